@@ -25,8 +25,16 @@ rule all:
 
 
 include: "rules/corpus.smk"
-include: "rules/spaces.smk"
+include: "rules/models.smk"
+include: "rules/images.smk"
+include: "rules/vectors.smk"
 include: "rules/probe.smk"
+include: "rules/benchmarks.smk"
+include: "rules/composition.smk"
+include: "rules/sentences.smk"
+include: "rules/change.smk"
+include: "rules/grounding.smk"
+include: "rules/sweeps.smk"
 include: "rules/report.smk"
 
 

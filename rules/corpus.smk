@@ -1,6 +1,6 @@
 # Text -> shards of token ids -> one token store for each corpus.
 
-stage = session.stage(plan.tokenise)
+stage = session.stage(plan.corpus.tokenise)
 
 
 rule tokenise:
@@ -27,7 +27,7 @@ rule tokenise:
         " --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.merge)
+stage = session.stage(plan.corpus.merge)
 
 
 rule merge:

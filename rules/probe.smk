@@ -1,6 +1,6 @@
 # Spaces and ratings -> held-out predictions -> scores and controls -> tables.
 
-stage = session.stage(plan.read_ratings)
+stage = session.stage(plan.probe.read_ratings)
 
 
 rule read_ratings:
@@ -26,7 +26,7 @@ rule read_ratings:
         " --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.align)
+stage = session.stage(plan.probe.align)
 
 
 rule align:
@@ -55,7 +55,7 @@ rule align:
         " --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.cross_validate)
+stage = session.stage(plan.probe.cross_validate)
 
 
 rule cross_validate:
@@ -85,7 +85,7 @@ rule cross_validate:
         " --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.analyse)
+stage = session.stage(plan.probe.analyse)
 
 
 rule analyse:
@@ -115,7 +115,7 @@ rule analyse:
         " --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.tables)
+stage = session.stage(plan.probe.tables)
 
 
 rule tables:
@@ -147,7 +147,7 @@ rule tables:
         " --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.unrated)
+stage = session.stage(plan.probe.unrated)
 
 
 rule unrated:

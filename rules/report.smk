@@ -1,6 +1,6 @@
 # Tables -> the paper's table and figures, provenance, and report.html.
 
-stage = session.stage(plan.summary)
+stage = session.stage(plan.probe.summary)
 
 
 rule summary:
@@ -31,7 +31,7 @@ rule summary:
         " --ratings {wildcards.ratings:q} --out {params.out:q} --log {log:q}"
 
 
-stage = session.stage(plan.figures)
+stage = session.stage(plan.probe.figures)
 
 
 rule figures:
@@ -63,7 +63,7 @@ rule figures:
         " --ratings {wildcards.ratings:q} --out {params.out:q} --log {log:q}"
 
 
-stage = session.stage(plan.provenance)
+stage = session.stage(plan.report.provenance)
 
 
 rule provenance:
@@ -92,7 +92,7 @@ rule provenance:
         " --run-out {output.run:q} --log {log:q} --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.report)
+stage = session.stage(plan.report.report)
 
 
 rule report:

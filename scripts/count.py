@@ -4,11 +4,11 @@ from pathlib import Path
 
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.counting import count_part
-from lexprobe.study.models import Window
+from lexprobe.study.contexts import Contexts
 from lexprobe.workflow.job import run
 
 
-def main(store: Path, settings: tuple[Window, int, int], out: Path, threads: int) -> None:
+def main(store: Path, settings: tuple[Contexts, int, int], out: Path, threads: int) -> None:
     window, part, n_parts = settings
     count_part(TokenStore.open(store), window, out, part=part, n_parts=n_parts, threads=threads)
 

@@ -10,6 +10,7 @@ from lexprobe.workflow.job import run
 
 def main(
     ratings: list[Path],
+    word_lists: list[Path],
     parts: list[Path],
     store: list[Path],
     settings: VectorsSettings,
@@ -18,7 +19,13 @@ def main(
 ) -> None:
     wanted = [Ratings.load(path) for path in ratings] if settings.needs_ratings() else None
     build_pretrained(
-        settings, wanted, out, parts=parts, store=next(iter(store), None), threads=threads
+        settings,
+        wanted,
+        out,
+        parts=parts,
+        word_lists=word_lists,
+        store=next(iter(store), None),
+        threads=threads,
     )
 
 

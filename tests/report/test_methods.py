@@ -5,8 +5,8 @@ from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import Alignment
 from lexprobe.report.methods import describe
 from lexprobe.report.references import REFERENCES
-from lexprobe.study.settings import Method
 from lexprobe.study.study import Study
+from lexprobe.study.sweep import Sweepable
 
 
 def aligned(n_words, dataset=None):
@@ -88,7 +88,7 @@ def test_what_did_not_run_is_neither_described_nor_cited():
 
 
 def test_a_new_kind_is_described_by_its_settings():
-    class Novel(Method):
+    class Novel(Sweepable):
         kind: str = "novel"
         depth: int = 3
 

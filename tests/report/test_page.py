@@ -162,9 +162,10 @@ def test_study_without_intervals_controls_or_defined_scores_has_a_page(copy):
     assert "Shuffled vectors" not in text
     change(copy, "scores", lambda table: table.assign(rho=np.nan))
     assert "No correlation is defined" in rewritten(copy).text
-    for name in COLUMNS:
-        change(copy, name, lambda table: table.head(0))
-    assert "nothing was scored" in rewritten(copy).text
+    shutil.rmtree(copy / "tables")
+    study = json.loads((copy / "provenance/study.json").read_bytes())
+    (copy / "provenance/study.json").write_text(json.dumps(study | {"ratings": {}}))
+    assert "no ratings to predict" in rewritten(copy).text
 
 
 def test_page_says_what_its_limits_leave_out(copy, monkeypatch):

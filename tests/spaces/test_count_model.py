@@ -9,7 +9,8 @@ from lexprobe.spaces.sparse import Block, SparseRows
 from lexprobe.spaces.svd import truncated_svd
 from lexprobe.spaces.train import train_space
 from lexprobe.spaces.weighting import ppmi_and_transpose
-from lexprobe.study.models import CountSettings, Window
+from lexprobe.study.contexts import Contexts
+from lexprobe.study.models import CountSettings
 
 
 def slow_ppmi(counts, smoothing):
@@ -31,7 +32,7 @@ def decompose(matrix, rank, threads=1):
 @pytest.mark.parametrize("smoothing", [1, 0.75])
 def test_ppmi_equals_its_formula(tmp_path, smoothing):
     store = zipf_store(1500, 300)
-    count_part(store, Window(size=3, weight="flat"), tmp_path / "counts", threads=1)
+    count_part(store, Contexts(size=3, weight="flat"), tmp_path / "counts", threads=1)
     found = ppmi_and_transpose(SparseRows.open([tmp_path / "counts"]), smoothing, tmp_path, 2)
     expected = slow_ppmi(slow_counts(store, 3, "flat"), smoothing)
     np.testing.assert_allclose(dense(found[0]), expected, atol=1e-5)

@@ -9,13 +9,13 @@ from support.stores import PARAGRAPH, SENTENCE, dense, slow_counts, store_of, zi
 from lexprobe.spaces import counting
 from lexprobe.spaces.counting import count_part
 from lexprobe.spaces.sparse import SparseRows
-from lexprobe.study.models import Window
+from lexprobe.study.contexts import Contexts
 
 
 def count(store, folder, size, weight="flat", n_parts=1, threads=1):
     parts = [folder / str(part) for part in range(n_parts)]
     for part, out in enumerate(parts):
-        window = Window(size=size, weight=weight)
+        window = Contexts(size=size, weight=weight)
         count_part(store, window, out, part=part, n_parts=n_parts, threads=threads)
     return dense(SparseRows.open(parts))
 
@@ -55,7 +55,7 @@ def test_positions_past_two_to_the_31(tmp_path):
     ids = np.asarray(np.memmap(tmp_path / "sparse", dtype=np.int32, mode="r"))
     store = replace(store_of([], 3), ids=ids, counts=np.array([len(ids) - 4, 2, 1]))
     count_part(
-        store, Window(size=2, weight="flat"), tmp_path / "rest", part=1, n_parts=2, threads=1
+        store, Contexts(size=2, weight="flat"), tmp_path / "rest", part=1, n_parts=2, threads=1
     )
     rows = SparseRows.open([tmp_path / "rest"]).every_nth_row(0, 1)
     assert [dict(zip(*row, strict=True)) for row in rows] == [{0: 2, 1: 2, 2: 2}, {0: 1, 1: 2}]

@@ -41,7 +41,7 @@ def training(corpora=CORPORA, models=MODELS):
 
 def new_vocabulary(corpus):
     """It may change which words all the cells share."""
-    own = {f"merge/{corpus}", f"count/{corpus}/5/flat/0"} | training([corpus])
+    own = {f"merge/{corpus}", f"count/{corpus}/window-5-flat/0"} | training([corpus])
     return own | {"align/topics"} | probing()
 
 
@@ -93,7 +93,7 @@ def test_every_cell_recovers_the_planted_signal(results):
 
 def test_models_with_the_same_window_share_their_counts(finished):
     counting = {job for job in jobs_in(finished[1]) if job.startswith("count")}
-    assert counting == {"count/a/5/flat/0", "count/b/5/flat/0"}
+    assert counting == {"count/a/window-5-flat/0", "count/b/window-5-flat/0"}
 
 
 def test_provenance(finished, results):
@@ -147,7 +147,7 @@ def test_cores_memory_comments_dates_and_clearing_up_rerun_nothing(folder, tmp_p
         (
             "models.ppmi.window",
             2,
-            training(models=["ppmi"]) | {"count/a/2/flat/0", "count/b/2/flat/0"},
+            training(models=["ppmi"]) | {"count/a/window-2-flat/0", "count/b/window-2-flat/0"},
         ),
         ("seeds", [1, 2], training(models=[f"{m}~seed=2" for m in MODELS]) | {"align/topics"}),
         ("corpora.b.min_count", 7, new_vocabulary("b")),

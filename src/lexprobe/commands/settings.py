@@ -12,7 +12,7 @@ from lexprobe.runtime.errors import UserError, suggest
 from lexprobe.study.load import validate
 from lexprobe.study.settings import Settings
 
-_GIVEN_AS_ARGUMENTS = ("kind", "path", "dataset")
+_GIVEN_AS_ARGUMENTS = ("kind", "path", "dataset", "sweep")
 
 
 def settle(

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from lexprobe.corpus.annotation import Annotation
 from lexprobe.runtime.arrays import Int32s, Ints
 from lexprobe.runtime.files import read_meta, read_words
 
@@ -40,6 +41,7 @@ class TokenStore:
     words: list[str]
     counts: Ints
     meta: dict[str, Any]
+    annotation: Annotation | None = None
 
     @classmethod
     def open(cls, folder: Path) -> "TokenStore":

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from lexprobe.data.catalogue import File
+from lexprobe.data.dataset import File
 from lexprobe.data.text import open_bytes, refuse_web_page
 from lexprobe.runtime.errors import UserError
 

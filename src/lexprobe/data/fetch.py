@@ -11,6 +11,7 @@ import pooch
 
 from lexprobe.data import catalogue
 from lexprobe.data.checksums import check_copy, mismatch
+from lexprobe.data.dataset import File
 from lexprobe.data.text import refuse_web_page
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
@@ -67,14 +68,14 @@ def _check_present(name: str, paths: list[Path]) -> None:
         log.info("Your copy of '%s' differs from the one behind the documented results.", name)
 
 
-def _is_whole(target: Path, file: catalogue.File) -> bool:
+def _is_whole(target: Path, file: File) -> bool:
     try:
         return mismatch(target, file) is None
     except UserError:  # absent or damaged
         return False
 
 
-def _download(urls: Sequence[str], file: catalogue.File, target: Path, timeout: float) -> None:
+def _download(urls: Sequence[str], file: File, target: Path, timeout: float) -> None:
     pooch.get_logger().setLevel(logging.WARNING)
     with staged(target) as draft:
         # The fastest preset: the checksum is of the content, so the packing need not match.

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lexprobe.probe.align import Alignment
-from lexprobe.probe.tables import CONTROLS, TEXT_COLUMNS
+from lexprobe.probe.tables import CONTROLS
 from lexprobe.report.names import CONDITION, SPACE
 from lexprobe.report.results import Tables, best_first
 
@@ -43,19 +43,23 @@ def listings(tables: Tables, ratings: str) -> list[dict[str, Any]]:
             order = ranked[keys].drop_duplicates().assign(rank=lambda frame: range(len(frame)))
             ranks = table[keys].merge(order, how="left")["rank"]
             table = table.loc[ranks.sort_values(kind="stable").index]
-        shown = table.head(MAX_ROWS)
-        shown = shown.loc[:, (shown.notna() & (shown != "")).any() | (shown.columns == "rho")]
-        found.append(
-            {
-                "name": name,
-                "title": title,
-                "sources": BESIDE_SOURCES if name == BESIDE else [name],
-                "n_rows": len(table),
-                "columns": [{"name": column, "kind": _kind(column)} for column in shown.columns],
-                "rows": _rows(shown),
-            }
-        )
+        found.append(listing(name, title, table, BESIDE_SOURCES if name == BESIDE else [name]))
     return found
+
+
+def listing(name: str, title: str, table: pd.DataFrame, sources: list[str]) -> dict[str, Any]:
+    """A table for the page, without its empty columns. `sources` name files in tables/."""
+    shown = table.head(MAX_ROWS)
+    filled = (shown.notna() & (shown != "")).any()
+    shown = shown.loc[:, filled | shown.columns.isin(["rho", "score"])]
+    return {
+        "name": name,
+        "title": title,
+        "sources": sources,
+        "n_rows": len(table),
+        "columns": [{"name": key, "kind": _kind(str(key), cells)} for key, cells in shown.items()],
+        "rows": _rows(shown),
+    }
 
 
 def _beside_controls(tables: Tables, ratings: str) -> pd.DataFrame:
@@ -71,10 +75,12 @@ def _beside_controls(tables: Tables, ratings: str) -> pd.DataFrame:
     return scores[[*CONDITION, "rho"]].join(wide, on=SPACE)
 
 
-def _kind(column: str) -> str:
-    if column in TEXT_COLUMNS:
+def _kind(column: str, cells: "pd.Series[Any]") -> str:
+    if not pd.api.types.is_numeric_dtype(cells):
         return "text"
-    return "count" if column.startswith("n_") else "chance" if column in ("p", "q") else "score"
+    if column.startswith("n_") or pd.api.types.is_integer_dtype(cells):
+        return "count"
+    return "chance" if column in ("p", "q") else "score"
 
 
 def _rows(table: pd.DataFrame) -> list[list[Any]]:

@@ -1,26 +1,26 @@
 """A methods section in prose, from the resolved study, with the works that it rests on."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from lexprobe import __version__
 from lexprobe.data.catalogue import entry
 from lexprobe.probe.align import Alignment
 from lexprobe.probe.nested import fits_in_memory
+from lexprobe.report.chapter import Chapter
 from lexprobe.report.names import counted, listed
+from lexprobe.report.prose.corpora import describe_corpus
+from lexprobe.report.prose.models import describe_model
+from lexprobe.report.prose.phrases import by_its_settings, values
+from lexprobe.report.prose.vectors import describe_vectors
 from lexprobe.report.references import REFERENCES
 from lexprobe.study.closed_form import ClosedFormSettings
-from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.kernel_learner import KernelSettings
 from lexprobe.study.learners import LinearSettings, MlpSettings, NetworkSettings, RidgeSettings
-from lexprobe.study.models import CountSettings, GloveSettings, SgnsSettings
+from lexprobe.study.models import ModelSettings
 from lexprobe.study.settings import Method
 from lexprobe.study.study import Study
-from lexprobe.study.vectors import VectorsSettings
-
-WINDOW_WEIGHTS = {"flat": "unweighted counts", "harmonic": "counts weighted by 1/distance"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ class Methods:
     references: list[str]
 
 
-def describe(study: Study, alignments: Mapping[str, Alignment]) -> Methods:
+def describe(
+    study: Study, alignments: Mapping[str, Alignment], chapters: Sequence[Chapter] = ()
+) -> Methods:
     """`alignments` has the ratings that the study really used. Only what ran is described."""
     corpora = {
         name: corpus
@@ -39,15 +41,16 @@ def describe(study: Study, alignments: Mapping[str, Alignment]) -> Methods:
     spaces = [
         f"We used lexprobe {__version__}, a Snakemake workflow (Mölder et al., 2021) that follows "
         "the method of Utsumi (2018).",
-        *(_corpus(name, corpus) for name, corpus in corpora.items()),
-        *(f"The model {name} was {_model(m)}." for name, m in study.models.items() if corpora),
-        *(f"The space {name} was {_vectors(v)}." for name, v in study.vectors.items()),
+        *(describe_corpus(name, corpus) for name, corpus in corpora.items()),
+        *(_model(name, m) for name, m in study.models.items() if corpora),
+        *(f"The space {name} was {describe_vectors(v)}." for name, v in study.vectors.items()),
     ]
     if study.seeds and corpora:
-        spaces.append(f"Each model was trained once per seed ({_values(study.seeds)}).")
+        spaces.append(f"Each model was trained once per seed ({values(study.seeds)}).")
     groups = [spaces]
     if alignments:
         groups += [_probing(study, alignments), _statistics(study, alignments)]
+    groups += [chapter.methods for chapter in chapters if chapter.methods]
     paragraphs = [" ".join(sentences) for sentences in groups]
 
     text = " ".join(paragraphs).replace(" (2018)", ", 2018")
@@ -55,87 +58,22 @@ def describe(study: Study, alignments: Mapping[str, Alignment]) -> Methods:
     datasets += filter(None, (alignment.ratings.dataset for alignment in alignments.values()))
     references = {entry(name).citation for name in datasets}
     references |= {reference for cited, reference in REFERENCES.items() if cited in text}
+    references |= {reference for chapter in chapters for reference in chapter.references}
     return Methods(paragraphs, sorted(references, key=lambda r: unicodedata.normalize("NFD", r)))
 
 
-def _values(values: tuple[float, ...]) -> str:
-    return listed(f"{value:.10g}" for value in values)
-
-
-def _quoted(texts: tuple[str, ...]) -> str:
-    return listed(f"“{text}”" for text in texts)
-
-
-def _corpus(name: str, corpus: CorpusSettings) -> str:
-    source = listed(corpus.dataset or [PurePath(path).name or path for path in corpus.path])
-    part = f", up to {corpus.max_tokens:,} tokens" if corpus.max_tokens else ""
-    units = "lemmas" if corpus.form == "lemma" else "word forms"
-    kept = f", as well as {counted(len(corpus.keep), 'listed word')}" if corpus.keep else ""
-    return (
-        f"The corpus {name} ({source}{part}) was read as "
-        f"{'lower-cased' if corpus.lowercase else 'case-sensitive'} {units}; those seen at least "
-        f"{counted(corpus.min_count, 'time')} were kept{kept}, and no window crossed the end of a "
-        f"{corpus.boundary}."
+def _model(name: str, model: ModelSettings) -> str:
+    variants = model.variants()
+    text = describe_model(next(iter(variants.values())))
+    if not model.sweep:
+        return f"The model {name} was {text}."
+    levels = model.levels().values()
+    swept = (
+        f"{key} ({', '.join(dict.fromkeys(one[key] for one in levels))})" for key in model.sweep
     )
-
-
-def _model(model: Method) -> str:
-    match model:
-        case SgnsSettings():
-            how = "in batches that share negatives, with smaller steps for the commonest words"
-            how = "trained by gensim; Řehůřek & Sojka, 2010" if model.engine == "gensim" else how
-            thinning = (
-                f"subsampling at {model.subsample:g}" if model.subsample else "no subsampling"
-            )
-            text = (
-                f"skip-gram with negative sampling (Mikolov et al., 2013; {how}), with "
-                f"{counted(model.negatives, 'negative')}, {thinning}, "
-                f"{counted(model.epochs, 'epoch')}, "
-                f"a first learning rate of {model.learning_rate:g}"
-            )
-        case GloveSettings():
-            text = (
-                "GloVe (Pennington et al., 2014; one AdaGrad accumulator per vector, word and "
-                f"context vectors summed) on {WINDOW_WEIGHTS[model.window_weight]}, with "
-                f"x_max = {model.x_max:g}, α = {model.alpha:g}, {counted(model.epochs, 'epoch')}, "
-                f"a learning rate of {model.learning_rate:g}"
-            )
-        case CountSettings():
-            text = (
-                "positive pointwise mutual information (Bullinaria & Levy, 2007) of "
-                f"{WINDOW_WEIGHTS[model.window_weight]}, reduced by truncated SVD, with context "
-                f"frequencies raised to {model.smoothing:g}, singular values raised to "
-                f"{model.exponent:g}"
-            )
-        case _:
-            return _by_its_settings(model)
-    window = counted(model.window, "word")
-    return f"{text}, {counted(model.dim, 'dimension')} and a window of {window} on each side"
-
-
-def _by_its_settings(method: Method) -> str:
-    """For a kind that has no prose here, so that a new one needs no change to the report."""
-    return "set to " + listed(f"{key} = {value}" for key, value in method.model_dump().items())
-
-
-def _vectors(vectors: VectorsSettings) -> str:
-    if vectors.path:
-        return f"read from {vectors.path.name}"
-    if vectors.spacy:
-        return f"the word vectors of the spaCy pipeline {vectors.spacy}"
-    if vectors.combine:
-        return f"the combination of {listed(vectors.combine)}"
-    layers = "the last layer" if vectors.layer == -1 else f"layer {vectors.layer}"
-    layers = f"each of layers {_values(vectors.layers)}" if vectors.layers else layers
-    tokens = "the word’s tokens" if vectors.pooling == "word" else "all tokens"
-    contexts = _quoted(vectors.templates)
-    for word_class, templates in vectors.class_templates.items():
-        contexts += f"; for {word_class}s also in {_quoted(templates)}" if templates else ""
-    if vectors.corpus:
-        contexts = f"up to {counted(vectors.sentences, 'sentence')} of {vectors.corpus}"
     return (
-        f"taken from {layers} of {vectors.encoder} (revision {vectors.revision}), averaged over "
-        f"{tokens} in {contexts}"
+        f"The model {name} was swept over all {len(variants):,} combinations of {listed(swept)}; "
+        f"the first was {text}."
     )
 
 
@@ -173,11 +111,11 @@ def _learner(learner: Method, alignments: Mapping[str, Alignment]) -> str:
         case KernelSettings():
             kind = (
                 "ridge regression (Hoerl & Kennard, 1970) with a Gaussian kernel on cosine "
-                f"distance, whose γ (from {_values(learner.gammas)}) and penalty"
+                f"distance, whose γ (from {values(learner.gammas)}) and penalty"
             )
         case _:
-            return _by_its_settings(learner)
-    text = f"{kind} (from {_values(learner.penalties)}) we chose per attribute inside each fold"
+            return by_its_settings(learner)
+    text = f"{kind} (from {values(learner.penalties)}) we chose per attribute inside each fold"
     if learner.log_offset is not None:
         text += f", fitted to log(rating + {learner.log_offset:g})"
     folded = [

@@ -13,6 +13,7 @@ from PIL import Image
 from lexprobe import __version__
 from lexprobe.probe.align import Alignment
 from lexprobe.report import names
+from lexprobe.report.chapters import benchmarks, change, composition, grounding, sweeps
 from lexprobe.report.findings import find
 from lexprobe.report.listings import gaps, listings
 from lexprobe.report.lookup import profiles
@@ -23,6 +24,7 @@ from lexprobe.runtime.files import write_text
 from lexprobe.study.study import Study
 
 PIXELS_PER_INCH = 125  # Makes the figures' labels about as large as the tables' text.
+CHAPTERS = (benchmarks, sweeps, change, composition, grounding)
 
 
 def write_report(results_dir: Path, out: Path) -> None:
@@ -33,16 +35,19 @@ def write_report(results_dir: Path, out: Path) -> None:
     tables = Tables(results_dir / "tables")
     alignments = {
         name: Alignment.load(results_dir / "aligned" / f"{name}.json")
-        for name in tables.ratings_names()
+        for name in study.ratings
+        if name not in missing
     }
     sections = [_section(results_dir, tables, study, *item) for item in alignments.items()]
+    chapters = [found for one in CHAPTERS if (found := one.chapter(results_dir, study))]
     page = _environment().get_template("report.html.j2")
     text = page.render(
         study=study,
         version=__version__,
         sections=sections,
+        chapters=chapters,
         missing=missing,
-        methods=describe(study, alignments),
+        methods=describe(study, alignments, chapters),
         run=run,
         config=yaml.safe_dump(config, sort_keys=False, allow_unicode=True),
     )
@@ -57,7 +62,8 @@ def _section(
         "findings": find(tables, name, study.analysis.confidence),
         "summary": summarise(tables.of("scores", name), name),
         "figures": [
-            _figure(results_dir / "figures" / name / f"{stem}.png") for stem in names.FIGURES
+            _figure(results_dir / "figures" / name / f"{stem}.png", _caption(stem))
+            for stem in names.FIGURES
         ],
         "listings": listings(tables, name),
         "n_rated": len(alignment.rated_words),
@@ -67,18 +73,21 @@ def _section(
     }
 
 
-def _figure(path: Path) -> dict[str, Any]:
+def _caption(figure: str) -> str:
+    return (files("lexprobe.report") / "captions" / f"{figure}.rst").read_text(encoding="utf-8")
+
+
+def _figure(path: Path, caption: str) -> dict[str, Any]:
     with Image.open(path) as image:
         width, height = (
             round(side / image.info["dpi"][0] * PIXELS_PER_INCH) for side in image.size
         )
-    caption = files("lexprobe.report") / "captions" / f"{path.stem}.rst"
     return {
         "name": path.stem,
         "png": base64.b64encode(path.read_bytes()).decode(),
         "width": width,
         "height": height,
-        "caption": caption.read_text(encoding="utf-8"),
+        "caption": caption,
     }
 
 
@@ -93,5 +102,9 @@ def _environment() -> Environment:
     compact = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
     environment.policies["json.dumps_kwargs"] = compact
     environment.filters |= {"number": names.number, "count": "{:,.0f}".format}
-    environment.globals |= {"interval": names.interval, "counted": names.counted}
+    environment.globals |= {
+        "interval": names.interval,
+        "counted": names.counted,
+        "picture": _figure,
+    }
     return environment

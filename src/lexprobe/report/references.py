@@ -1,15 +1,17 @@
 """The sources of the methods. Those of the data sets are in the catalogue."""
 
+from lexprobe.report.prose import corpora, models, vectors
+
 # Each key is how the text cites the work.
 REFERENCES = {
+    **corpora.REFERENCES,
+    **models.REFERENCES,
+    **vectors.REFERENCES,
     "Arthur & Vassilvitskii, 2007": "Arthur, D., & Vassilvitskii, S. (2007). k-means++: The "
     "advantages of careful seeding. Proceedings of SODA, 1027–1035.",
     "Benjamini & Hochberg, 1995": "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false "
     "discovery rate: A practical and powerful approach to multiple testing. Journal of the Royal "
     "Statistical Society B, 57, 289–300.",
-    "Bullinaria & Levy, 2007": "Bullinaria, J. A., & Levy, J. P. (2007). Extracting semantic "
-    "representations from word co-occurrence statistics: A computational study. Behavior Research "
-    "Methods, 39, 510–526.",
     "Duchi et al., 2011": "Duchi, J., Hazan, E., & Singer, Y. (2011). Adaptive subgradient methods "
     "for online learning and stochastic optimization. Journal of Machine Learning Research, 12, "
     "2121–2159.",
@@ -22,16 +24,8 @@ REFERENCES = {
     "Kriegeskorte et al., 2008": "Kriegeskorte, N., Mur, M., & Bandettini, P. (2008). "
     "Representational similarity analysis – connecting the branches of systems neuroscience. "
     "Frontiers in Systems Neuroscience, 2, 4.",
-    "Mikolov et al., 2013": "Mikolov, T., Sutskever, I., Chen, K., Corrado, G., & Dean, J. (2013). "
-    "Distributed representations of words and phrases and their compositionality. Advances in "
-    "Neural Information Processing Systems, 26, 3111–3119.",
     "Mölder et al., 2021": "Mölder, F., Jablonski, K. P., Letcher, B., et al. (2021). Sustainable "
     "data analysis with Snakemake. F1000Research, 10, 33.",
-    "Pennington et al., 2014": "Pennington, J., Socher, R., & Manning, C. D. (2014). GloVe: Global "
-    "vectors for word representation. Proceedings of EMNLP, 1532–1543.",
-    "Řehůřek & Sojka, 2010": "Řehůřek, R., & Sojka, P. (2010). Software framework for topic "
-    "modelling with large corpora. Proceedings of the LREC Workshop on New Challenges for NLP "
-    "Frameworks, 45–50.",
     "Utsumi, 2018": "Utsumi, A. (2018). A neurobiologically motivated analysis of distributional "
     "semantic models. arXiv:1802.01830.",
 }

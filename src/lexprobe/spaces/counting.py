@@ -19,7 +19,7 @@ from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.simd import prefetch
 from lexprobe.runtime.threads import map_parts, stream_parts
 from lexprobe.spaces.sparse import Block, ranges_of_load, write_blocks
-from lexprobe.study.models import Window
+from lexprobe.study.contexts import Contexts
 
 POSITIONS_PER_INDEX = 1 << 24  # 128 MB per thread, and one scan of the corpus
 PAIRS_PER_BLOCK = 1 << 21
@@ -35,7 +35,7 @@ class _Rows(NamedTuple):
 
 
 def count_part(
-    store: TokenStore, window: Window, out: Path, *, part: int = 0, n_parts: int = 1, threads: int
+    store: TokenStore, window: Contexts, out: Path, *, part: int = 0, n_parts: int = 1, threads: int
 ) -> None:
     """Write one of `n_parts` ranges of rows of the symmetric word x word matrix."""
     tokens_before = np.cumsum(store.counts) - store.counts
@@ -45,7 +45,7 @@ def count_part(
 
 
 def _count_rows(
-    store: TokenStore, window: Window, first: int, stop: int, threads: int
+    store: TokenStore, window: Contexts, first: int, stop: int, threads: int
 ) -> Iterator[Block]:
     distances = np.arange(1, window.size + 1)
     weights = 1 / distances if window.weight == "harmonic" else np.ones(window.size)

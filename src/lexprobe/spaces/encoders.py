@@ -11,11 +11,12 @@ import numpy as np
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.extras import needing_extra
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.collect import Collector
 from lexprobe.spaces.contexts import AS_RATED, Context, corpus_contexts, template_contexts
-from lexprobe.spaces.pretrained import Request, needing_extra
+from lexprobe.spaces.pretrained import Request
 from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import VectorsSettings
 

@@ -1,7 +1,6 @@
 """Make and store the space of an entry under a study's `vectors:` key."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -42,11 +41,15 @@ def build_pretrained(
     *,
     parts: Sequence[Path] = (),
     store: Path | None = None,
+    word_lists: Sequence[Path] = (),
     threads: int,
 ) -> Space:
-    """`parts` are the folders of `settings.parts()`, and `store` that of `settings.corpus`."""
+    """`parts` are the folders of `settings.parts()`, and `store` that of `settings.corpus`.
+
+    `word_lists` name further words that need vectors, such as those of benchmarks.
+    """
     check_can_store(out, KIND)
-    words = _words_with_classes(wanted or [], settings.word_list)
+    words = _words_with_classes(wanted or [], [*filter(None, [settings.word_list]), *word_lists])
     space: Space = settings.function()(Request(settings, words, parts, store, threads))
     if not space.words:
         raise UserError(
@@ -59,25 +62,13 @@ def build_pretrained(
     return space
 
 
-@contextmanager
-def needing_extra(extra: str) -> Iterator[None]:
-    """Turn a failed import in the block into the command that installs what is missing."""
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise UserError(
-            f"These vectors need {error.name}, which is not installed. In lexprobe's source "
-            f"folder, run: pip install '.[{extra}]'"
-        ) from None
-
-
-def _words_with_classes(wanted: list[Ratings], word_list: Path | None) -> dict[str, set[str]]:
+def _words_with_classes(wanted: list[Ratings], word_lists: list[Path]) -> dict[str, set[str]]:
     words: dict[str, set[str]] = {}
     for ratings in wanted:
         classes = ratings.word_classes or [""] * len(ratings.words)
         for word, word_class in zip(ratings.words, classes, strict=True):
             words.setdefault(word, set()).update([word_class] if word_class else [])
-    if word_list is not None:
+    for word_list in word_lists:
         for word in read_word_list(word_list):
             words.setdefault(word, set())
     return dict(sorted(words.items()))

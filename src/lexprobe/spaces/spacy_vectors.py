@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.extras import needing_extra
 from lexprobe.spaces.collect import Collector
-from lexprobe.spaces.pretrained import Request, needing_extra
+from lexprobe.spaces.pretrained import Request
 from lexprobe.spaces.space import Space
 
 

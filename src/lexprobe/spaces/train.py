@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -54,6 +55,11 @@ def train_space(
         space = Space(store.words, vectors, meta, store.counts)
         space.save(out)
     return space
+
+
+def derive_space(base: Space, model: ModelSettings, out: Path) -> None:
+    """Save what `train_space` would for `model`, given the space of `model.base()`."""
+    replace(base, meta={**base.meta, "model": model.model_dump(mode="json")}).save(out)
 
 
 def _fingerprint(store: TokenStore, model: ModelSettings) -> str:

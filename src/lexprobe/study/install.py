@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
-from lexprobe.study.load import read_yaml
+from lexprobe.study.yaml_file import read_yaml
 
 STUDY_FILES = ("config.yaml", "configs", "profiles")
 

@@ -1,22 +1,14 @@
 """Settings of the models that turn a corpus into a space."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from lexprobe.study.settings import Method, Settings
-
-WindowWeight = Literal["flat", "harmonic"]
-
-
-class Window(Settings):
-    """All that co-occurrence counts depend on. Models with equal windows share their counts."""
-
-    size: int
-    weight: WindowWeight
+from lexprobe.study.contexts import Contexts, WindowWeight
+from lexprobe.study.sweep import Sweepable
 
 
-class BaseModelSettings(Method):
+class BaseModelSettings(Sweepable):
     dim: int = Field(300, ge=1, le=10_000)
     """Dimensions of each vector."""
     window: int = Field(10, ge=1, le=1000)
@@ -24,9 +16,24 @@ class BaseModelSettings(Method):
     seed: int = Field(1, ge=0, lt=2**32)
     """Seed of every random choice."""
 
-    def counting(self) -> Window | None:
+    def counting(self) -> Contexts | None:
         """The counts that the model is trained on, or None if it reads the tokens itself."""
         return None
+
+    def contexts(self) -> Contexts | None:
+        """The contexts that the model counts, whether or not it stores their matrix."""
+        return self.counting()
+
+    def is_serial(self) -> bool:
+        """Whether the training can use one thread only."""
+        return False
+
+    def base(self) -> Self:
+        """The costly part. `spaces.train.derive_space` quickly makes this space from that one.
+
+        Models with equal bases share one training.
+        """
+        return self
 
 
 class SgnsSettings(BaseModelSettings):
@@ -45,6 +52,9 @@ class SgnsSettings(BaseModelSettings):
     """Step size at the start. It falls linearly to nearly zero."""
     engine: Literal["lexprobe", "gensim"] = "lexprobe"
     """`gensim` trains with gensim's Word2Vec, on one thread so that runs repeat."""
+
+    def is_serial(self) -> bool:
+        return self.engine == "gensim"
 
     def locate(self) -> str:
         if self.engine == "gensim":
@@ -69,8 +79,8 @@ class GloveSettings(BaseModelSettings):
     window_weight: WindowWeight = "harmonic"
     """A context word at distance d counts 1/d (`harmonic`) or 1 (`flat`)."""
 
-    def counting(self) -> Window:
-        return Window(size=self.window, weight=self.window_weight)
+    def counting(self) -> Contexts:
+        return Contexts(size=self.window, weight=self.window_weight)
 
 
 class CountSettings(BaseModelSettings):
@@ -90,8 +100,8 @@ class CountSettings(BaseModelSettings):
     window_weight: WindowWeight = "flat"
     """A context word at distance d counts 1/d (`harmonic`) or 1 (`flat`)."""
 
-    def counting(self) -> Window:
-        return Window(size=self.window, weight=self.window_weight)
+    def counting(self) -> Contexts:
+        return Contexts(size=self.window, weight=self.window_weight)
 
 
 ModelSettings = Annotated[SgnsSettings | GloveSettings | CountSettings, Field(discriminator="kind")]

@@ -1,9 +1,13 @@
 """Settings of the rule that rates words which nobody rated."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lexprobe.study.learners import LearnerSettings, RidgeSettings
-from lexprobe.study.settings import Settings
+from lexprobe.study.settings import Settings, check_known
+
+if TYPE_CHECKING:
+    from lexprobe.study.study import Study
 
 
 class PredictSettings(Settings):
@@ -17,3 +21,9 @@ class PredictSettings(Settings):
     """A learner's settings, as under `learners`."""
     words: Path | None = None
     """A file with a word on each line. By default the space's whole vocabulary is rated."""
+
+    def check_in(self, study: "Study") -> None:
+        if not study.ratings:
+            raise ValueError("ratings: the study needs `ratings` to learn from.")
+        check_known("space", self.space, study.spaces())
+        check_known("ratings", self.ratings, study.ratings)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
 
-from lexprobe.study.models import CountSettings, GloveSettings, ModelSettings, SgnsSettings, Window
+from lexprobe.study.contexts import Contexts
+from lexprobe.study.models import CountSettings, GloveSettings, ModelSettings, SgnsSettings
 
 BYTES_PER_TOKEN = 6
 TOKENS_PER_COUNTING_JOB = 250_000_000
@@ -59,7 +60,7 @@ def for_merging(corpus: CorpusSize) -> Request:
     return _request(400 * corpus.types + 500 * _MB, 2e-5 * corpus.types + 2e-8 * corpus.tokens)
 
 
-def for_counting(corpus: CorpusSize, window: Window, threads: int) -> Request:
+def for_counting(corpus: CorpusSize, window: Contexts, threads: int) -> Request:
     """One of `corpus.counting_jobs`."""
     tokens = corpus.tokens / corpus.counting_jobs
     commonest_word = 0.07 * corpus.tokens

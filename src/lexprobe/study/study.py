@@ -3,24 +3,34 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
-from lexprobe.runtime.errors import UserError, suggest
+from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.change import ChangeSettings
+from lexprobe.study.composition import CompositionSettings
 from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.learners import LearnerSettings
-from lexprobe.study.load import read_yaml, validate
+from lexprobe.study.load import validate
 from lexprobe.study.models import ModelSettings
 from lexprobe.study.predict import PredictSettings
 from lexprobe.study.ratings import RatingsSettings
 from lexprobe.study.settings import Settings
 from lexprobe.study.vectors import PRETRAINED, VectorsSettings
+from lexprobe.study.yaml_file import read_yaml
 
 MAX_NAME_LENGTH = 50
 MAX_CELLS = 5000
+_SECTIONS = (
+    *("corpora", "models", "vectors", "learners", "ratings", "predict"),
+    *("benchmarks", "composition", "change", "grounding"),
+)
 
 
 def _check_name(name: str) -> str:
@@ -68,8 +78,16 @@ class Study(Settings):
     """Intervals, permutation tests and controls, for all cells."""
     predict: dict[Name, PredictSettings] = _default({})
     """Tables of predicted ratings for words that nobody rated."""
+    benchmarks: dict[Name, BenchmarkSettings] = _default({})
+    """Tasks to score every space on."""
+    composition: dict[Name, CompositionSettings] = _default({})
+    """Ways to compose, each scored on the benchmarks of phrases and sentences."""
+    change: dict[Name, ChangeSettings] = _default({})
+    """Comparisons of what words mean in two corpora."""
+    grounding: dict[Name, GroundingSettings] = _default({})
+    """Comparisons of a text space with and without vision."""
 
-    @field_validator("corpora", "models", "vectors", "learners", "ratings", "predict")
+    @field_validator(*_SECTIONS)
     @classmethod
     def _names_differ(cls, section: dict[str, Any]) -> dict[str, Any]:
         seen: dict[str, str] = {}
@@ -89,7 +107,8 @@ class Study(Settings):
             raise ValueError("seeds: give each seed once.")
         if self.ratings and not self.learners:
             raise ValueError("learners: give at least one, or leave the key out for the paper's.")
-        n_spaces = len(self.corpora) * len(self.models) * max(1, len(self.seeds))
+        n_models = sum(prod(map(len, model.sweep.values())) for model in self.models.values())
+        n_spaces = len(self.corpora) * n_models * max(1, len(self.seeds))
         n_spaces += sum(max(1, len(vectors.layers)) for vectors in self.vectors.values())
         if not n_spaces:
             raise ValueError("the study has no space. Give `corpora` and `models`, or `vectors`.")
@@ -102,16 +121,12 @@ class Study(Settings):
         return self
 
     def _check_references(self) -> None:
-        spaces = self.spaces()
-        for name, predict in self.predict.items():
-            if not self.ratings:
-                raise ValueError(f"predict.{name}: the study needs `ratings` to learn from.")
-            _check_known(f"predict.{name}.space", predict.space, spaces)
-            _check_known(f"predict.{name}.ratings", predict.ratings, self.ratings)
-        for name, vectors in self.vectors.items():
-            _check_known(f"vectors.{name}.corpus", vectors.corpus, self.corpora)
-            for part in vectors.parts():
-                _check_known(f"vectors.{name}.combine", part, spaces)
+        for section in _SECTIONS:
+            for name, entry in getattr(self, section).items():
+                try:
+                    entry.check_in(self)
+                except ValueError as error:
+                    raise ValueError(f"{section}.{name}.{error}") from None
         parts = {name: vectors.parts() for name, vectors in self.pretrained_spaces().items()}
         try:
             TopologicalSorter(parts).prepare()
@@ -120,12 +135,13 @@ class Study(Settings):
             raise ValueError(f"vectors: a space cannot be made of itself ({circle}).") from None
 
     def model_variants(self) -> dict[str, ModelSettings]:
-        """The models with each of their seeds, by their names in folders and tables."""
+        """Each model's sweep with each of its seeds, by the names in folders and tables."""
         variants = {}
-        for name, model in self.models.items():
-            for seed in self.seeds or [model.seed]:
-                variant = name if seed == model.seed else f"{name}~seed={seed}"
-                variants[variant] = model.model_copy(update={"seed": seed})
+        for name, swept in self.models.items():
+            for suffix, model in swept.variants().items():
+                for seed in self.seeds or [model.seed]:
+                    variant = name + suffix + ("" if seed == model.seed else f"~seed={seed}")
+                    variants[variant] = model.model_copy(update={"seed": seed})
         return variants
 
     def spaces(self) -> dict[str, ModelSettings | VectorsSettings]:
@@ -137,8 +153,9 @@ class Study(Settings):
         return {f"{c}/{name}": model for c in self.corpora for name, model in variants.items()}
 
     def pretrained_spaces(self) -> dict[str, VectorsSettings]:
+        """Benchmarks search whole vocabularies, so beside them a source keeps all its words."""
         return {
-            f"{PRETRAINED}/{variant}": settings
+            f"{PRETRAINED}/{variant}": settings.whole() if self.benchmarks else settings
             for name, vectors in self.vectors.items()
             for variant, settings in vectors.expand(name).items()
         }
@@ -164,8 +181,3 @@ def _merged(base: Any, changes: Any) -> Any:
     if not (isinstance(base, Mapping) and isinstance(changes, Mapping) and base):
         return changes
     return {**base, **{key: _merged(base.get(key), value) for key, value in changes.items()}}
-
-
-def _check_known(key: str, name: str | None, known: Mapping[str, Any]) -> None:
-    if name is not None and name not in known:
-        raise ValueError(f"{key}: the study has no '{name}'. {suggest(name, known)}")

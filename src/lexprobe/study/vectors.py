@@ -2,11 +2,14 @@
 
 import glob
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from lexprobe.study.settings import Method
+from lexprobe.study.settings import Method, check_known
+
+if TYPE_CHECKING:
+    from lexprobe.study.study import Study
 
 PRETRAINED = "pretrained"
 """What stands for the corpus in the name of such a space."""
@@ -93,6 +96,16 @@ class VectorsSettings(Method):
     def source(self) -> str:
         """The key that says where the vectors come from."""
         return next(key for key in _SOURCES if getattr(self, key))
+
+    def check_in(self, study: "Study") -> None:
+        check_known("corpus", self.corpus, study.corpora)
+        for part in self.parts():
+            check_known("combine", part, study.spaces())
+
+    def whole(self) -> Self:
+        """These settings with every word that the source has, if it has a vocabulary."""
+        has_vocabulary = "words" in _SOURCES[self.source][1]
+        return self.model_copy(update={"words": "all"}) if has_vocabulary else self
 
     def locate(self) -> str:
         return _SOURCES[self.source][0]

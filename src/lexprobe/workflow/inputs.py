@@ -29,27 +29,27 @@ class Inputs:
         self.ratings: dict[str, list[Path]] = {}
         self.missing: dict[str, str] = {}
         self.downloads: list[str] = []
-        self._own_files: list[Path] = []
+        self._declared: list[Path] = []
         self._published: dict[Path, str] = {}
         self._memo_folder = memo_folder
 
         for name, corpus in study.corpora.items():
-            with _blaming(f"corpora.{name}"):
+            with blaming(f"corpora.{name}"):
                 self.shards[name] = plan_shards(corpus)
                 for dataset in corpus.dataset:
-                    self._dataset(dataset)
+                    self.dataset(dataset)
         for name, ratings in study.ratings.items():
-            with _blaming(f"ratings.{name}"):
+            with blaming(f"ratings.{name}"):
                 if ratings.optional and (advice := _absence(ratings)):
                     self.missing[name] = advice
                 else:
                     self.ratings[name] = self._ratings_files(ratings)
-        for name, vectors in study.vectors.items():
-            with _blaming(f"vectors.{name}"):
-                self._own_files += map(_existing, vectors.files())
-        for name, predict in study.predict.items():
-            with _blaming(f"predict.{name}"):
-                self._own_files += [_existing(predict.words)] if predict.words else []
+
+    def own(self, files: Iterable[Path]) -> list[Path]:
+        """Declare files of the user's, which must exist."""
+        found = [*map(_existing, files)]
+        self._declared += found
+        return found
 
     def content(self, files: Iterable[Path]) -> str:
         """Changes when, and only when, the content of one of the files does."""
@@ -59,7 +59,7 @@ class Inputs:
         """The SHA-256 of every input."""
         texts = [file for shards in self.shards.values() for s in shards for file in s.files]
         tables = [file for files in self.ratings.values() for file in files]
-        return self._checksums.of([*texts, *tables, *self._own_files])
+        return self._checksums.of([*texts, *tables, *self._declared])
 
     @cached_property
     def _checksums(self) -> Checksums:
@@ -70,10 +70,16 @@ class Inputs:
             return [_existing(Path(str(settings.path)))]
         catalogue.entry(settings.dataset, "ratings")
         # The sample's words are chosen by how often the dictionary uses them.
-        chooser = self._dataset("gcide") if settings.dataset == "lancaster_sample" else []
-        return [*self._dataset(settings.dataset), *chooser]
+        chooser = self.dataset("gcide") if settings.dataset == "lancaster_sample" else []
+        return [*self.dataset(settings.dataset), *chooser]
 
-    def _dataset(self, name: str) -> list[Path]:
+    def dataset(self, name: str) -> list[Path]:
+        """Declare a data set. Returns where its files are, or will be after the download."""
+        files = self._locate(name)
+        self._declared += files
+        return files
+
+    def _locate(self, name: str) -> list[Path]:
         dataset, found = catalogue.entry(name), catalogue.find(name)
         if not dataset.downloadable:
             if found is None:
@@ -103,7 +109,8 @@ def _existing(path: Path) -> Path:
 
 
 @contextmanager
-def _blaming(key: str) -> Iterator[None]:
+def blaming(key: str) -> Iterator[None]:
+    """Open any `UserError` of the block with the study's key that led to it."""
     try:
         yield
     except UserError as error:

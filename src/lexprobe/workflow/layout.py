@@ -15,7 +15,8 @@ class Layout:
         self.benchmarks = f"{root}/benchmarks"
 
         self.shard = root + "/work/shards/{corpus}/{shard}"
-        self.counts = root + "/work/counts/{corpus}/{size}-{weight}-{part}"
+        self.counts = root + "/work/counts/{corpus}/{contexts}-{part}"
+        self.base = root + "/work/bases/{corpus}/{base}"
         self.tokens = root + "/tokens/{corpus}"
         self.space = root + "/spaces/{corpus}/{model}"
         self.pretrained = self.space.replace("{corpus}", PRETRAINED)
@@ -25,6 +26,8 @@ class Layout:
         self.predictions = root + "/predictions/{ratings}/{corpus}/{model}/{learner}.csv"
         self.analysis = root + "/analysis/{ratings}/{corpus}/{model}.npz"
         self.unrated = root + "/unrated/{entry}.csv"
+
+        self.benchmark_words = root + "/items/{benchmark}.words.txt"
 
         self.tables = [f"{root}/tables/{table}.csv" for table in COLUMNS]
         self.summary = [f"{root}/tables/{{ratings}}/table3.{end}" for end in ("csv", "md", "tex")]

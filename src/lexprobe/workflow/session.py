@@ -18,8 +18,9 @@ from lexprobe.runtime.progress import log, show_messages
 from lexprobe.study.study import read_study
 from lexprobe.workflow.digest import PACKAGE
 from lexprobe.workflow.job import ERROR
+from lexprobe.workflow.jobs.base import MANY_THREADS, Common, Job
 from lexprobe.workflow.memo import fingerprint
-from lexprobe.workflow.plan import MANY_THREADS, Job, Plan
+from lexprobe.workflow.plan import Plan
 from lexprobe.workflow.stage import Stage
 
 MEMO = Path(".snakemake/lexprobe")
@@ -40,8 +41,8 @@ class Session:
             given = workflow.config_settings
             study = read_study(given.configfiles or [self._default_file()], given.config)
             threads = min(limits.max_threads or MANY_THREADS, limits.cores or MANY_THREADS)
-            self.plan = Plan(study, self._scripts, MEMO, ancient, threads)
-        self.paths = self.plan.paths
+            self.plan = Plan(Common(study, self._scripts, MEMO, ancient, threads))
+        self.paths = self.plan.common.paths
         if workflow.is_main_process:
             self._say_what_is_missing()
 
@@ -50,17 +51,8 @@ class Session:
 
     def constraints(self) -> dict[str, str]:
         """Wildcards match the study's own names only."""
-        study = self.plan.study
-        return {
-            "corpus": any_of(self.paths.parts(space)["corpus"] for space in self.plan.spaces)
-            + f"|{any_of(study.corpora)}",
-            "model": any_of(self.paths.parts(space)["model"] for space in self.plan.spaces),
-            "learner": any_of(study.learners),
-            "ratings": any_of(self.plan.ratings),
-            "entry": any_of(study.predict),
-            "weight": "[a-z]+",
-            **dict.fromkeys(["shard", "size", "part"], r"\d+"),
-        }
+        named = {key: any_of(names) for key, names in self.plan.constraints().items()}
+        return named | dict.fromkeys(["shard", "part"], r"\d+")
 
     def shell_prefix(self) -> str:
         """Sets `$SCRIPTS`, and makes `python` one that can import this lexprobe.
@@ -84,16 +76,12 @@ class Session:
         """Download what the jobs need. This runs on a cluster's login node, which has a network."""
         self._logs_before = self._logs()
         with exit_on_user_error():
-            for name in self.plan.inputs.downloads:
+            for name in self.plan.common.inputs.downloads:
                 from lexprobe.data.fetch import fetch
 
                 fetch(name)
-            encoders = {(v.encoder, v.revision): v for v in self.plan.pretrained.values()}
-            for vectors in encoders.values():
-                if vectors.encoder and self._workflow.non_local_exec and find_spec("transformers"):
-                    from lexprobe.spaces.encoders import load_encoder
-
-                    load_encoder(vectors)
+            for part in self.plan.parts:
+                part.prepare(on_cluster=self._workflow.non_local_exec)
 
     def succeed(self) -> None:
         """Remove the shards and counts that no setting leads to any more. They are large."""
@@ -124,7 +112,7 @@ class Session:
         return {file: file.stat().st_mtime_ns for file in Path(self.paths.logs).rglob("*.log")}
 
     def _say_what_is_missing(self) -> None:
-        for name, advice in self.plan.inputs.missing.items():
+        for name, advice in self.plan.common.inputs.missing.items():
             log.warning("The optional ratings '%s' are missing, and left out. %s", name, advice)
 
 

@@ -6,12 +6,12 @@ from inspect import signature
 from typing import Any
 
 from lexprobe.runtime.errors import exit_on_user_error
+from lexprobe.workflow.jobs.base import Job
 from lexprobe.workflow.layout import Layout
-from lexprobe.workflow.plan import Job
 
 
 class Stage:
-    """One rule. `describe` is the method of `Plan` that gives its job for some wildcards."""
+    """One rule. `describe` is the method of `Jobs` that gives its job for some wildcards."""
 
     def __init__(self, describe: Callable[..., Job], paths: Layout) -> None:
         wildcards = [f"{{{name}}}" for name in signature(describe).parameters]

@@ -1,6 +1,6 @@
-# Token stores -> counts -> spaces, and other people's vectors -> spaces.
+# Token stores -> counts -> spaces.
 
-stage = session.stage(plan.count)
+stage = session.stage(plan.models.count)
 
 
 rule count:
@@ -28,7 +28,7 @@ rule count:
         " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.train)
+stage = session.stage(plan.models.train)
 
 
 rule train:
@@ -42,7 +42,8 @@ rule train:
     benchmark:
         stage.benchmark
     wildcard_constraints:
-        corpus=any_of(plan.study.corpora),
+        corpus=any_of(plan.common.study.corpora),
+        model=any_of(plan.models.whole),
     cache: session.caching
     conda:
         "../envs/spaces.yaml"
@@ -60,22 +61,22 @@ rule train:
         " --settings - <<< {params.settings:q}"
 
 
-stage = session.stage(plan.import_vectors)
+stage = session.stage(plan.models.train_base)
 
 
-rule import_vectors:
-    """Make the space of one entry of `vectors`."""
+rule train_base:
+    """Train the costly part that several models share, such as one SVD for all exponents."""
     input:
         unpack(stage.inputs),
     output:
-        directory(paths.pretrained),
+        directory(paths.base),
     log:
         stage.log,
     benchmark:
         stage.benchmark
     cache: session.caching
     conda:
-        stage.env
+        "../envs/spaces.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
@@ -85,6 +86,37 @@ rule import_vectors:
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/import_vectors.py --ratings {input.ratings:q}'
-        " --parts {input.parts:q} --store {input.store:q} --out {output:q} --threads {threads}"
-        " --log {log:q} --settings - <<< {params.settings:q}"
+        'python "$SCRIPTS"/train.py --store {input.store:q} --counts {input.counts:q}'
+        " --out {output:q} --threads {threads} --log {log:q}"
+        " --settings - <<< {params.settings:q}"
+
+
+stage = session.stage(plan.models.derive)
+
+
+rule derive:
+    """Make one model's space from such a shared part."""
+    input:
+        unpack(stage.inputs),
+    output:
+        directory(paths.space),
+    log:
+        stage.log,
+    benchmark:
+        stage.benchmark
+    wildcard_constraints:
+        corpus=any_of(plan.common.study.corpora),
+        model=any_of(plan.models.derived),
+    cache: session.caching
+    conda:
+        "../envs/spaces.yaml"
+    resources:
+        **stage.resources,
+    params:
+        settings=stage.settings,
+        depends=stage.depends,
+    message:
+        stage.message
+    shell:
+        'python "$SCRIPTS"/derive.py --base {input.base:q} --out {output:q} --log {log:q}'
+        " --settings - <<< {params.settings:q}"

@@ -1,0 +1,1 @@
+"""Vectors of phrases and sentences, made from those of their words."""

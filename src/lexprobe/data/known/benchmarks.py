@@ -1,0 +1,5 @@
+"""Benchmarks of single words."""
+
+from lexprobe.data.dataset import Dataset
+
+DATASETS: dict[str, Dataset] = {}

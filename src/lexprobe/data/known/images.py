@@ -1,0 +1,5 @@
+"""Images labelled by word."""
+
+from lexprobe.data.dataset import Dataset
+
+DATASETS: dict[str, Dataset] = {}

@@ -1,0 +1,10 @@
+"""The report on grounding."""
+
+from pathlib import Path
+
+from lexprobe.report.chapter import Chapter
+from lexprobe.study.study import Study
+
+
+def chapter(results: Path, study: Study) -> Chapter | None:
+    return None

@@ -1,0 +1,1 @@
+"""Settings in words, for the methods section. Each module has the works that it cites."""

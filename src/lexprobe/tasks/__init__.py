@@ -1,0 +1,1 @@
+"""Benchmarks, and other uses of a space."""

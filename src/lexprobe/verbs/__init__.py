@@ -1,0 +1,1 @@
+"""The commands' options and help. Each imports its work when called, so `--help` is quick."""

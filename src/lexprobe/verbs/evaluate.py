@@ -1,0 +1,5 @@
+"""`evaluate`."""
+
+from typer import Typer
+
+app = Typer()

@@ -1,0 +1,26 @@
+"""Arguments and options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Vectors = Annotated[
+    Path, Argument(metavar="VECTORS", help="A space's folder, or a file of word vectors.")
+]
+RatingsSource = Annotated[
+    str, Argument(metavar="RATINGS", help="A catalogue name, or a table of words by attributes.")
+]
+Learner = Annotated[str, Option(metavar="KIND", help="ridge, kernel, linear or mlp.")]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Any setting, named as in a study file. Repeatable."),
+]
+Threads = Annotated[
+    int | None,
+    Option(min=1, max=4096, metavar="N", help="By default all. Results do not depend on it."),
+]
+Unpickle = Annotated[
+    bool, Option("--unpickle", help="Open a gensim model. Loading one runs any code in it.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print the results as JSON.")]

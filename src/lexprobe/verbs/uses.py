@@ -1,0 +1,5 @@
+"""`change`, `coherence` and `cohesion`."""
+
+from typer import Typer
+
+app = Typer()

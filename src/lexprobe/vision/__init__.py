@@ -1,0 +1,1 @@
+"""Images as vectors: readers, descriptors, codebooks and encoders."""

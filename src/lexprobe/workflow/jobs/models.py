@@ -1,0 +1,97 @@
+"""From token stores to trained spaces. Models share the counts and bases that they can."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from lexprobe.runtime.errors import UserError
+from lexprobe.study import resources
+from lexprobe.study.models import ModelSettings
+from lexprobe.study.resources import Request
+from lexprobe.workflow.jobs.base import MANY_THREADS, SMALL, SOME_THREADS, Common, Job, Jobs
+from lexprobe.workflow.jobs.corpus import CorpusJobs
+from lexprobe.workflow.memo import fingerprint
+
+
+class ModelJobs(Jobs):
+    def __init__(self, common: Common, corpus: CorpusJobs) -> None:
+        super().__init__(common)
+        models = self.study.model_variants() if self.study.corpora else {}
+        self._contexts = {c.label: c for model in models.values() if (c := model.counting())}
+        labels = {name: _label(model.base()) for name, model in models.items()}
+        users = Counter(labels.values())
+        self.derived = {name: label for name, label in labels.items() if users[label] > 1}
+        self.whole = [name for name in models if name not in self.derived]
+        self._bases = {label: models[name].base() for name, label in self.derived.items()}
+        self._models = models
+        for space, model in common.trained.items():
+            names, contexts = self.paths.parts(space), model.contexts()
+            if contexts and contexts.needs and not corpus.has(names["corpus"], contexts.needs):
+                raise UserError(
+                    f"models.{names['model']} needs the {contexts.needs} of each sentence, which "
+                    f"the corpus '{names['corpus']}' lacks. Give that corpus `annotate: "
+                    "en_core_web_sm`, or use CoNLL-U files."
+                )
+
+    def targets(self) -> list[str]:
+        return [*map(self.paths.space_named, self.common.trained)]
+
+    def work_folders(self) -> list[str]:
+        corpora, models = self.study.corpora, self._models.values()
+        counts = [part for c in corpora for model in models for part in self.counts(c, model)]
+        bases = [self.paths.base.format(corpus=c, base=b) for c in corpora for b in self._bases]
+        return counts + bases
+
+    def constraints(self) -> Mapping[str, Iterable[str]]:
+        return {"contexts": self._contexts, "base": self._bases}
+
+    def count(self, corpus: str, contexts: str, part: str) -> Job:
+        settings = self._contexts[contexts]
+        size, threads = self.size(corpus), self.threads(SOME_THREADS)
+        return Job(
+            {"store": self.paths.tokens.format(corpus=corpus)},
+            (settings, int(part), size.counting_jobs),
+            [self.code("count")],
+            resources.for_counting(size, settings, threads),
+            threads,
+        )
+
+    def train(self, corpus: str, model: str) -> Job:
+        return self.training(corpus, self._models[model])
+
+    def train_base(self, corpus: str, base: str) -> Job:
+        return self.training(corpus, self._bases[base])
+
+    def derive(self, corpus: str, model: str) -> Job:
+        settings = self._models[model]
+        return Job(
+            {"base": self.paths.base.format(corpus=corpus, base=self.derived[model])},
+            settings,
+            [self.code("derive")],
+            Request(resources.for_training(self.size(corpus), settings, 1).mem_mb, SMALL.minutes),
+        )
+
+    def training(self, corpus: str, model: ModelSettings) -> Job:
+        threads = 1 if model.is_serial() else self.threads(MANY_THREADS)
+        return Job(
+            {
+                "store": self.paths.tokens.format(corpus=corpus),
+                "counts": self.counts(corpus, model),
+            },
+            model,
+            [self.code("train", model.locate())],
+            resources.for_training(self.size(corpus), model, threads),
+            threads,
+        )
+
+    def counts(self, corpus: str, model: ModelSettings) -> list[str]:
+        """The folders of the counts that the model is trained on, in order."""
+        if (contexts := model.counting()) is None:
+            return []
+        return [
+            self.paths.counts.format(corpus=corpus, contexts=contexts.label, part=part)
+            for part in range(self.size(corpus).counting_jobs)
+        ]
+
+
+def _label(base: ModelSettings) -> str:
+    return f"{base.kind}-{fingerprint(base.model_dump_json())[:12]}"

@@ -1,0 +1,131 @@
+"""From spaces and ratings to predictions, tables and the paper's figures."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from lexprobe.study.analysis import Design
+from lexprobe.study.learners import RidgeSettings
+from lexprobe.workflow.inputs import blaming
+from lexprobe.workflow.jobs.base import LARGE, PER_CELL, SOME_THREADS, Common, Job, Jobs
+from lexprobe.workflow.memo import fingerprint
+
+
+class ProbeJobs(Jobs):
+    def __init__(self, common: Common) -> None:
+        super().__init__(common)
+        for name, predict in self.study.predict.items():
+            with blaming(f"predict.{name}"):
+                self.inputs.own([predict.words] if predict.words else [])
+
+    def targets(self) -> list[str]:
+        paths, ratings = self.paths, self.common.ratings
+        summaries = [file for name in ratings for file in paths.each(paths.summary, ratings=name)]
+        learnable = [name for name in self.study.predict if self._teacher(name) in ratings]
+        return summaries + [paths.unrated.format(entry=name) for name in learnable]
+
+    def reported(self) -> list[str]:
+        paths, ratings = self.paths, self.common.ratings
+        figures = [file for name in ratings for file in paths.each(paths.figures, ratings=name)]
+        return [*paths.tables, *figures, *self._alignments()] if ratings else []
+
+    def constraints(self) -> Mapping[str, Iterable[str]]:
+        study = self.study
+        return {"learner": study.learners, "ratings": self.common.ratings, "entry": study.predict}
+
+    def read_ratings(self, ratings: str) -> Job:
+        # `optional` says what to do without the file, and nothing about its content.
+        settings = self.study.ratings[ratings].model_copy(update={"optional": False})
+        content = self.inputs.content(self.inputs.ratings[ratings])
+        return Job(settings=settings, depends=[self.code("read_ratings"), content])
+
+    def align(self, ratings: str) -> Job:
+        return Job(self._word_sources(ratings), self.common.spaces, [self.code("align")])
+
+    def cross_validate(self, ratings: str, corpus: str, model: str, learner: str) -> Job:
+        settings = self.study.learners[learner]
+        return Job(
+            self._cell_inputs(ratings, corpus, model),
+            settings,
+            [self.code("cross_validate", settings.locate()), self.code("align")],
+            PER_CELL,
+            self.share(len(self.common.spaces) * len(self.study.learners)),
+        )
+
+    def analyse(self, ratings: str, corpus: str, model: str) -> Job:
+        learners = self.study.learners
+        cell = {"ratings": ratings, "corpus": corpus, "model": model}
+        predictions = [self.paths.predictions.format(**cell, learner=name) for name in learners]
+        # The controls use ridge, and permutation tests run the learners again.
+        functions = {learner.locate() for learner in [RidgeSettings(), *learners.values()]}
+        return Job(
+            {**self._cell_inputs(ratings, corpus, model), "predictions": predictions},
+            (learners, self.study.analysis),
+            [self.code("analyse", *sorted(functions))],
+            PER_CELL,
+            self.share(len(self.common.spaces)),
+        )
+
+    def tables(self) -> Job:
+        study, paths = self.study, self.paths
+        analyses = [
+            paths.analysis.format(ratings=ratings, **paths.parts(space))
+            for ratings in self.common.ratings
+            for space in self.common.spaces
+        ]
+        design = Design(
+            model_kinds={name: model.kind for name, model in study.model_variants().items()},
+            learner_kinds={name: learner.kind for name, learner in study.learners.items()},
+            corpus_sources={
+                name: "+".join(corpus.dataset) or corpus.format or ""
+                for name, corpus in study.corpora.items()
+            },
+        )
+        return Job(
+            {"alignments": self._alignments(), "analyses": analyses},
+            (design, study.analysis),
+            [self.code("tables"), fingerprint(analyses)],
+            PER_CELL,
+        )
+
+    def summary(self, ratings: str) -> Job:
+        return Job({"tables": self.paths.tables}, depends=[self.code("summary")])
+
+    def figures(self, ratings: str) -> Job:
+        return Job({"tables": self.paths.tables}, depends=[self.code("figures")], request=PER_CELL)
+
+    def unrated(self, entry: str) -> Job:
+        settings = self.study.predict[entry]
+        words = [settings.words.expanduser()] if settings.words else []
+        return Job(
+            {
+                "space": self.paths.space_named(settings.space or self.common.spaces[0]),
+                "ratings": self.paths.ratings.format(ratings=self._teacher(entry)),
+            },
+            (settings, self.study.analysis.confidence),
+            [self.code("unrated", settings.learner.locate()), self.inputs.content(words)],
+            LARGE,
+            self.threads(SOME_THREADS),
+        )
+
+    def _word_sources(self, ratings: str) -> dict[str, Any]:
+        """All that decides which rated words the study's cells share."""
+        return {
+            "ratings": self.paths.ratings.format(ratings=ratings),
+            "stores": self.stores(self.study.corpora if self.common.trained else []),
+            "pretrained": [self.paths.space_named(space) for space in self.common.pretrained],
+        }
+
+    def _cell_inputs(self, ratings: str, corpus: str, model: str) -> dict[str, Any]:
+        # The alignment is renewed for each new model, which changes nothing for the other cells.
+        # So they depend on what it is made from.
+        return {
+            "alignment": self.common.ancient(self.paths.alignment.format(ratings=ratings)),
+            "space": self.paths.space.format(corpus=corpus, model=model),
+            **self._word_sources(ratings),
+        }
+
+    def _alignments(self) -> list[str]:
+        return [self.paths.alignment.format(ratings=name) for name in self.common.ratings]
+
+    def _teacher(self, entry: str) -> str:
+        return self.study.predict[entry].ratings or next(iter(self.study.ratings))

@@ -1,0 +1,32 @@
+"""Provenance, and the report on everything that the other parts made."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from lexprobe.workflow.jobs.base import PER_CELL, Common, Job, Jobs
+
+
+class ReportJobs(Jobs):
+    def __init__(self, common: Common, others: Sequence[Jobs]) -> None:
+        super().__init__(common)
+        self._results = [file for part in others for file in part.reported()]
+
+    def targets(self) -> list[str]:
+        paths = self.paths
+        return [paths.study_json, paths.run_json, *([paths.report] if self._results else [])]
+
+    def provenance(self) -> Job:
+        checksums = {
+            bytes(file).decode(errors="backslashreplace"): digest  # a name may not be UTF-8
+            for file, digest in self.inputs.checksums().items()
+        }
+        return Job(
+            {"results": [*map(self.paths.space_named, self.common.spaces), *self._results]},
+            (self.study, self.inputs.missing, checksums, version("snakemake")),
+            [self.code("provenance")],
+        )
+
+    def report(self) -> Job:
+        read = [*self._results, self.paths.study_json, self.paths.run_json]
+        digest = self.code("report", data=("report/templates/*", "report/captions/*"))
+        return Job({"results": read}, depends=[digest], request=PER_CELL)
