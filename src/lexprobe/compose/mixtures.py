@@ -1,0 +1,44 @@
+"""Mitchell and Lapata's (2010) mixtures of word vectors.
+
+`words` has the shape (..., n_words, dim), and a composed vector (..., dim), in float64.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lexprobe.runtime.arrays import Floats
+
+
+def unit(vectors: ArrayLike) -> Floats:
+    """Each vector at length 1. One of zeros has no direction, and becomes NaN."""
+    values = np.asarray(vectors, np.float64)
+    with np.errstate(invalid="ignore"):
+        scaled: Floats = values / np.sqrt(np.vecdot(values, values))[..., None]
+    return scaled
+
+
+def additive(words: ArrayLike) -> Floats:
+    total: Floats = np.sum(words, axis=-2, dtype=np.float64)
+    return total
+
+
+def weighted_additive(words: ArrayLike, weights: ArrayLike) -> Floats:
+    """`weights` has one number for each word."""
+    return additive(np.asarray(words) * np.asarray(weights, np.float64)[..., None])
+
+
+def multiplicative(words: ArrayLike) -> Floats:
+    """The product, dimension by dimension. Two negative values give a positive one."""
+    product: Floats = np.prod(words, axis=-2, dtype=np.float64)
+    return product
+
+
+def fit_weights(words: ArrayLike, observed: ArrayLike) -> Floats:
+    """The weights, one for each position, whose sums come nearest to `observed` in squared error.
+
+    `words` is (n_phrases, n_words, dim) and `observed` is (n_phrases, dim).
+    """
+    parts = np.asarray(words, np.float64)
+    gram = np.einsum("pid,pjd->ij", parts, parts)
+    weights: Floats = np.linalg.lstsq(gram, np.einsum("pid,pd->i", parts, observed))[0]
+    return weights
