@@ -8,7 +8,7 @@ from lexprobe.spaces.space import Space
 def find_entry(word: str, space: Space, *, verb: bool = False) -> str | None:
     """The entry of the space's vocabulary that stands for a word. A vector of zeros is none."""
     for form in lookup_forms(word, space.meta.get("normalising"), verb=verb):
-        if form in space.rows and space.vectors[space.rows[form]].any():
+        if form in space.rows and space.has(space.rows[form]):
             return form
     return None
 

@@ -1,46 +1,70 @@
-"""A word's nearest neighbours by cosine."""
+"""A word's nearest neighbours, and its strongest contexts."""
 
 import difflib
+from collections.abc import Collection
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s
+from lexprobe.runtime.arrays import Float32s, Floats, Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.lookup import find_entry
+from lexprobe.spaces.similarity import measure_of, similarities_to
 from lexprobe.spaces.space import Space
-
-_VALUES_PER_BLOCK = 1 << 16  # a block stays in the cache between its two uses
+from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.study.reductions import Measure
 
 
 def neighbours(space: Space, word: str, n: int) -> list[tuple[str, float]]:
-    """The `n` other words with the highest cosines, best first; ties go to the earlier row."""
-    row = _row_of(space, word)
-    cosines = _cosines(space.vectors, space.vectors[row])
-    cosines[row] = np.nan
-    rows = np.flatnonzero(~np.isnan(cosines))
-    if 0 < n < len(rows):
-        rows = rows[cosines[rows] >= np.partition(cosines[rows], -n)[-n]]
-    best = rows[np.argsort(-cosines[rows], kind="stable")[: max(n, 0)]]
-    return [(space.words[at], float(cosines[at])) for at in best]
+    """The `n` other words most like a word, by the space's own measure, best first."""
+    row = row_of(space, word)
+    return nearest(space, space.vectors[row], n, [row])
 
 
-def _cosines(vectors: Float32s, query: Float32s) -> Float32s:
-    """One pass over the matrix, with no copy of it. Rows of zeros get NaN."""
-    cosines = np.empty(len(vectors), np.float32)
-    unit = query / np.linalg.norm(query)
-    step = max(1, _VALUES_PER_BLOCK // len(query))
-    with serial_libraries(), np.errstate(invalid="ignore"):
-        for start in range(0, len(vectors), step):
-            block = vectors[start : start + step]
-            cosines[start : start + step] = np.vecdot(block, unit) / np.vecdot(block, block) ** 0.5
-    return cosines.clip(-1, 1)
+def nearest(
+    space: Space,
+    vector: Float32s,
+    n: int,
+    exclude: Collection[int] = (),
+    measure: Measure | None = None,
+) -> list[tuple[str, float]]:
+    """The `n` words most like a vector of `space.dim` numbers, other than the rows `exclude`.
+
+    Ties go to the earlier row.
+    """
+    scores = similarities_to(space, vector[None], measure or measure_of(space))[0]
+    scores[list(exclude)] = np.nan
+    return [(space.words[row], float(scores[row])) for row in _highest(scores, n)]
 
 
-def _row_of(space: Space, word: str) -> int:
+def top_contexts(space: Space, word: str, n: int) -> list[tuple[str, float]]:
+    """The `n` contexts that have the most weight in a word's row of a sparse space."""
+    if not isinstance(space.vectors, SparseVectors):
+        raise UserError(
+            "The dimensions of these vectors are not contexts. To read a word's contexts, train a "
+            "count model with `reduction: none`."
+        )
+    columns, weights = space.vectors.cells(row_of(space, word))
+    labels = space.vectors.contexts
+    return [(labels[columns[at]], float(weights[at])) for at in _highest(weights, n)]
+
+
+def row_of(space: Space, word: str) -> int:
+    """The row of a typed word, or an error that suggests another."""
     if (entry := find_entry(word, space)) is not None:
         return space.rows[entry]
-    alike = [w for w in space.words if w[:1] == word[:1].lower() and abs(len(w) - len(word)) <= 2]
+    start = word[:1].lower()
+    alike = [
+        other
+        for row, other in enumerate(space.words)
+        if other[:1] == start and abs(len(other) - len(word)) <= 2 and space.has(row)
+    ]
     close = difflib.get_close_matches(word.lower(), alike, n=1, cutoff=0.75)
     advice = f"Did you mean '{close[0]}'?" if close else "Try a more common word."
     raise UserError(f"'{word}' has no vector among these {len(space.words):,} words. {advice}")
+
+
+def _highest(scores: Floats | Float32s, n: int) -> Ints:
+    places = np.flatnonzero(~np.isnan(scores))
+    if 0 < n < len(places):
+        places = places[scores[places] >= np.partition(scores[places], -n)[-n]]
+    return places[np.argsort(-scores[places], kind="stable")[: max(n, 0)]]

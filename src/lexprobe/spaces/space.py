@@ -1,18 +1,19 @@
 """A space: words and one matrix. Trained, pretrained and combined vectors are all spaces."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s, Ints
+from lexprobe.runtime.arrays import Bools, Float32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_meta, read_words, stored_folder, write_words
+from lexprobe.spaces.sparse_vectors import Rows, SparseVectors
 
 KIND = "space"
-FORMAT_VERSION = 1
+DENSE_FORMAT, SPARSE_FORMAT = 1, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +21,11 @@ class Space:
     """Row i of `vectors` belongs to `words[i]`, which its corpus held `counts[i]` times.
 
     `meta["normalising"]`, where present, says how the corpus's words were normalised.
+    `vectors[rows]` is dense and `dim` wide, whether the space is dense or sparse.
     """
 
     words: list[str]
-    vectors: Float32s
+    vectors: Float32s | SparseVectors
     meta: dict[str, Any] = field(default_factory=dict)
     counts: Ints | None = None
 
@@ -31,29 +33,86 @@ class Space:
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
 
+    @property
+    def dim(self) -> int:
+        return int(self.vectors.shape[1])
+
+    @cached_property
+    def has_vector(self) -> Bools:
+        """For each row, whether it is not all zeros."""
+        if isinstance(self.vectors, SparseVectors):
+            return np.diff(self.vectors.starts) > 0
+        return np.asarray(self.vectors.any(axis=1))
+
+    @cached_property
+    def lowest(self) -> float:
+        """The smallest number in any vector."""
+        if isinstance(self.vectors, SparseVectors):
+            has_zeros = len(self.vectors.values) < len(self.words) * self.dim
+            return float(self.vectors.values.min(initial=0 if has_zeros else np.inf))
+        return float(self.vectors.min())
+
+    def has(self, row: int) -> bool:
+        """`has_vector[row]`, without reading the other rows."""
+        if isinstance(self.vectors, SparseVectors):
+            return bool(self.vectors.starts[row] < self.vectors.starts[row + 1])
+        return bool(self.vectors[row].any())
+
+    def take(self, rows: Rows) -> Float32s:
+        """These rows, dense. Of a sparse space, only the columns that they use.
+
+        So dot products within one result are exact, but two results may not be compared.
+        """
+        if isinstance(self.vectors, SparseVectors):
+            return self.vectors.select(rows).in_used_columns()
+        return self.vectors[np.asarray(rows, dtype=np.int64)]
+
+    def subset(self, rows: Rows) -> "Space":
+        """The space of these rows alone. A sparse one stays sparse, with all its columns."""
+        at, all_rows = np.asarray(rows, dtype=np.int64), self.vectors
+        return replace(
+            self,
+            words=[self.words[row] for row in at],
+            vectors=all_rows.select(at) if isinstance(all_rows, SparseVectors) else all_rows[at],
+            counts=None if self.counts is None else self.counts[at],
+        )
+
     def save(self, folder: Path) -> None:
-        shape = {"n_words": len(self.words), "dim": self.vectors.shape[1]}
+        shape = {"n_words": len(self.words), "dim": self.dim}
         meta = {**self.meta, **shape, "has_counts": self.counts is not None}
-        with stored_folder(folder, KIND, FORMAT_VERSION, meta) as draft:
-            np.save(draft / "vectors.npy", np.ascontiguousarray(self.vectors, dtype=np.float32))
+        version = DENSE_FORMAT
+        if isinstance(self.vectors, SparseVectors):
+            meta["sparse"], version = True, SPARSE_FORMAT
+        with stored_folder(folder, KIND, version, meta) as draft:
+            if isinstance(self.vectors, SparseVectors):
+                self.vectors.save(draft)
+            else:
+                np.save(draft / "vectors.npy", np.ascontiguousarray(self.vectors, dtype=np.float32))
             write_words(draft / "words.txt", self.words)
             if self.counts is not None:
                 np.save(draft / "counts.npy", self.counts)
+        if version == SPARSE_FORMAT:  # or other programs would read an earlier space's vectors
+            (folder / "vectors.npy").unlink(missing_ok=True)
 
     @classmethod
     def load(cls, folder: Path) -> "Space":
         """Open a stored space. Its vectors stay on disk until they are used."""
-        meta = read_meta(folder, KIND, FORMAT_VERSION)
+        meta = read_meta(folder, KIND, SPARSE_FORMAT)
         shape = meta.pop("n_words"), meta.pop("dim")
         try:
             words = read_words(folder / "words.txt")
-            vectors = np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
+            vectors = (
+                SparseVectors.load(folder)
+                if meta.pop("sparse", False)
+                else np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
+            )
             counts = np.load(folder / "counts.npy") if meta.pop("has_counts") else None
         except (EOFError, FileNotFoundError, ValueError) as error:
             raise UserError(f"The space {folder} is damaged ({error}). Make it again.") from error
         if vectors.shape != shape or len(words) != shape[0]:
             raise UserError(
                 f"The space {folder} is damaged: it has {len(words)} words and {len(vectors)} "
-                f"vectors, and should have {shape[0]} of each. Make it again."
+                f"vectors of {vectors.shape[-1]} numbers, and should have {shape[0]} of each and "
+                f"{shape[1]} numbers. Make it again."
             )
         return cls(words, vectors, meta, counts)

@@ -9,14 +9,13 @@ from collections.abc import Callable
 import numpy as np
 import scipy.linalg
 
-from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
-from lexprobe.runtime.jit import lean_kernel
+from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.progress import Progress, log
-from lexprobe.runtime.simd import WIDTH, fma, load, padded_zeros, splat, store
+from lexprobe.runtime.simd import padded_zeros
 from lexprobe.runtime.threads import map_parts, serial_libraries
-from lexprobe.spaces.sparse import Block, SparseRows
+from lexprobe.spaces.products import BLOCK, multiply
+from lexprobe.spaces.sparse import SparseRows
 
-BLOCK = 32
 TOLERANCE = 1e-4  # done when no singular value grows by a larger share between two checks
 NOISE = 2e-7  # float32's rounding, as a share of the largest squared value
 ROWS_PER_PART = 2048
@@ -33,17 +32,6 @@ def truncated_svd(
     with serial_libraries():
         vectors, squares = _leading_eigenpairs(gram_times, matrix.n_rows, rank, seed, threads)
     return vectors, np.sqrt(np.maximum(squares, 0))
-
-
-def multiply(matrix: SparseRows, vectors: Float32s, threads: int) -> Float32s:
-    """matrix @ vectors, for `vectors` from `padded_zeros` with a multiple of BLOCK columns."""
-    product = padded_zeros(matrix.n_rows, vectors.shape[1])
-
-    def multiply_block(block: Block) -> None:
-        _multiply_rows(block.starts, block.columns, block.values, vectors, product[block.rows])
-
-    map_parts(multiply_block, matrix.blocks, threads)
-    return product
 
 
 def _leading_eigenpairs(
@@ -151,30 +139,3 @@ class _Basis:
             return False
         block[:] = wide @ (directions / np.sqrt(lengths))
         return True
-
-
-@lean_kernel
-def _multiply_rows(
-    starts: Ints, columns: Int32s, values: Float32s, vectors: Float32s, product: Float32s
-) -> None:
-    """Two cells at a time into separate sums, since each addition must wait for the last."""
-    for row in range(len(starts) - 1):
-        start, stop = np.uint64(starts[row]), np.uint64(starts[row + 1])
-        one = np.uint64(1)
-        for k in range(0, vectors.shape[1], 2 * WIDTH):
-            left = right = other_left = other_right = splat(0)
-            cell = start
-            while cell + one < stop:
-                value, column = splat(values[cell]), columns[cell]
-                left = fma(value, load(vectors, column, k), left)
-                right = fma(value, load(vectors, column, k + WIDTH), right)
-                value, column = splat(values[cell + one]), columns[cell + one]
-                other_left = fma(value, load(vectors, column, k), other_left)
-                other_right = fma(value, load(vectors, column, k + WIDTH), other_right)
-                cell += one + one
-            if cell < stop:
-                value, column = splat(values[cell]), columns[cell]
-                left = fma(value, load(vectors, column, k), left)
-                right = fma(value, load(vectors, column, k + WIDTH), right)
-            store(product, row, k, left + other_left)
-            store(product, row, k + WIDTH, right + other_right)
