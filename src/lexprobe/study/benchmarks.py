@@ -1,7 +1,82 @@
-"""Settings of a study's `benchmarks:` key."""
+"""Settings of a study's `benchmarks:` key, and the kinds of benchmark."""
 
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import ConfigDict, Field, field_validator, model_validator
+
+from lexprobe.runtime.errors import suggest
 from lexprobe.study.settings import Settings
+
+WORD_KINDS = {
+    "similarity": "lexprobe.tasks.word_pairs:SIMILARITY",
+    "choice": "lexprobe.tasks.choice:CHOICE",
+    "priming": "lexprobe.tasks.priming:PRIMING",
+    "analogy": "lexprobe.tasks.analogy:ANALOGY",
+    "relations": "lexprobe.tasks.relations:RELATIONS",
+    "categorisation": "lexprobe.tasks.categorisation:CATEGORISATION",
+}
+"""The kinds that can be told from a file's shape."""
+
+KINDS = {
+    **WORD_KINDS,
+    "phrases": "lexprobe.tasks.phrases:PHRASES",
+    "acceptability": "lexprobe.tasks.acceptability:ACCEPTABILITY",
+    "relatedness": "lexprobe.tasks.sentences:RELATEDNESS",
+    "entailment": "lexprobe.tasks.sentences:ENTAILMENT",
+    "paraphrase": "lexprobe.tasks.sentences:PARAPHRASE",
+    "colour": "lexprobe.tasks.colours:COLOUR",
+    "colour_phrases": "lexprobe.tasks.colours:COLOUR_PHRASES",
+}
+"""Where each `tasks.kind.Kind` is. It is imported on use, so a job loads its own kinds alone."""
 
 
 class BenchmarkSettings(Settings):
-    """A task to score every space on."""
+    """A task to score every space on, from the catalogue (`dataset`) or your own file (`path`)."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # a column may be given by its number
+
+    dataset: str | None = None
+    """A name from `lexprobe data list`, such as `men`."""
+    path: Path | None = None
+    """Your own items, in one of the formats of docs/benchmarks.md."""
+    kind: str | None = None
+    """`similarity`, `choice`, `priming`, `analogy`, `relations` or `categorisation`, which a file's
+    shape usually tells; or `phrases`, `acceptability`, `relatedness`, `entailment`, `paraphrase`,
+    `colour` or `colour_phrases`."""
+    train: Path | None = None
+    """For a kind that fits a classifier to sentences: items to train on, which are never scored."""
+    similarity: Literal["cosine", "euclidean", "lin", "kl"] | None = None
+    """The measure of similarity. By default each space's own."""
+    restrict_vocab: int = Field(300_000, ge=4)
+    """Analogies use only this many words from the top of a space, as in gensim."""
+    min_shared: float = Field(0.5, ge=0, le=1)
+    """A space is scored apart, on its own items, if comparing it with the others would leave them
+    less than this share of the items that the best-covered space has."""
+    seed: int = Field(1, ge=0, lt=2**32)
+    """Seed of generated items, folds, clusterings and shuffles."""
+    columns: dict[str, str] = Field({})
+    """The column of each part of an item, by name or by number from 1: `{score: SimLex999}`."""
+    header: bool | None = None
+    """Whether the table has a header. Needed only if its names are unusual and its cells text."""
+    sheet: str | None = None
+    """The workbook's sheet, by name. Needed only if several sheets hold a table."""
+    encoding: str | None = None
+    """Encoding of a text file that is not Unicode or Windows-1252, such as `gb18030`."""
+    delimiter: str | None = Field(None, pattern=r'^[^"\r\n]$')
+    """The character between cells, if it is not a comma, semicolon, tab, bar or space."""
+    decimal: Literal["point", "comma"] | None = None
+    """The decimal mark. Needed only if the table has both, or a thousands separator."""
+
+    @field_validator("kind")
+    @classmethod
+    def _is_a_kind(cls, kind: str | None) -> str | None:
+        if kind is not None and kind not in KINDS:
+            raise ValueError(f"there is no kind of benchmark '{kind}'. {suggest(kind, KINDS)}")
+        return kind
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.dataset is None) == (self.path is None):
+            raise ValueError("give either `dataset` (a catalogue name) or `path` (your own file)")
+        return self

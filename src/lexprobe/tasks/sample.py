@@ -1,0 +1,99 @@
+"""Some of a benchmark's items with their outcomes, and statistics over resamples of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lexprobe.probe.bootstrap import Draws, Resamples, ratio
+from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.tasks.items import Items
+from lexprobe.tasks.kind import CORRELATION, Metric, kind_named
+from lexprobe.tasks.outcomes import Outcomes
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The items `rows`. Samples of the same rows share their resamples, so their draws pair up.
+
+    Each statistic takes a number for each of the sample's items, and gives a value for each draw.
+    """
+
+    items: Items
+    outcomes: Outcomes
+    rows: Ints
+    n_resamples: int = 0
+    seed: int = 1
+    subset: str = ""
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.outcomes.values[self.rows]
+
+    def column(self, name: str) -> NDArray[Any]:
+        column = self.items.columns[name]
+        return np.array([column[row] for row in self.rows.tolist()])
+
+    def total(self, values: ArrayLike) -> Draws:
+        units, resamples = self._units
+        sums = np.bincount(units, np.asarray(values, np.float64), len(resamples.counts))
+        return resamples.totals(sums.astype(np.float64), np.zeros(len(sums), np.int64), 1)[0]
+
+    def mean(self, values: ArrayLike) -> Draws:
+        return ratio(self.total(values), self._size)
+
+    def totals(self, codes: ArrayLike, n_codes: int) -> Draws:
+        """How many items have each code from 0: (codes, draws)."""
+        ones = np.ones(len(self.rows))
+        return self.resamples.totals(ones, np.asarray(codes, np.int64), n_codes)
+
+    def pearson(self, x: ArrayLike, y: ArrayLike) -> Draws:
+        draws: Draws = self.resamples.pearson(_upright(x), _upright(y))[0]
+        return draws
+
+    def spearman(self, x: ArrayLike, y: ArrayLike) -> Draws:
+        draws: Draws = self.resamples.spearman(_upright(x), _upright(y), threads=1)[0]
+        return draws
+
+    def correlations(self, x: ArrayLike, y: ArrayLike) -> Iterator[Metric]:
+        yield Metric("spearman", self.spearman(x, y), 0, CORRELATION)
+        yield Metric("pearson", self.pearson(x, y), 0, CORRELATION)
+
+    @cached_property
+    def resamples(self) -> Resamples:
+        """`counts[i, d]` is how often draw d holds the sample's item i."""
+        units, resamples = self._units
+        return Resamples(resamples.counts[units])
+
+    @cached_property
+    def _size(self) -> Draws:
+        return self.total(np.ones(len(self.rows)))
+
+    @cached_property
+    def _units(self) -> tuple[Ints, Resamples]:
+        found, units = np.unique(self.items.unit_numbers[self.rows], return_inverse=True)
+        return units, _resamples_of(len(found), self.n_resamples, self.seed)
+
+
+def main_metric(items: Items, outcomes: Outcomes, among: Bools) -> Metric:
+    """The benchmark's main metric on the covered items of `among`. `draws[0]` is its value."""
+    sample = Sample(items, outcomes, np.flatnonzero(among & outcomes.covered))
+    return next(kind_named(items.kind).metrics(sample))
+
+
+def first_half(items: Items, among: Bools, seed: int) -> Bools:
+    """The items of a random half of the units in `among`. The rest of `among` is the other half."""
+    units = np.random.default_rng(seed).permutation(np.unique(items.unit_numbers[among]))
+    return among & np.isin(items.unit_numbers, units[: len(units) // 2])
+
+
+@lru_cache(maxsize=64)
+def _resamples_of(n_units: int, n_resamples: int, seed: int) -> Resamples:
+    return Resamples.of(np.arange(n_units), n_resamples, seed)
+
+
+def _upright(values: ArrayLike) -> Floats:
+    return np.asarray(values, np.float64).reshape(-1, 1)
