@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from lexprobe.study.fusion import FusionSettings
+from lexprobe.study.images import ImageSettings
+from lexprobe.study.ratings import RatingsSettings
 from lexprobe.study.settings import Method, check_known
 
 if TYPE_CHECKING:
@@ -28,17 +31,23 @@ Template = Annotated[str, AfterValidator(_holds_the_word)]
 # For the key that names each source: the function that makes its space, and the keys that it uses.
 _ENCODER_KEYS = {"revision", "unpickle", "pooling", "layer", "layers"}
 _CONTEXT_KEYS = {"templates", "class_templates", "corpus", "sentences", "seed"}
-_SOURCES = {
+_SOURCES: dict[str, tuple[str, set[str]]] = {
     "path": ("lexprobe.spaces.pretrained_file:file_space", {"unpickle", "words"}),
     "spacy": ("lexprobe.spaces.spacy_vectors:spacy_space", {"words"}),
     "encoder": ("lexprobe.spaces.encoders:encoder_space", _ENCODER_KEYS | _CONTEXT_KEYS),
     "combine": ("lexprobe.spaces.combine:combined_space", {"words"}),
+    "images": ("lexprobe.spaces.visual:visual_space", set()),
+    "norms": ("lexprobe.spaces.norms:norms_space", set()),
+    "fuse": ("", set()),  # its method decides
 }
 _EXCLUSIVE = [("corpus", "templates"), ("corpus", "class_templates"), ("layer", "layers")]
 
 
 class VectorsSettings(Method):
-    """Vectors made elsewhere. Give one of `path`, `spacy`, `encoder` and `combine`."""
+    """Vectors that are not trained on a corpus.
+
+    Give one of `path`, `spacy`, `encoder`, `combine`, `images`, `norms` and `fuse`.
+    """
 
     path: Path | None = None
     """A word2vec, GloVe, fastText or gensim file, or the folder of a lexprobe space."""
@@ -74,6 +83,15 @@ class VectorsSettings(Method):
     """Several layers, each a space of the grid, named as in `bert~layer=4`."""
     combine: tuple[str, ...] = ()
     """Spaces to put side by side: other entries of `vectors`, or `<corpus>/<model>`."""
+    images: ImageSettings | None = None
+    """A visual space: each word's vector describes its images."""
+    norms: RatingsSettings | None = None
+    """Feature norms as a space, such as `{dataset: mcrae}`: each feature is a dimension."""
+    fuse: FusionSettings | None = None
+    """A text space joined with a space of images or norms."""
+    grid: bool | None = None
+    """Score the space beside the others, on the words and items that all of them have. By default
+    yes, unless its only words are those with images or norms and the study has a larger space."""
 
     @model_validator(mode="after")
     def _keys_suit_the_source(self) -> Self:
@@ -81,7 +99,8 @@ class VectorsSettings(Method):
         if len(sources) != 1:
             raise ValueError(f"give exactly one of {', '.join(_SOURCES)}")
         changed = self.model_dump(exclude_defaults=True).keys()
-        if unused := sorted(changed - {self.source, "word_list"} - _SOURCES[self.source][1]):
+        always = {self.source, "grid"} if self.is_grounded() else {self.source, "grid", "word_list"}
+        if unused := sorted(changed - always - _SOURCES[self.source][1]):
             raise ValueError(f"'{unused[0]}' has no effect beside '{self.source}'; remove it")
         for first, second in _EXCLUSIVE:
             if first in changed and second in changed:
@@ -99,8 +118,29 @@ class VectorsSettings(Method):
 
     def check_in(self, study: "Study") -> None:
         check_known("corpus", self.corpus, study.corpora)
-        for part in self.parts():
-            check_known("combine", part, study.spaces())
+        for part in self.combine:
+            check_known("combine", full_name(part), study.spaces())
+        if self.fuse:
+            check_known("fuse.text", full_name(self.fuse.text), study.spaces())
+            visual = check_visual("fuse.visual", self.fuse.visual, study)
+            if self.fuse.method == "topics" and visual.images and visual.images.encoder:
+                raise ValueError(
+                    "fuse.method: a topic model needs counts, which an image encoder does not "
+                    "give. Use `svd`, or a space of visual words."
+                )
+        own = self.norms and (self.norms.dataset, self.norms.path)
+        for name, ratings in study.ratings.items():
+            if own == (ratings.dataset, ratings.path):
+                raise ValueError(
+                    f"norms: these are also the ratings '{name}', which the space would then "
+                    "predict from themselves. Use two studies."
+                )
+        if self.grid is False and len(outside_grid(study)) == len(study.spaces()):
+            raise ValueError("grid: no space is left in the grid. Remove one `grid: false`.")
+
+    def is_grounded(self) -> bool:
+        """Whether images or feature norms decide which words the space has."""
+        return bool(self.images or self.norms or self.fuse)
 
     def whole(self) -> Self:
         """These settings with every word that the source has, if it has a vocabulary."""
@@ -108,7 +148,7 @@ class VectorsSettings(Method):
         return self.model_copy(update={"words": "all"}) if has_vocabulary else self
 
     def locate(self) -> str:
-        return _SOURCES[self.source][0]
+        return self.fuse.locate() if self.fuse else _SOURCES[self.source][0]
 
     def expand(self, name: str) -> dict[str, "VectorsSettings"]:
         """The spaces that the entry `name` stands for, by their names: one for each layer."""
@@ -127,19 +167,62 @@ class VectorsSettings(Method):
             # gensim saves large arrays beside the pickle.
             beside = self.path.parent.glob(f"{glob.escape(self.path.name)}.*.np[yz]")
             files += [self.path, *sorted(beside if self.unpickle else [])]
-        for folder in map(Path, filter(None, [self.spacy, self.encoder])):
-            found = [*folder.glob("[!.]*"), *folder.glob("vocab/*")]
-            files += sorted(path for path in found if path.is_file())
-        return files
+        if self.norms and self.norms.path:
+            files.append(self.norms.path)
+        return files + model_files(self.spacy or self.encoder)
 
     def parts(self) -> list[str]:
         """The spaces that this one is made of, in order, as `<corpus>/<model>`."""
-        return [part if "/" in part else f"{PRETRAINED}/{part}" for part in self.combine]
+        return [*map(full_name, [self.fuse.text, self.fuse.visual] if self.fuse else self.combine)]
 
     def needs_ratings(self) -> bool:
         """Whether the space holds the rated words only, and so depends on the study's ratings."""
-        return self.words == "rated"
+        return self.words == "rated" and not self.is_grounded()
 
     def extra(self) -> Literal["spacy", "encoders"] | None:
-        """The optional dependencies, and the conda environment, that making the space needs."""
+        """The optional dependencies that making the space needs."""
         return "spacy" if self.spacy else "encoders" if self.encoder else None
+
+    def environment(self) -> str:
+        """The conda environment that the space is made in."""
+        return self.extra() or ("ratings" if self.norms else "spaces")
+
+
+def full_name(space: str) -> str:
+    """`<corpus>/<model>`, also for a space that is named by its entry of `vectors`."""
+    return space if "/" in space else f"{PRETRAINED}/{space}"
+
+
+def model_files(name: str | None) -> list[Path]:
+    """The files of a model that is given as a folder, and none for one given by name."""
+    found = [*Path(name).glob("[!.]*"), *Path(name).glob("vocab/*")] if name else []
+    return sorted(path for path in found if path.is_file())
+
+
+def check_visual(key: str, name: str, study: "Study") -> VectorsSettings:
+    """For a setting that names a space whose every word has images or norms of its own."""
+    check_known(key, full_name(name), study.spaces())
+    visual = study.pretrained_spaces().get(full_name(name))
+    if visual is None or not (visual.images or visual.norms or visual.path):
+        raise ValueError(f"{key}: '{name}' is no entry with `images`, `norms` or `path`.")
+    return visual
+
+
+def outside_grid(study: "Study") -> list[str]:
+    """The spaces that are made, but not scored beside the others.
+
+    Cells are compared on the words that all of them have. So a space of a few hundred pictured
+    words would cost every other space most of its rated words and benchmark items.
+    """
+    entries = study.pretrained_spaces()
+    small = {name for name, entry in entries.items() if entry.images or entry.norms}
+    for _ in filter(VectorsSettings.parts, entries.values()):  # as deep as they can nest
+        small |= {
+            name
+            for name, entry in entries.items()
+            if (entry.fuse and not entry.fuse.spread)
+            or small.intersection(entry.parts()[:1] if entry.fuse else entry.parts())
+        }
+    refused = [name for name, entry in entries.items() if entry.grid is False]
+    apart = [n for n, entry in entries.items() if n in refused or (n in small and not entry.grid)]
+    return apart if len(apart) < len(study.spaces()) else refused

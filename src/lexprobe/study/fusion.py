@@ -1,0 +1,50 @@
+"""Settings of a space that joins a text space and a visual one."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from lexprobe.study.settings import Settings
+
+
+class FusionSettings(Settings):
+    """A space is named as another entry of `vectors`, or as `<corpus>/<model>`."""
+
+    text: str
+    """The text space. For `topics` it is a count model with `reduction: none`."""
+    visual: str
+    """The space of images or feature norms."""
+    method: Literal["concatenate", "svd", "topics"] = "concatenate"
+    """Put the two side by side, reduce that by one SVD, or fit one topic model to both."""
+    weight: float = Field(0.5, gt=0, le=1)
+    """The visual share of a cosine, or of a word's tokens for `topics`. 1 leaves out the text."""
+    spread: bool = True
+    """Keep the words that have no images, whose visual part is then predicted from their text."""
+    visual_dim: int = Field(100, ge=1, le=10_000)
+    """The most principal components of the visual vectors to keep. Not for `topics`."""
+    dim: int = Field(100, ge=1, le=10_000)
+    """Dimensions of `svd`, or the number of `topics`."""
+    passes: int = Field(10, ge=1, le=1000)
+    """Passes of the topic model over its words."""
+    seed: int = Field(1, ge=0, lt=2**32)
+    """Seed of the topic model."""
+
+    @model_validator(mode="after")
+    def _keys_suit_the_method(self) -> Self:
+        idle = {
+            "concatenate": {"dim", "passes", "seed"},
+            "svd": {"passes", "seed"},
+            "topics": {"visual_dim"},
+        }
+        if unused := sorted(self.model_dump(exclude_defaults=True).keys() & idle[self.method]):
+            raise ValueError(f"'{unused[0]}' has no effect with 'method: {self.method}'; remove it")
+        if self.method == "topics" and self.weight == 1:
+            raise ValueError("a joint topic model needs the text too; give a 'weight' below 1")
+        if self.text == self.visual:
+            raise ValueError("'text' and 'visual' must be two spaces")
+        return self
+
+    def locate(self) -> str:
+        if self.method == "topics":
+            return "lexprobe.spaces.joint_topics:topic_space"
+        return "lexprobe.spaces.fusion:fused_space"
