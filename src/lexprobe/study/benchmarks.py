@@ -22,6 +22,7 @@ KINDS = {
     **WORD_KINDS,
     "phrases": "lexprobe.tasks.phrases:PHRASES",
     "acceptability": "lexprobe.tasks.acceptability:ACCEPTABILITY",
+    "held_out": "lexprobe.tasks.held_out:HELD_OUT",
     "relatedness": "lexprobe.tasks.sentences:RELATEDNESS",
     "entailment": "lexprobe.tasks.sentences:ENTAILMENT",
     "paraphrase": "lexprobe.tasks.sentences:PARAPHRASE",
@@ -40,10 +41,12 @@ class BenchmarkSettings(Settings):
     """A name from `lexprobe data list`, such as `men`."""
     path: Path | None = None
     """Your own items, in one of the formats of docs/benchmarks.md."""
+    corpus: str | None = None
+    """For `held_out` and `acceptability`: a parsed corpus of the study to draw the items from."""
     kind: str | None = None
     """`similarity`, `choice`, `priming`, `analogy`, `relations` or `categorisation`, which a file's
     shape usually tells; or `phrases`, `acceptability`, `relatedness`, `entailment`, `paraphrase`,
-    `colour` or `colour_phrases`."""
+    `held_out`, `colour` or `colour_phrases`."""
     train: Path | None = None
     """For a kind that fits a classifier to sentences: items to train on, which are never scored."""
     similarity: Literal["cosine", "euclidean", "lin", "kl"] | None = None
@@ -77,6 +80,14 @@ class BenchmarkSettings(Settings):
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if (self.dataset is None) == (self.path is None):
+        if self.corpus is not None:
+            if self.dataset or self.path or self.kind not in ("held_out", "acceptability"):
+                raise ValueError(
+                    "`corpus` goes with `kind: held_out` or `kind: acceptability`, and takes the "
+                    "place of `dataset` and `path`"
+                )
+        elif self.kind == "held_out":
+            raise ValueError("`held_out` phrases come from a study's parsed corpus: give `corpus`")
+        elif (self.dataset is None) == (self.path is None):
             raise ValueError("give either `dataset` (a catalogue name) or `path` (your own file)")
         return self

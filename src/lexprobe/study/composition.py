@@ -1,9 +1,10 @@
 """Settings of a study's `composition:` key."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeGuard
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.settings import Settings
 
 
@@ -21,7 +22,12 @@ class MultiplicativeSettings(Settings):
     kind: Literal["multiplicative"] = "multiplicative"
 
 
-class WeightedSettings(Settings):
+class FittedSettings(Settings):
+    min_count: int = Field(3, ge=1)
+    """Only phrases that the corpus holds this often are fitted to."""
+
+
+class WeightedSettings(FittedSettings):
     """A weighted sum of the words' vectors."""
 
     kind: Literal["weighted"] = "weighted"
@@ -29,24 +35,51 @@ class WeightedSettings(Settings):
     """The weights of a dependent and of its head, as in `[0.4, 0.6]`. By default they are fitted:
     for phrases, to the vectors of the corpus's own phrases of the same type."""
 
+    @field_validator("weights")
+    @classmethod
+    def _not_both_zero(cls, weights: tuple[float, float] | None) -> tuple[float, float] | None:
+        if weights == (0, 0):
+            raise ValueError("two weights of 0 leave no vector. Change one of them.")
+        return weights
 
-class LexicalFunctionSettings(Settings):
+
+class LexicalFunctionSettings(FittedSettings):
     """One matrix for each adjective, modifying noun or verb, and a tensor for a transitive verb."""
 
     kind: Literal["lexical_function"] = "lexical_function"
     prior: Literal["additive", "identity", "zero"] = "additive"
-    """What the penalty draws a function towards: the fitted weighted sum, the map that leaves its
+    """What the penalty draws a function towards: a fitted weighted sum, the map that leaves its
     argument as it is, or zero, as in plain ridge regression."""
-    penalty: float | None = Field(None, gt=0)
+    penalty: float | None = Field(None, ge=1e-6)
     """Ridge penalty, for vectors of length 1. By default it is chosen for each type of phrase, by
     leave-one-out error on the training phrases."""
-    min_examples: int = Field(3, ge=1)
-    """A word with fewer training phrases gets no function, and its phrases are not scored."""
     max_examples: int = Field(1000, ge=2, le=5000)
-    """A word is fitted to this many of its phrases at most, the most frequent ones."""
+    """A word's function is fitted to this many of its phrases at most, the most frequent ones."""
 
 
 CompositionSettings = Annotated[
-    AdditiveSettings | WeightedSettings | MultiplicativeSettings | LexicalFunctionSettings,
+    AdditiveSettings
+    | WeightedSettings
+    | MultiplicativeSettings
+    | LexicalFunctionSettings
+    | AutoencoderSettings,
     Field(discriminator="kind"),
 ]
+
+PhraseModel = AdditiveSettings | WeightedSettings | MultiplicativeSettings | LexicalFunctionSettings
+"""The models that compose short phrases."""
+
+HEAD = "head"
+STANDING: dict[str, PhraseModel | None] = {
+    "additive": AdditiveSettings(),
+    "multiplicative": MultiplicativeSettings(),
+    HEAD: None,
+}
+"""What every benchmark of phrases is scored with. None is the head word alone."""
+
+
+def is_fitted(model: PhraseModel | None) -> TypeGuard[WeightedSettings | LexicalFunctionSettings]:
+    """Whether the model needs the vectors of a corpus's own phrases."""
+    if isinstance(model, WeightedSettings):
+        return model.weights is None
+    return isinstance(model, LexicalFunctionSettings)

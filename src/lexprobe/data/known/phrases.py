@@ -1,13 +1,15 @@
 """Benchmarks of phrases."""
 
-from lexprobe.data.dataset import Dataset, File, github
+from lexprobe.data.benchmark_set import BenchmarkSet
+from lexprobe.data.dataset import File, github
 
 _MEYER = "francois-meyer/lexical-ambiguity-dms", "118f90095c8f46beec0570d88fd8cd1f9b62b003"
 
 # fmt: off
 DATASETS = {
-    "mitchell_lapata_2008": Dataset(
+    "mitchell_lapata_2008": BenchmarkSet(
         kind="benchmark",
+        tasks=("phrases",),
         description="120 subject-verb phrases, each rated against a landmark verb",
         folder="mitchell_lapata_2008",
         files=(File(
@@ -20,8 +22,9 @@ DATASETS = {
         citation="Mitchell, J., & Lapata, M. (2008). Vector-based models of semantic composition. "
         "Proceedings of ACL, 236–244.",
     ),
-    "mitchell_lapata_2010": Dataset(
+    "mitchell_lapata_2010": BenchmarkSet(
         kind="benchmark",
+        tasks=("phrases",),
         description="324 pairs of adjective-noun, noun-noun and verb-object phrases",
         folder="mitchell_lapata_2010",
         files=(File(
@@ -35,8 +38,9 @@ DATASETS = {
         citation="Mitchell, J., & Lapata, M. (2010). Composition in distributional models of "
         "semantics. Cognitive Science, 34, 1388–1429.",
     ),
-    "grefenstette_sadrzadeh_2011": Dataset(
+    "grefenstette_sadrzadeh_2011": BenchmarkSet(
         kind="benchmark",
+        tasks=("phrases",),
         description="199 subject-verb-object phrases, each rated against a landmark verb",
         folder="grefenstette_sadrzadeh_2011",
         files=(File(
