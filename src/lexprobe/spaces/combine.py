@@ -5,6 +5,7 @@ import numpy as np
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.pretrained import Request
+from lexprobe.spaces.seen import inherited_norms
 from lexprobe.spaces.space import Space
 
 
@@ -25,10 +26,11 @@ def combined_space(request: Request) -> Space:
         for at, part in enumerate(parts)
         for block in _unit_blocks(part, [part.rows[str(found[word][at])] for word in words])
     ]
-    return Space(words, np.hstack(blocks), {"blocks": [block.shape[1] for block in blocks]})
+    meta = {"blocks": [block.shape[1] for block in blocks], **inherited_norms(parts)}
+    return Space(words, np.hstack(blocks), meta)
 
 
 def _unit_blocks(space: Space, rows: list[int]) -> list[Float32s]:
     cuts = np.cumsum(space.meta.get("blocks", [])[:-1], dtype=np.int64)
-    blocks = np.hsplit(space.vectors[rows], cuts)
+    blocks = np.hsplit(space.take(rows), cuts)
     return [block / np.linalg.norm(block, axis=1, keepdims=True) for block in blocks]

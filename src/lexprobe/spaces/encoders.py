@@ -1,9 +1,7 @@
 """The space of an entry with `encoder`: a Hugging Face model's states, averaged over contexts."""
 
-import textwrap
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +9,7 @@ import numpy as np
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.extras import needing_extra
+from lexprobe.runtime.hub import commit_of, load_model
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.collect import Collector
@@ -49,49 +47,17 @@ def encoder_space(request: Request) -> Space:
     vectors = _mean_states(model, texts, words, settings, request.threads)
     rows = Collector(settings.encoder, vectors.shape[1], None)
     rows.add(words, vectors)
-    space, meta = rows.space(), {"normalising": normalising, "version": _commit(settings)}
-    return Space(space.words, space.vectors, meta)
-
-
-def _commit(settings: VectorsSettings) -> str | None:
-    """The commit that `revision` stood for, which names the model's folder in the hub's cache."""
-    from huggingface_hub import try_to_load_from_cache
-
-    name = str(settings.encoder)
-    if Path(name).is_dir():
-        return None
-    config = try_to_load_from_cache(name, "config.json", revision=settings.revision)
-    return Path(config).parent.name if isinstance(config, str) else None
+    space, version = rows.space(), commit_of(str(settings.encoder), settings.revision)
+    return Space(space.words, space.vectors, {"normalising": normalising, "version": version})
 
 
 def load_encoder(settings: VectorsSettings) -> tuple[Any, Any]:
     """The tokenizer and the model, or its encoder half. No code that comes with a model is run."""
-    with needing_extra("encoders"):
-        import torch
-        import transformers
-
-    # Its report of unused heads is noise here; weights that do matter are checked below.
-    transformers.logging.set_verbosity_error()
-    name, source = settings.encoder, {"revision": settings.revision, "trust_remote_code": False}
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
-        whole, report = transformers.AutoModel.from_pretrained(
-            name,
-            dtype=torch.float32,
-            use_safetensors=None if settings.unpickle else True,
-            output_loading_info=True,
-            **source,
-        )
-    except Exception as error:  # each library behind the loader has exceptions of its own
-        raise UserError(
-            f"The encoder '{name}' cannot be loaded: {textwrap.shorten(str(error), 300)}\n"
-            "Check its name or folder, its `revision` and the network. If it has no safetensors "
-            "weights and you trust it, set `unpickle: true`."
-        ) from error
+    name = str(settings.encoder)
+    tokenizer, whole, _ = load_model(
+        name, settings.revision, "AutoTokenizer", unpickle=settings.unpickle
+    )
     both_halves = getattr(whole.config, "is_encoder_decoder", False) or hasattr(whole, "decoder")
-    unused = ("pooler.", "decoder.")
-    if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
-        raise UserError(f"The encoder '{name}' lacks weights such as {missing[0]}. Use another.")
     if not tokenizer.is_fast:
         raise UserError(f"'{name}' has no tokenizer.json, which locates words. Use another model.")
     depth = whole.config.num_hidden_layers

@@ -13,6 +13,4 @@ def file_space(request: Request) -> Space:
     entries = request.entries(space.meta.get("normalising"))
     if entries is None:
         return space
-    rows = [row for row, word in enumerate(space.words) if word in entries]
-    counts = None if space.counts is None else space.counts[rows]
-    return Space([space.words[row] for row in rows], space.vectors[rows], space.meta, counts)
+    return space.subset([row for row, word in enumerate(space.words) if word in entries])

@@ -16,8 +16,8 @@ class FusionSettings(Settings):
     """The space of images or feature norms."""
     method: Literal["concatenate", "svd", "topics"] = "concatenate"
     """Put the two side by side, reduce that by one SVD, or fit one topic model to both."""
-    weight: float = Field(0.5, gt=0, le=1)
-    """The visual share of a cosine, or of a word's tokens for `topics`. 1 leaves out the text."""
+    weight: float = Field(0.5, ge=0, le=1)
+    """The visual share of a cosine, or of a word's tokens for `topics`. 0 is text alone."""
     spread: bool = True
     """Keep the words that have no images, whose visual part is then predicted from their text."""
     visual_dim: int = Field(100, ge=1, le=10_000)

@@ -162,7 +162,11 @@ class VectorsSettings(Method):
         """The user's files that the space is read from."""
         files = [self.word_list] if self.word_list else []
         if self.path and self.path.is_dir():
-            files += [self.path / name for name in ("meta.json", "words.txt", "vectors.npy")]
+            is_sparse = (
+                not (self.path / "vectors.npy").exists() and (self.path / "values.npy").exists()
+            )
+            arrays = ["starts.npy", "columns.npy", "values.npy"] if is_sparse else ["vectors.npy"]
+            files += [self.path / name for name in ("meta.json", "words.txt", *arrays)]
         elif self.path:
             # gensim saves large arrays beside the pickle.
             beside = self.path.parent.glob(f"{glob.escape(self.path.name)}.*.np[yz]")

@@ -1,29 +1,42 @@
 """The spaces under a study's `vectors:` key."""
 
 from importlib.util import find_spec
+from pathlib import Path
 
+from lexprobe.data import catalogue
+from lexprobe.runtime.progress import log
 from lexprobe.study.resources import Request
-from lexprobe.study.vectors import PRETRAINED
+from lexprobe.study.vectors import PRETRAINED, VectorsSettings, outside_grid
 from lexprobe.workflow.inputs import blaming
 from lexprobe.workflow.jobs.base import LARGE, SOME_THREADS, Common, Job, Jobs
 from lexprobe.workflow.jobs.corpus import CorpusJobs
+from lexprobe.workflow.jobs.images import ImageJobs
 from lexprobe.workflow.jobs.models import ModelJobs
 from lexprobe.workflow.memo import fingerprint
 
 
 class VectorJobs(Jobs):
-    def __init__(self, common: Common, corpus: CorpusJobs, models: ModelJobs) -> None:
+    def __init__(
+        self, common: Common, corpus: CorpusJobs, models: ModelJobs, images: ImageJobs | None = None
+    ) -> None:
         super().__init__(common)
-        self._corpus, self._models = corpus, models
+        self._corpus, self._models, self._images = corpus, models, images or ImageJobs(common)
+        self._spaces = self.study.pretrained_spaces()
         for name, vectors in self.study.vectors.items():
             with blaming(f"vectors.{name}"):
-                self.inputs.own(vectors.files())
+                self._files(vectors)
 
     def targets(self) -> list[str]:
-        return [*map(self.paths.space_named, self.common.pretrained)]
+        return [*map(self.paths.space_named, self._spaces)]
 
     def prepare(self, *, on_cluster: bool) -> None:
-        encoders = {(v.encoder, v.revision): v for v in self.common.pretrained.values()}
+        if apart := outside_grid(self.study):
+            log.info(
+                "Not scored beside the other spaces, which would lose the words that these lack: "
+                "%s. `grounding:` compares them on their own words; `grid: true` takes one in.",
+                ", ".join(apart),
+            )
+        encoders = {(v.encoder, v.revision): v for v in self._spaces.values()}
         for vectors in encoders.values():
             if vectors.encoder and on_cluster and find_spec("transformers"):
                 from lexprobe.spaces.encoders import load_encoder
@@ -31,16 +44,18 @@ class VectorJobs(Jobs):
                 load_encoder(vectors)
 
     def import_vectors(self, model: str) -> Job:
-        settings = self.common.pretrained[f"{PRETRAINED}/{model}"]
+        settings = self._spaces[f"{PRETRAINED}/{model}"].model_copy(update={"grid": None})
         ratings = self.common.ratings if settings.needs_ratings() else []
         benchmarks = self.study.benchmarks if settings.needs_ratings() else {}
-        files = [file.expanduser() for file in settings.files()]
-        whole_files_mb = 0 if ratings else 2 * sum(file.stat().st_size for file in files) >> 20
+        files = self._files(settings)
+        is_whole = not ratings and not settings.norms
+        whole_files_mb = 2 * sum(file.stat().st_size for file in files) >> 20 if is_whole else 0
+        parts = [self.paths.space_named(part) for part in settings.parts()]
         return Job(
             {
                 "ratings": [self.paths.ratings.format(ratings=name) for name in ratings],
                 "word_lists": [self.paths.benchmark_words.format(benchmark=b) for b in benchmarks],
-                "parts": [self.paths.space_named(part) for part in settings.parts()],
+                "parts": self._images.shards(model) if settings.images else parts,
                 "store": self.stores([settings.corpus] if settings.corpus else []),
             },
             settings,
@@ -48,11 +63,19 @@ class VectorJobs(Jobs):
                 self.code("import_vectors", settings.locate()),
                 self.inputs.content(files),
                 *map(self._identity, settings.parts()),  # in order, as in `merge`
+                *([self._images.identity(model)] if settings.images else []),
             ],
             Request(LARGE.mem_mb + whole_files_mb, LARGE.minutes),
             self.threads(SOME_THREADS if settings.encoder else 1),
-            settings.extra() or "spaces",
+            settings.environment(),
         )
+
+    def _files(self, settings: VectorsSettings) -> list[Path]:
+        """Declares what the entry reads itself. `ImageJobs` reads the images."""
+        if settings.norms and settings.norms.dataset:
+            catalogue.entry(settings.norms.dataset, "ratings")
+            return self.inputs.dataset(settings.norms.dataset)
+        return self.inputs.own(settings.files())
 
     def _identity(self, space: str) -> str:
         corpus, model = space.split("/")

@@ -1,0 +1,20 @@
+"""Fit the codebook of visual words."""
+
+from pathlib import Path
+
+import numpy as np
+
+from lexprobe.runtime.files import staged
+from lexprobe.study.images import ImageSettings
+from lexprobe.vision.codebook import fit_codebook
+from lexprobe.workflow.job import run
+
+
+def main(settings: ImageSettings, out: Path, threads: int) -> None:
+    codebook = fit_codebook(settings, threads=threads)
+    with staged(out) as draft, draft.open("wb") as file:
+        np.save(file, codebook)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,55 @@
+"""The words of a text space that were seen: those that have images or norms of their own."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexprobe.runtime.arrays import Float32s, Ints
+from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.lookup import find_entry
+from lexprobe.spaces.space import Space
+
+MIN_SEEN = 3
+
+
+class Seen(NamedTuple):
+    rows: Ints
+    """Of the text space, rising."""
+    vectors: Float32s
+    n_images: list[int]
+
+
+def match_seen(text: Space, visual: Space) -> Seen:
+    """Labels that are one word in the text, as `grape` and `grapes` may be, are averaged."""
+    labels: dict[int, list[int]] = {}
+    for row, label in enumerate(visual.words):
+        entry = find_entry(label, text) or find_entry(label.replace("_", " "), text)
+        if entry is not None and visual.has(row):
+            labels.setdefault(text.rows[entry], []).append(row)
+    if len(labels) < MIN_SEEN:
+        raise UserError(
+            f"Only {len(labels)} of the visual space's {len(visual.words):,} words "
+            f"({', '.join(visual.words[:3])}, ...) are in the text space, and at least {MIN_SEEN} "
+            "are needed. Check `label`, and that the labels are in the text's language."
+        )
+    rows, counts = sorted(labels), visual.meta.get("seen", {})
+    vectors = np.array([visual.vectors[labels[row]].mean(axis=0) for row in rows], np.float32)
+    n_images = [sum(counts.get(visual.words[at], 0) for at in labels[row]) for row in rows]
+    return Seen(np.array(rows, np.int64), vectors, n_images)
+
+
+def fused_meta(text: Space, visual: Space, seen: Seen) -> dict[str, Any]:
+    """`seen` has each seen word's number of images. Any other word's visual part is inferred."""
+    words = [text.words[row] for row in seen.rows]
+    return {
+        "normalising": text.meta.get("normalising"),
+        "seen": dict(zip(words, seen.n_images, strict=True)),
+        **inherited_norms([text, visual]),
+    }
+
+
+def inherited_norms(parts: Iterable[Space]) -> dict[str, list[str]]:
+    """The catalogue's norms that went into a space, so that no task made of them scores it."""
+    norms = sorted({name for part in parts for name in part.meta.get("norms", [])})
+    return {"norms": norms} if norms else {}
