@@ -13,6 +13,9 @@ class AutoencoderSettings(Settings):
     kind: Literal["autoencoder"] = "autoencoder"
     parser: str = Field("en_core_web_sm", min_length=1)
     """The spaCy pipeline that parses the benchmarks' sentences."""
+    train_on: Literal["corpus", "task"] = "corpus"
+    """Whose sentences to train on. A space without a parsed corpus always takes the task's
+    training items."""
     sentences: int = Field(20_000, ge=1, le=10_000_000)
     """The most sentences to train on, drawn at random."""
     max_words: int = Field(40, ge=2, le=200)

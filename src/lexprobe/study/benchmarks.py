@@ -49,6 +49,8 @@ class BenchmarkSettings(Settings):
     `held_out`, `colour` or `colour_phrases`."""
     train: Path | None = None
     """For a kind that fits a classifier to sentences: items to train on, which are never scored."""
+    min_known: float = Field(0.5, gt=0, le=1)
+    """A pair of sentences is scored if this share of each one's words has vectors."""
     similarity: Literal["cosine", "euclidean", "lin", "kl"] | None = None
     """The measure of similarity. By default each space's own."""
     restrict_vocab: int = Field(300_000, ge=4)

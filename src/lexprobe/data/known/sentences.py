@@ -1,5 +1,6 @@
 """Benchmarks of sentences. The files are listed with the test items last."""
 
+from lexprobe.data.benchmark_set import BenchmarkSet
 from lexprobe.data.dataset import Dataset, File, github
 
 _SICK = (
@@ -20,9 +21,10 @@ def _file(mirror: tuple[str, str, str], name: str, size: int, sha256: str) -> Fi
 
 
 # fmt: off
-DATASETS = {
-    "sick": Dataset(
+DATASETS: dict[str, Dataset] = {
+    "sick": BenchmarkSet(
         kind="benchmark",
+        tasks=("relatedness", "entailment"),
         description="9,927 sentence pairs with relatedness and entailment; 4,927 are test items",
         folder="sick",
         files=(
@@ -39,8 +41,9 @@ DATASETS = {
         "Zamparelli, R. (2014). A SICK cure for the evaluation of compositional distributional "
         "semantic models. Proceedings of LREC, 216–223.",
     ),
-    "msrp": Dataset(
+    "msrp": BenchmarkSet(
         kind="benchmark",
+        tasks=("paraphrase",),
         description="5,801 sentence pairs that are paraphrases or not; 1,725 are test items",
         folder="msrp",
         files=(
