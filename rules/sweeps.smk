@@ -1,1 +1,58 @@
-# sweeps
+# Results on swept spaces -> which settings matter, and which are best.
+
+stage = session.stage(plan.sweeps.sweep_tables)
+
+
+rule sweep_tables:
+    """Split each score's variance among the settings, and choose the best on half of the items."""
+    input:
+        unpack(stage.inputs),
+    output:
+        [
+            report(file, caption=str(CAPTIONS / "tables.rst"), category="Tables")
+            for file in plan.sweeps.tables
+        ],
+    log:
+        stage.log,
+    benchmark:
+        stage.benchmark
+    conda:
+        "../envs/probe.yaml"
+    resources:
+        **stage.resources,
+    params:
+        settings=stage.settings,
+        depends=stage.depends,
+        out=subpath(output[0], parent=True),
+    message:
+        stage.message
+    shell:
+        'python "$SCRIPTS"/sweep_tables.py --out {params.out:q} --log {log:q}'
+        " --settings - <<< {params.settings:q}"
+
+
+stage = session.stage(plan.sweeps.sweep_figure)
+
+
+rule sweep_figure:
+    """Draw one sweep's shares of variance."""
+    input:
+        unpack(stage.inputs),
+    output:
+        plan.sweeps.figure,
+    log:
+        stage.log,
+    benchmark:
+        stage.benchmark
+    conda:
+        "../envs/report.yaml"
+    resources:
+        **stage.resources,
+    params:
+        depends=stage.depends,
+        tables=subpath(input[0], parent=True),
+    message:
+        stage.message
+    shell:
+        'python "$SCRIPTS"/sweep_figure.py --tables {params.tables:q} --model {wildcards.swept:q}'
+        " --out {output[0]:q} --log {log:q}"

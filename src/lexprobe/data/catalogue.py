@@ -51,6 +51,8 @@ def destination(name: str) -> list[Path]:
 def how_to_get(name: str) -> str:
     """One sentence for a user who lacks the data set."""
     dataset = entry(name)
+    if dataset.advice:
+        return dataset.advice
     if dataset.package:
         return "Install lexprobe with its `sample` extra, which holds it."
     folder = f"$LEXPROBE_DATA/{dataset.folder}/"

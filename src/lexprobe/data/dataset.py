@@ -24,7 +24,8 @@ class Dataset:
     """`folder` is under $LEXPROBE_DATA or the cache, or inside the installed `package`.
 
     With a `pattern`, whatever matches it in the folder is the data set, and `files` describes the
-    copy behind the documented results. `format` is a corpus's format.
+    copy behind the documented results. `format` is a corpus's format. `advice` says how to get a
+    data set that cannot be downloaded.
     """
 
     kind: Literal["ratings", "corpus", "benchmark", "images"]
@@ -37,6 +38,7 @@ class Dataset:
     format: Literal["text", "wikiextractor", "gcide"] | None = None
     package: str | None = None
     pattern: str | None = None
+    advice: str | None = None
 
     @property
     def downloadable(self) -> bool:

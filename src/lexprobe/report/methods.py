@@ -67,10 +67,7 @@ def _model(name: str, model: ModelSettings) -> str:
     text = describe_model(next(iter(variants.values())))
     if not model.sweep:
         return f"The model {name} was {text}."
-    levels = model.levels().values()
-    swept = (
-        f"{key} ({', '.join(dict.fromkeys(one[key] for one in levels))})" for key in model.sweep
-    )
+    swept = (f"{key} ({', '.join(levels)})" for key, levels in model.levels().items())
     return (
         f"The model {name} was swept over all {len(variants):,} combinations of {listed(swept)}; "
         f"the first was {text}."

@@ -15,6 +15,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.change import ChangeSettings
 from lexprobe.study.composition import CompositionSettings
 from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.grids import Grid
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.learners import LearnerSettings
 from lexprobe.study.load import validate
@@ -136,13 +137,30 @@ class Study(Settings):
 
     def model_variants(self) -> dict[str, ModelSettings]:
         """Each model's sweep with each of its seeds, by the names in folders and tables."""
-        variants = {}
-        for name, swept in self.models.items():
-            for suffix, model in swept.variants().items():
-                for seed in self.seeds or [model.seed]:
-                    variant = name + suffix + ("" if seed == model.seed else f"~seed={seed}")
-                    variants[variant] = model.model_copy(update={"seed": seed})
-        return variants
+        return {
+            variant: model.model_copy(update={"seed": seed})
+            for name, swept in self.models.items()
+            for suffix, model in swept.variants().items()
+            for variant, seed in self._seeded(name + suffix, model).items()
+        }
+
+    def grids(self) -> dict[str, Grid]:
+        """The spaces of each model that is swept."""
+        grids = {}
+        for name, model in self.models.items():
+            if model.sweep and self.corpora:
+                variants = [self._seeded(name + suffix, model) for suffix in model.variants()]
+                cells = [
+                    [f"{c}/{one}" for one in seeds] for c in self.corpora for seeds in variants
+                ]
+                grids[name] = Grid(
+                    factors={"corpus": [*self.corpora], **model.levels()}, cells=cells
+                )
+        return grids
+
+    def _seeded(self, name: str, model: ModelSettings) -> dict[str, int]:
+        seeds = self.seeds or [model.seed]
+        return {name if seed == model.seed else f"{name}~seed={seed}": seed for seed in seeds}
 
     def spaces(self) -> dict[str, ModelSettings | VectorsSettings]:
         return {**self.trained_spaces(), **self.pretrained_spaces()}

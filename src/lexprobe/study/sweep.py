@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, Self
 
 from pydantic import Field, ValidationInfo, model_validator
@@ -35,18 +36,18 @@ class Sweepable(Method):
         """
         if not self.sweep:
             return {"": self}
-        return {suffix: one._without_idle() for suffix, one in self._combinations().items()}
+        return {suffix: one._without_idle() for suffix, one in self._combinations.items()}
 
-    def levels(self) -> dict[str, dict[str, str]]:
-        """The swept values of each combination, as they stand in its name."""
-        suffixes = self.variants()
-        return {one: dict(part.split("=", 1) for part in one.split("~")[1:]) for one in suffixes}
+    def levels(self) -> dict[str, list[str]]:
+        """The values of each swept key, as they stand in the variants' names."""
+        named = [dict(part.split("=") for part in one.split("~")[1:]) for one in self.variants()]
+        return {key: list(dict.fromkeys(one[key] for one in named)) for key in self.sweep}
 
     @model_validator(mode="after")
     def _every_combination_is_sound(self, info: ValidationInfo) -> Self:
         if info.context == _COMBINATION:
             return self
-        combinations = self._combinations() if self.sweep else {"": self}
+        combinations = self._combinations if self.sweep else {"": self}
         idle = [one.idle() for one in combinations.values()]
         for key in [*self.model_dump(exclude_defaults=True), *self.sweep]:
             if all(key in keys for keys in idle):
@@ -58,6 +59,7 @@ class Sweepable(Method):
                 raise ValueError(f"with {suffix[1:]}: {error}" if suffix else error) from None
         return self
 
+    @cached_property
     def _combinations(self) -> dict[str, Self]:
         self._check_keys()
         fixed = self.model_dump(exclude={"sweep"})

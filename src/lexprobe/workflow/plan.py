@@ -25,14 +25,14 @@ class Plan:
         self.corpus = CorpusJobs(common)
         self.models = ModelJobs(common, self.corpus)
         self.images = ImageJobs(common)
-        self.vectors = VectorJobs(common, self.corpus, self.models)
+        self.vectors = VectorJobs(common, self.corpus, self.models, self.images)
         self.probe = ProbeJobs(common)
         self.benchmarks = BenchmarkJobs(common)
         self.composition = CompositionJobs(common, self.models)
         self.sentences = SentenceJobs(common)
         self.change = ChangeJobs(common, self.models)
         self.grounding = GroundingJobs(common)
-        self.sweeps = SweepJobs(common)
+        self.sweeps = SweepJobs(common, self.benchmarks)
         self.parts: list[Jobs] = [part for part in vars(self).values() if isinstance(part, Jobs)]
         self.report = ReportJobs(common, self.parts)
         self.parts.append(self.report)
@@ -45,7 +45,7 @@ class Plan:
 
     def constraints(self) -> dict[str, Iterable[str]]:
         """The values that each named wildcard may take."""
-        spaces = [self.common.paths.parts(space) for space in self.common.spaces]
+        spaces = [self.common.paths.parts(space) for space in self.common.study.spaces()]
         return {
             "corpus": [*(space["corpus"] for space in spaces), *self.common.study.corpora],
             "model": [space["model"] for space in spaces],

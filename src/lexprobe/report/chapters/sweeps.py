@@ -1,10 +1,68 @@
-"""The report on sweeps."""
+"""The report on swept models."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
+
+from lexprobe.data.output import read_csv
 from lexprobe.report.chapter import Chapter
+from lexprobe.report.listings import listing
+from lexprobe.report.names import counted, interval, listed, number
 from lexprobe.study.study import Study
+from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
+
+TITLES = {
+    "sweep_best": "The best setting, chosen on half of the items and scored on the rest",
+    "sweep_variance": "Shares of variance",
+    "sweep_values": "Scores by each value of a setting",
+}
+METHODS = [
+    "For each sweep and task, a factorial analysis of variance gave the share (η²) of the scores’ "
+    "variance that each setting and each pair of settings explained.",
+    "The best setting was chosen on a random half of the task’s items and scored on the other "
+    "half, where it was compared with the setting that had been the median on the first.",
+]
 
 
 def chapter(results: Path, study: Study) -> Chapter | None:
-    return None
+    if not (grids := study.grids()):
+        return None
+    tables = {name: read_csv(results / "tables" / f"{name}.csv", TEXT_COLUMNS) for name in TITLES}
+    return Chapter(
+        "sweeps",
+        "Sweeps",
+        [sentence for model in grids for sentence in _findings(model, tables)],
+        [listing(name, TITLES[name], table, [name]) for name, table in tables.items()],
+        METHODS,
+        [],
+        {
+            results / "figures" / f"sweep-{model}.png": "How much of the variance in each task’s "
+            f"score the settings of {model}, and their pairs, explain."
+            for model in grids
+        },
+    )
+
+
+def _findings(model: str, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
+    best, variance = (tables[name] for name in ("sweep_best", "sweep_variance"))
+    best = best[(best["model"] == model) & best["score"].notna()]
+    variance = variance[(variance["model"] == model) & variance["share"].notna()]
+    if not variance.empty:
+        means = variance.groupby("effect", sort=False)["share"].mean().nlargest(3)
+        yield (
+            f"In the sweep {model}, averaged over {counted(variance['task'].nunique(), 'task')}, "
+            "most of the variance goes to "
+            f"{listed(f'{effect} ({share:.0%})' for effect, share in means.items())}."
+        )
+    if len(best) > 1:
+        chosen = counted(best["chosen"].nunique(), "different setting")
+        yield f"Its {len(best)} tasks choose {chosen}."
+    for _, row in best.iterrows():
+        score = f"{number(row['score'])} {interval(row['low'], row['high'])}".strip()
+        gain = f"{number(row['gain'])} {interval(row['gain_low'], row['gain_high'])}".strip()
+        yield (
+            f"{row['task']} chooses {row['chosen'] or model}. On the other "
+            f"{counted(row['n_used'], 'item')} its {row['metric']} is {score}, a gain of {gain} "
+            "over the median setting."
+        )

@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 from lexprobe.study import resources
 from lexprobe.study.resources import CorpusSize, Request
 from lexprobe.study.study import Study
+from lexprobe.study.vectors import outside_grid
 from lexprobe.workflow.digest import Code
 from lexprobe.workflow.inputs import Inputs
 from lexprobe.workflow.layout import Layout
@@ -40,7 +41,7 @@ class Job:
 
 
 class Common:
-    """One study, with its inputs and its spaces by name. `ancient` is the Snakefile's."""
+    """One study, with its inputs and the spaces of its grid. `ancient` is the Snakefile's."""
 
     def __init__(
         self,
@@ -54,7 +55,8 @@ class Common:
         self.inputs = Inputs(study, memo_folder)
         self.paths = Layout(study.name)
         self.trained = study.trained_spaces()
-        self.pretrained = study.pretrained_spaces()
+        apart = outside_grid(study)
+        self.pretrained = {n: v for n, v in study.pretrained_spaces().items() if n not in apart}
         self.spaces = [*self.trained, *self.pretrained]
         self.ratings = list(self.inputs.ratings)
         self.ancient = ancient

@@ -66,7 +66,7 @@ class ModelJobs(Jobs):
         return Job(
             {"base": self.paths.base.format(corpus=corpus, base=self.derived[model])},
             settings,
-            [self.code("derive")],
+            [self.code("derive", settings.locate())],
             Request(resources.for_training(self.size(corpus), settings, 1).mem_mb, SMALL.minutes),
         )
 

@@ -1,0 +1,14 @@
+"""Draw how much of each score's variance the settings of one sweep explain."""
+
+from pathlib import Path
+
+from lexprobe.report.sweep_figure import draw_variance
+from lexprobe.workflow.job import run
+
+
+def main(tables: Path, model: str, out: Path) -> None:
+    draw_variance(tables, model, out)
+
+
+if __name__ == "__main__":
+    run(main)

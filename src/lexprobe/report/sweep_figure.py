@@ -1,0 +1,44 @@
+"""A sweep's shares of variance: a row for each task, and a column for each setting and pair."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from lexprobe.data.output import read_csv
+from lexprobe.report import canvas
+from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
+
+CELL_WIDTH, CELL_HEIGHT = 20, 12
+DARK_FROM = 0.55
+
+
+def draw_variance(tables: Path, model: str, out: Path) -> None:
+    """Write `out`, a PNG file, and a PDF beside it."""
+    table = read_csv(tables / "sweep_variance.csv", TEXT_COLUMNS)
+    table = table[table["model"] == model]
+    shares = table.pivot(index="task", columns="effect", values="share")
+    shares = shares.reindex(index=table["task"].unique(), columns=table["effect"].unique())
+    with canvas.journal_style([*shares.index, *shares.columns]):
+        figure = canvas.notice("No setting varies.") if shares.empty else _grid(shares)
+        canvas.save(figure, out)
+
+
+def _grid(shares: pd.DataFrame) -> Figure:
+    n_tasks, n_effects = shares.shape
+    figure, axes = canvas.plotting_area(CELL_WIDTH * n_effects, CELL_HEIGHT * n_tasks)
+    axes.pcolormesh(shares.to_numpy(), cmap="Blues", vmin=0, vmax=1, edgecolors="white", lw=0.5)
+    for (row, column), share in np.ndenumerate(shares.to_numpy()):
+        label = "n/a" if np.isnan(share) else f"{100 * share:.0f}"
+        colour = "white" if share > DARK_FROM else canvas.INK
+        axes.text(column + 0.5, row + 0.5, label, ha="center", va="center", color=colour)
+    slanted = {"rotation": 45, "ha": "left", "rotation_mode": "anchor"}
+    axes.xaxis.tick_top()
+    axes.set_xticks(np.arange(n_effects) + 0.5, canvas.shorten(list(shares.columns)), **slanted)
+    axes.set_yticks(np.arange(n_tasks) + 0.5, canvas.shorten(list(shares.index)))
+    axes.invert_yaxis()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    canvas.footnote(figure, ["Percent of the variance of each task’s score"])
+    return figure

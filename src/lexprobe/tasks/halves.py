@@ -1,0 +1,97 @@
+"""A task's items in two halves: one to choose a setting on, and one to score that choice."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lexprobe.probe.align import Alignment
+from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
+from lexprobe.probe.intervals import GAPS, Intervals
+from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.tasks.items import Items
+from lexprobe.tasks.kind import CORRELATION, kind_named
+from lexprobe.tasks.outcomes import Outcomes
+from lexprobe.tasks.sample import Sample, main_metric
+
+
+@dataclass(frozen=True)
+class Task:
+    """Items with the same number in `units` are not independent, and stay in one half.
+
+    `score(space, rows, n_resamples)` gives the main metric's draws, paired between spaces.
+    """
+
+    metric: str
+    units: Ints
+    shared: Bools
+    score: Callable[[str, Ints, int], Draws]
+    bounds: tuple[float, float]
+    intervals: Intervals
+
+
+def benchmark_task(
+    items: Items, outcomes: Mapping[str, Outcomes], analysis: AnalysisSettings
+) -> Task:
+    metrics = kind_named(items.kind).metrics
+
+    def score(space: str, rows: Ints, n_resamples: int) -> Draws:
+        return next(metrics(Sample(items, outcomes[space], rows, n_resamples, analysis.seed))).draws
+
+    shared = np.logical_and.reduce([one.covered for one in outcomes.values()])
+    main = main_metric(items, next(iter(outcomes.values())), shared)
+    intervals = Intervals(analysis.confidence)
+    return Task(main.name, items.unit_numbers, shared, score, main.bounds, intervals)
+
+
+def ratings_task(
+    alignment: Alignment, predicted: Mapping[str, Floats], analysis: AnalysisSettings
+) -> Task:
+    def score(space: str, rows: Ints, n_resamples: int) -> Draws:
+        resamples = Resamples.of(alignment.groups[rows], n_resamples, analysis.seed)
+        rated = alignment.ratings.values[rows]
+        return defined_mean(resamples.spearman(predicted[space][rows], rated, threads=1))
+
+    shared = np.ones(len(alignment.groups), bool)
+    return Task("rho", alignment.groups, shared, score, CORRELATION, Intervals.of(analysis))
+
+
+def halves(task: Task, seed: int) -> tuple[Ints, Ints]:
+    units = np.random.default_rng(seed).permutation(np.unique(task.units[task.shared]))
+    first = np.isin(task.units, units[: len(units) // 2])
+    return np.flatnonzero(task.shared & first), np.flatnonzero(task.shared & ~first)
+
+
+def choose(
+    task: Task, cells: Sequence[Sequence[str]], analysis: AnalysisSettings
+) -> tuple[int | None, dict[str, Any]]:
+    """The cell that is best on the first half, and how it does on the second.
+
+    A cell's score is the mean over its spaces, which differ in their seed. The gain is over the
+    cell that was the median on the first half, so neither side was picked on the scored items.
+    """
+    first, second = halves(task, analysis.seed)
+
+    def score(cell: Sequence[str], rows: Ints, n_resamples: int = 0) -> Draws:
+        return np.asarray(np.mean([task.score(space, rows, n_resamples) for space in cell], axis=0))
+
+    sizes = {"n_settings": len(cells), "n_choosing": len(first), "n_used": len(second)}
+    choosing = np.array([score(cell, first)[0] for cell in cells])
+    ranked = np.argsort(-choosing, kind="stable")[: np.count_nonzero(~np.isnan(choosing))]
+    if not len(ranked):
+        return None, sizes
+    best, middle = int(ranked[0]), int(ranked[len(ranked) // 2])
+    held_out = np.array([score(cell, second)[0] for cell in cells])
+    draws, typical = (score(cells[at], second, analysis.bootstrap) for at in (best, middle))
+    columns = {
+        **task.intervals.columns(draws, ("score", "low", "high"), task.bounds),
+        **task.intervals.columns(draws - typical, ("gain", "gain_low", "gain_high"), GAPS),
+        "choosing_score": choosing[best],
+        "hindsight": np.fmax.reduce(held_out),
+    }
+    n_better = None if np.isnan(held_out[best]) else int(np.sum(held_out > held_out[best]))
+    return best, {key: float(value) for key, value in columns.items()} | sizes | {
+        "n_better": n_better
+    }

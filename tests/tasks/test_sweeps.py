@@ -1,0 +1,133 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from lexprobe.data.output import read_csv
+from lexprobe.probe.intervals import Intervals
+from lexprobe.runtime.errors import UserError
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.study import Study, load_study
+from lexprobe.tasks.halves import Task, choose, halves
+from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
+from lexprobe.tasks.sweeps import write_sweep_tables
+from lexprobe.tasks.variance import variance_shares
+
+ANALYSIS = AnalysisSettings(bootstrap=0)
+
+
+def study_of(model, **rest):
+    return load_study({"corpora": {"c": {"path": "c.txt"}}, "models": {"m": model}, **rest})
+
+
+def task_of(per_item, units=None):
+    size = len(next(iter(per_item.values())))
+    units = np.arange(size) if units is None else units
+
+    def score(space, rows, _):
+        return np.array([per_item[space][rows].mean() if len(rows) else np.nan])
+
+    return Task("mean", units, np.ones(size, bool), score, (-9, 9), Intervals(0.95))
+
+
+def test_shares_are_the_gains_in_r_squared_of_regressions_on_dummies():
+    scores = np.random.default_rng(0).normal(size=(2, 3, 4, 2))
+    cells, y = np.indices(scores.shape).reshape(4, -1), scores.ravel()
+
+    def explained(*terms):
+        codes = [np.ravel_multi_index(cells[list(t)], np.take(scores.shape, t)) for t in terms]
+        x = np.hstack([np.eye(code.max() + 1)[code] for code in codes])
+        return 1 - np.var(y - x @ np.linalg.lstsq(x, y)[0]) / np.var(y)
+
+    shares, pairs = variance_shares(scores), list(itertools.combinations(range(3), 2))
+    for i in range(3):
+        assert shares.effects[i,] == pytest.approx(explained([i]))
+    for i, j in pairs:
+        assert shares.effects[i, j] == pytest.approx(explained([i, j]) - explained([i], [j]))
+    assert shares.higher == pytest.approx(explained([0, 1, 2]) - explained(*pairs))
+    assert shares.repeats == pytest.approx(1 - explained([0, 1, 2]))
+
+
+def test_equal_scores_have_no_shares():
+    assert np.isnan(list(variance_shares(np.full((3, 2, 1), 0.1)).effects.values())).all()
+
+
+def test_choosing_among_noise_gains_nothing_on_the_other_half():
+    random, rows = np.random.default_rng(0), []
+    for _ in range(100):
+        noise = {str(n): random.normal(size=50) for n in range(30)}
+        rows.append(choose(task_of(noise), [[space] for space in noise], ANALYSIS)[1])
+    assert np.mean([row["choosing_score"] for row in rows]) > 0.35
+    assert np.mean([row["score"] for row in rows]) == pytest.approx(0, abs=0.06)
+    assert np.mean([row["gain"] for row in rows]) == pytest.approx(0, abs=0.08)
+
+
+def test_no_unit_is_in_both_halves():
+    units = np.arange(60) // 6
+    first, second = halves(task_of({"a": np.zeros(60)}, units), 1)
+    assert sorted([*first, *second]) == list(range(60))
+    assert len(set(units[first])) == len(set(units[second])) == 5
+
+
+def test_the_tables_find_a_planted_effect(tmp_path):
+    sweep = {"window": [2, 5, 10], "dim": [10, 20]}
+    study = study_of({"kind": "count", "sweep": sweep}, seeds=[1, 2])
+    random = np.random.default_rng(0)
+    planted = {
+        name: (model.window == 5) + 0.3 * (model.dim == 10) + random.normal(0, 0.05, 40)
+        for name, model in study.trained_spaces().items()
+    }
+    tasks = [("planted", task_of(planted)), ("void", task_of(dict.fromkeys(planted, np.zeros(0))))]
+    write_sweep_tables(study.grids(), tasks, ANALYSIS, tmp_path)
+    best, variance, values = (
+        read_csv(tmp_path / f"sweep_{name}.csv", TEXT_COLUMNS).set_index("task")
+        for name in ("best", "variance", "values")
+    )
+    assert best["chosen"].to_dict() == {"planted": "window=5 dim=10", "void": ""}
+    assert best.loc["planted", "score"] == pytest.approx(1.3, abs=0.03)
+    shares = variance.loc["planted"].set_index("effect")["share"].to_dict()
+    expected = {"window": 0.908, "dim": 0.092, "window × dim": 0, "seed": 0}
+    assert shares == pytest.approx(expected, abs=0.01)
+    means = values.loc["planted"].set_index(["setting", "value"])["mean"]
+    assert means["window", "5"] == pytest.approx(1.15, abs=0.02)
+
+
+def test_a_sweep_expands_into_named_models_and_survives_its_own_dump():
+    sweep = {"exponent": ["0", "0.5"], "weighting": ["ppmi"]}
+    study = study_of({"kind": "count", "dim": 7, "sweep": sweep}, seeds=[1, 3])
+    variants = study.model_variants()
+    assert list(variants) == [
+        f"m~exponent={exponent}~weighting=ppmi{seed}"
+        for exponent in ("0", "0.5")
+        for seed in ("", "~seed=3")
+    ]
+    assert [(m.dim, m.exponent, m.seed) for m in variants.values()][1] == (7, 0, 3)
+    assert Study.model_validate(study.model_dump(mode="json")).model_variants() == variants
+
+
+def test_combinations_that_differ_in_an_idle_key_are_equal():
+    sweep = {"context": ["window", "documents"], "window": [2, 5]}
+    first, second, third, fourth = (
+        study_of({"kind": "count", "sweep": sweep}).model_variants().values()
+    )
+    assert first != second
+    assert third == fourth
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        ({"sweep": {"windw": [1]}}, "'windw' cannot be swept.*window"),
+        ({"sweep": {"seed": [1, 2]}}, "the study's `seeds`"),
+        ({"sweep": {"dim": []}}, "at least one value"),
+        ({"sweep": {"dim": [5, "5"]}}, "dim=5 comes up twice"),
+        ({"sweep": {"dim": [5, "many"]}}, "sweep: dim: .*'many'"),
+        ({"dim": 5, "sweep": {"dim": [5, 6]}}, "both set and swept"),
+        ({"sweep": {"dim": [*range(1, 100)], "window": [*range(1, 100)]}}, "9,801 combinations"),
+        ({"context": "documents", "sweep": {"window": [2, 5]}}, "'window' has no effect"),
+        ({"sweep": {"similarity": ["cosine", "lin"]}}, "with similarity=lin"),
+    ],
+)
+def test_a_bad_sweep_is_refused_by_name(model, message):
+    with pytest.raises(UserError, match=f"models.m.*{message}"):
+        study_of({"kind": "count", **model})
