@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lexprobe.corpus.plan import Shard
+from lexprobe.corpus.pieces import Shard
 from lexprobe.corpus.shards import encode_shard
 from lexprobe.workflow.job import run
 

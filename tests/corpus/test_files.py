@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from support.corpora import files_of, sharded_store_of, spelled, store_of, tarred, write, zipped
 
-from lexprobe.corpus import build
+from lexprobe.corpus import shards
 from lexprobe.corpus.bzip2 import read_bzip2
-from lexprobe.corpus.plan import Shard, plan_shards
+from lexprobe.corpus.pieces import Shard
+from lexprobe.corpus.plan import plan_shards
 from lexprobe.corpus.reading import MAX_ARCHIVE_DEPTH
 from lexprobe.corpus.source import BadText
 from lexprobe.data import catalogue
@@ -174,7 +175,7 @@ def test_bzip2_blocks_may_hold_a_markers_bits(tmp_path, marker):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_max_tokens_stops_the_reading(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(build, "PART_BYTES", 1 << 16)
+    monkeypatch.setattr(shards, "PART_BYTES", 1 << 16)
     text = b"one two three " * 50_000
     files = [write(tmp_path / "a", pack(b"zero")), write(tmp_path / "b", pack(text + b"\xff x"))]
     assert spelled(store_of(tmp_path, files, max_tokens=4)) == "zero # one two three #"

@@ -18,7 +18,7 @@ from support.corpora import (
 )
 
 from lexprobe.corpus import shards
-from lexprobe.corpus.plan import Piece, Shard
+from lexprobe.corpus.pieces import Piece, Shard
 from lexprobe.corpus.readers.records import read_gcide
 from lexprobe.corpus.readers.wikitext import strip_markup
 from lexprobe.corpus.source import Source

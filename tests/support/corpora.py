@@ -11,7 +11,8 @@ import regex
 from lexprobe.corpus.build import build_store
 from lexprobe.corpus.characters import TOKEN_PATTERN
 from lexprobe.corpus.merge import merge_shards
-from lexprobe.corpus.plan import Shard, plan_shards
+from lexprobe.corpus.pieces import Shard
+from lexprobe.corpus.plan import plan_shards
 from lexprobe.corpus.shards import encode_shard
 from lexprobe.corpus.store import Break, TokenStore
 from lexprobe.study.corpora import CorpusSettings

@@ -1,6 +1,8 @@
 """Word classes and dependency parses, beside the ids of a token store."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ class Parses:
 
     `heads[i]` is 0 for a root, a break or a token without a parse. The names are those of
     Universal Dependencies, such as `nsubj`, `nsubj:pass`, `obj`, `amod`, `obl`, `nmod` and `case`.
+    `names[0]` is empty, and stands for no parse.
     """
 
     heads: Int32s
@@ -33,3 +36,13 @@ class Annotation:
 
     tags: NDArray[np.uint8]
     parses: Parses | None
+
+
+def open_annotation(folder: Path, relation_names: list[str]) -> Annotation:
+    """The arrays of a token store's folder, memory-mapped. Without names there are only tags."""
+
+    def array(name: str) -> NDArray[Any]:
+        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+
+    parses = Parses(array("heads"), array("relations"), relation_names) if relation_names else None
+    return Annotation(array("tags"), parses)

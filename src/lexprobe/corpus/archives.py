@@ -11,9 +11,9 @@ from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
-from lexprobe.corpus.formats import ZIP_MAGIC
 from lexprobe.corpus.listing import is_clutter
-from lexprobe.corpus.plan import Piece
+from lexprobe.corpus.openings import ZIP_MAGIC
+from lexprobe.corpus.pieces import Piece
 from lexprobe.corpus.source import BadText
 from lexprobe.data.text import open_bytes
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lexprobe.corpus.merge import merge_shards
 from lexprobe.corpus.plan import plan_shards
-from lexprobe.corpus.shards import PART_BYTES, encode_shard
+from lexprobe.corpus.shards import encode_shard
 from lexprobe.corpus.store import KIND, TokenStore
 from lexprobe.data import catalogue
 from lexprobe.runtime.files import check_can_store
@@ -13,15 +13,13 @@ from lexprobe.study.corpora import CorpusSettings
 
 # One process gains nothing from many shards, and its threads would wait at the end of each.
 _SHARD_BYTES = 16 << 30
-_BYTES_PER_TOKEN = 8  # rather too many, so that one shard mostly holds `max_tokens`
 
 
 def build_store(settings: CorpusSettings, out: Path, *, threads: int) -> TokenStore:
     """Plan, encode and merge. A catalogue corpus is downloaded if it is missing."""
     check_can_store(out, KIND)
     wanted = settings.max_tokens
-    shard_bytes = max(PART_BYTES, _BYTES_PER_TOKEN * wanted) if wanted else _SHARD_BYTES
-    shards = plan_shards(settings, shard_bytes)
+    shards = plan_shards(settings, _SHARD_BYTES)
     for name in settings.dataset:
         if catalogue.find(name) is None:
             from lexprobe.data.fetch import fetch
@@ -32,7 +30,7 @@ def build_store(settings: CorpusSettings, out: Path, *, threads: int) -> TokenSt
         folders = []
         for index, shard in enumerate(shards):
             folders.append(Path(scratch, str(index)))
-            n_read = encode_shard(shard, folders[-1], threads=threads, enough=wanted)
+            n_read = encode_shard(shard, folders[-1], threads=threads)
             if wanted is not None and (wanted := wanted - n_read) <= 0:
                 break
         merge_shards(folders, settings.vocabulary(), out, threads=threads)

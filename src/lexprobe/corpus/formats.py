@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from lexprobe.corpus.plan import Layout
-from lexprobe.corpus.readers import coca, conllu, mediawiki, records, wikiextractor
+from lexprobe.corpus.openings import TAGGED_OPENINGS, is_named_conllu
+from lexprobe.corpus.pieces import Layout
+from lexprobe.corpus.readers import mediawiki, records, wikiextractor
 from lexprobe.corpus.source import BadText, Source
 from lexprobe.data.text import refuse_web_page
 
@@ -21,27 +22,23 @@ class Reader(NamedTuple):
 
 _LINE_END = re.compile(rb"\n")
 
-READERS: dict[Layout, Reader] = {
+PLAIN_READERS: dict[Layout, Reader] = {
     # After white space and before something else, the tokeniser has nothing to remember.
     "text": Reader(lambda source: source.blocks, re.compile(rb"[ \n](?=[^\0- \xc2\xe1-\xe3])")),
     "wikiextractor": Reader(wikiextractor.read, _LINE_END),
     "mediawiki": Reader(mediawiki.read, re.compile(rb"(?=<page>)")),
-    "coca": Reader(coca.read, None, tokenised=True),
-    "conllu": Reader(conllu.read, re.compile(rb"\n\r?\n"), tokenised=True),
     "jsonl": Reader(records.read_json_lines, _LINE_END),
     "parquet": Reader(records.read_parquet, None),
     "gcide": Reader(records.read_gcide, None),
 }
 
 PARQUET_MAGIC = b"PAR1\x15"
-ZIP_MAGIC = (b"PK\3\4", b"PK\5\6")
 
 _OPENINGS: dict[Layout, re.Pattern[bytes]] = {
     "wikiextractor": re.compile(wikiextractor.OPENING),
     "mediawiki": re.compile(mediawiki.OPENING),
     "jsonl": re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
-    "conllu": re.compile(rb"\s*(#[^\r\n]*+\s++)*+\d[\d.-]*(\t[^\t\r\n]*){9}[\r\n]"),
-    "coca": re.compile(rb"\s*((\d+\t){0,2}(##|@@)\d{3,}\s|(textID|wordID)\t)"),
+    **TAGGED_OPENINGS,
 }
 # Files that would pass for plain text, and fill the vocabulary with their tags.
 _MARKED_UP = {
@@ -55,10 +52,6 @@ _MARKED_UP = {
     ),
     "tagged text, as in `cats/NNS`": re.compile(rb"(\s*+(?>\S+[/_][^\s/_]{1,12}\s)){20}"),
 }
-
-
-def is_archive(head: bytes) -> bool:
-    return head.startswith(ZIP_MAGIC) or (head[257:262] == b"ustar" and b"\0" in head[:265])
 
 
 def recognise(head: bytes, name: str) -> Layout:
@@ -77,4 +70,4 @@ def recognise(head: bytes, name: str) -> Layout:
             )
     if ".jsonl" in name[-10:].lower():
         return "jsonl"
-    return "conllu" if ".conllu" in name[-11:].lower() else "text"
+    return "conllu" if is_named_conllu(name) else "text"

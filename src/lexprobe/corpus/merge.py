@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from lexprobe.corpus.labels import merge_labels
 from lexprobe.corpus.parts import SHARD_KIND, SHARD_VERSION, Part
 from lexprobe.corpus.readers.coca import refuse_repeated_texts
 from lexprobe.corpus.scan import ENDS_DOCUMENT, renumber
@@ -57,7 +58,8 @@ def merge_shards(
         map_parts(copy, range(len(parts)), threads)
         meta["normalising"] = vocabulary.normalising
         meta["n_tokens"] = int(types.counts.sum())
-        meta["digest"] = _digest(folder, meta, threads)
+        annotation_files = merge_labels(parts, folder, meta, corpus)
+        meta["digest"] = _digest(folder, annotation_files, meta, threads)
     log.info("%s tokens, %s words", f"{meta['n_tokens']:,}", f"{len(vocabulary.counts):,}")
 
 
@@ -127,13 +129,13 @@ def _shortened(part: Part, n_tokens: int, n_types: int) -> tuple[Part, Ints]:
     return replace(part, n_entries=n_entries, break_after=ENDS_DOCUMENT), counts[counts > 0]
 
 
-def _digest(folder: Path, meta: dict[str, Any], threads: int) -> str:
+def _digest(folder: Path, annotation_files: list[str], meta: dict[str, Any], threads: int) -> str:
     def of_block(block: tuple[Path, int]) -> bytes:
         with block[0].open("rb") as file:
             file.seek(block[1])
             return hashlib.sha256(file.read(_DIGEST_BYTES)).digest()
 
-    files = [folder / name for name in ("words.txt", "rare.txt", "ids.npy")]
+    files = [folder / name for name in ("words.txt", "rare.txt", "ids.npy", *annotation_files)]
     blocks = [(file, at) for file in files for at in range(0, file.stat().st_size, _DIGEST_BYTES)]
     digests = map_parts(of_block, blocks, threads)
     return hashlib.sha256(b"".join([ascii(meta).encode(), *digests])).hexdigest()

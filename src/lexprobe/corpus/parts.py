@@ -13,7 +13,7 @@ from lexprobe.runtime.errors import UserError
 SHARD_KIND = "encoded shard"
 SHARD_VERSION = 1
 
-_ENTRIES_AT_ONCE = 1 << 16
+ENTRIES_AT_ONCE = 1 << 16
 
 
 @dataclass
@@ -27,6 +27,8 @@ class Part:
     break_before: int = 0
     break_after: int = 0
     notes: dict[str, str] = field(default_factory=dict)
+    relations: list[str] = field(default_factory=list)
+    """The names that its labels point into. Empty if it has no file of labels."""
 
     @property
     def ids_path(self) -> Path:
@@ -40,13 +42,17 @@ class Part:
     def counts_path(self) -> Path:
         return self.folder / f"{self.index:03}.counts"
 
+    @property
+    def labels_path(self) -> Path:
+        return self.folder / f"{self.index:03}.labels"
+
     def describe(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "folder"}
 
     def read_ids(self) -> Iterator[Int32s]:
         with self.ids_path.open("rb") as file:
-            for first in range(0, self.n_entries, _ENTRIES_AT_ONCE):
-                ids = np.empty(min(_ENTRIES_AT_ONCE, self.n_entries - first), np.int32)
+            for first in range(0, self.n_entries, ENTRIES_AT_ONCE):
+                ids = np.empty(min(ENTRIES_AT_ONCE, self.n_entries - first), np.int32)
                 if file.readinto(ids.data) != ids.nbytes:
                     raise UserError(f"{self.ids_path} is cut short. Delete its folder and rerun.")
                 yield ids

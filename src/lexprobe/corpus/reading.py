@@ -1,8 +1,9 @@
 """From a piece of any file to marked UTF-8 text: archives, ranges, encodings, and naming faults."""
 
 import codecs
+import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -10,24 +11,29 @@ from pathlib import Path
 
 from lexprobe.corpus import bzip2, ranges
 from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_TOKEN
-from lexprobe.corpus.formats import PARQUET_MAGIC, READERS, is_archive, recognise
-from lexprobe.corpus.plan import Layout, Piece, Shard
-from lexprobe.corpus.readers.coca import is_side_file
-from lexprobe.corpus.source import BadText, Source
+from lexprobe.corpus.formats import PARQUET_MAGIC, Reader, recognise
+from lexprobe.corpus.openings import HEAD_BYTES, UTF16_MARKS, is_archive, is_side_file
+from lexprobe.corpus.pieces import Layout, Piece, Shard
+from lexprobe.corpus.source import BadText, Labels, Source
 from lexprobe.data.text import open_bytes
 from lexprobe.runtime.errors import UserError
 
 MAX_ARCHIVE_DEPTH = 4
 
-_HEAD_BYTES = 1 << 15
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-
 
 class Reading:
     """Hands the text of pieces to `take`, with whether it is already tokenised."""
 
-    def __init__(self, shard: Shard, scratch: Path, take: Callable[[bytes, bool], None]) -> None:
+    def __init__(
+        self,
+        shard: Shard,
+        readers: Mapping[Layout, Reader],
+        scratch: Path,
+        take: Callable[[bytes, bool], None],
+    ) -> None:
         self.notes: dict[str, str] = {}
+        self.labels = Labels()
+        self._readers = readers
         self._shard = shard
         self._scratch = scratch
         self._take = take
@@ -38,14 +44,15 @@ class Reading:
         path = Path(piece.path)
         try:
             with open_bytes(path) as stream:
-                head = stream.read(_HEAD_BYTES)
+                head = stream.read(HEAD_BYTES)
                 if not is_archive(head):
                     rest = iter(partial(stream.read, ranges.BLOCK_BYTES), b"")
                     return self._read_file(piece, name, head, chain([head], rest))
             return self._read_archive(piece, name, head, depth)
         except BadText as error:
             line = _find_line(path, error.near)
-            raise UserError(f"{name}{f', line {line}' if line else ''}: {error}") from None
+            where = f"{name}, line {line + error.lines_on}" if line else name
+            raise UserError(f"{where}: {error}") from None
         except UserError as error:  # a member goes by its own name, not its copy's
             raise UserError(str(error).replace(piece.path, name)) from None
 
@@ -63,7 +70,7 @@ class Reading:
 
     def _read_file(self, piece: Piece, name: str, head: bytes, blocks: Iterable[bytes]) -> None:
         stored, encoding = head, self._shard.encoding
-        if head.startswith(_UTF16_MARKS):
+        if head.startswith(UTF16_MARKS):
             encoding = "utf-16"
         if head.startswith((PARQUET_MAGIC, codecs.BOM_UTF8)) or encoding in ("utf-8", "utf-8-sig"):
             encoding = None
@@ -74,7 +81,8 @@ class Reading:
 
         layout = piece.format or recognise(head, name)
         _refuse_binary(head, layout)
-        reader = READERS[layout]
+        if (reader := self._readers.get(layout)) is None:
+            raise BadText(f"this is {layout}, which brings its own tags. Leave `annotate` out.")
         if (piece.start, piece.end) != (0, None) and layout != "parquet":
             read = _range_reader(Path(piece.path), stored)
             if read and reader.cut and not encoding:
@@ -88,8 +96,9 @@ class Reading:
         if not piece.start:
             blocks = _without_mark(iter(blocks))
         held = b""  # so that a small file takes one scan
-        for text in reader.read(Source(name, piece, self._shard, head, blocks, self.notes)):
-            if len(held := held + text) > _HEAD_BYTES:
+        source = Source(name, piece, self._shard, head, blocks, self.notes, self.labels)
+        for text in reader.read(source):
+            if len(held := held + text) > HEAD_BYTES:
                 self._take(held, reader.tokenised)
                 held = b""
         # Any piece may run to the file's end, where a token or half a character can be waiting.
@@ -137,11 +146,13 @@ def _find_line(path: Path, near: bytes) -> int | None:
     # Bytes that are not UTF-8 stay apart from those inside valid characters.
     wanted = near.decode(errors="surrogateescape")
     wanted = re.sub(r"(?<=[^\udc80-\udcff])[\udc80-\udcff]{1,3}$", "", wanted)
-    decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+    decoder = io.IncrementalNewlineDecoder(
+        codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), translate=True
+    )
     held, line = "\n", int(wanted.startswith("\n"))
     with open_bytes(path) as stream:
-        for block in chain(iter(partial(stream.read, 1 << 20), b""), [b"\n"]):
-            held = (held + decoder.decode(block)).replace("\r\n", "\n")
+        for block in chain(iter(partial(stream.read, 1 << 20), b""), [b"\n\n"]):
+            held += decoder.decode(block)
             if (place := held.find(wanted)) >= 0:
                 return line + held.count("\n", 0, place)
             line += held[: -len(wanted) - 1].count("\n")

@@ -1,6 +1,6 @@
 """Encoding one shard: its text becomes ids of tokens as written, in parts that run in parallel."""
 
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -8,9 +8,13 @@ from typing import Any
 import numpy as np
 
 from lexprobe.corpus.characters import GIVEN_TOKENS, RUNNING_TEXT
-from lexprobe.corpus.formats import is_archive, recognise
+from lexprobe.corpus.formats import PLAIN_READERS, Reader, recognise
+from lexprobe.corpus.labels import write_labels
+from lexprobe.corpus.openings import is_archive
 from lexprobe.corpus.parts import SHARD_KIND, SHARD_VERSION, Part
-from lexprobe.corpus.plan import Piece, Shard, divide
+from lexprobe.corpus.pieces import BYTES_PER_TOKEN, Layout, Piece, Shard, divide
+from lexprobe.corpus.processes import in_processes
+from lexprobe.corpus.readers import coca, conllu
 from lexprobe.corpus.reading import Reading
 from lexprobe.corpus.source import BadText
 from lexprobe.corpus.tokenise import Tokeniser
@@ -25,6 +29,11 @@ MAX_PARTS = 32
 
 # Text in other formats is mostly Python's work, which threads cannot share.
 _COMPILED_FORMATS = ("text", "wikiextractor", "gcide")
+_READERS: dict[Layout, Reader] = {
+    **PLAIN_READERS,
+    "coca": Reader(coca.read, None, tokenised=True),
+    "conllu": Reader(conllu.read, re.compile(rb"\n\r?\n"), tokenised=True),
+}
 
 _Job = tuple[Path, int, Shard, list[Piece], int | None]
 
@@ -33,31 +42,49 @@ class _EnoughTokens(Exception):
     """Stops a reading."""
 
 
-def encode_shard(shard: Shard, out: Path, *, threads: int, enough: int | None = None) -> int:
+def encode_shard(shard: Shard, out: Path, *, threads: int) -> int:
     """Write the folder `out`, for `merge_shards`. Its bytes do not depend on `threads`.
 
-    With `enough`, only that many tokens from the start are sure to be there. Returns how many
-    tokens were read.
+    Returns how many tokens were read. Of those, only the first `shard.enough` are sure to follow
+    one another.
     """
-    meta: dict[str, Any] = {"corpus": shard.spans[0].path}
+    meta: dict[str, Any] = {"corpus": shard.corpus or shard.spans[0].path}
+    parts: list[Part] = []
+    n_tokens, stretches = 0, [shard.pieces]
+    if shard.enough:
+        stretches = divide(shard.pieces, max(PART_BYTES, BYTES_PER_TOKEN * shard.enough))
     with stored_folder(out, SHARD_KIND, SHARD_VERSION, meta) as folder:
-        in_python = _is_python_work(shard.pieces[0])
-        at_least = PYTHON_PART_BYTES if in_python else PART_BYTES
-        groups = divide(shard.pieces, _part_bytes(shard.text_bytes, at_least))
-        jobs = [(folder, index, shard, pieces, enough) for index, pieces in enumerate(groups)]
-        progress = Progress("Reading text", len(jobs))
-
-        def encode(job: _Job) -> Part:
-            part = _encode_part(*job)
-            progress.advance()
-            return part
-
-        if min(threads, len(jobs)) > 1 and in_python:
-            parts = list(_in_processes(jobs, threads, progress))
-        else:
-            parts = map_parts(encode, jobs, threads)
+        for pieces in stretches:
+            wanted = shard.enough and shard.enough - n_tokens
+            parts += _encode_pieces(folder, len(parts), shard, pieces, wanted, threads)
+            n_tokens = sum(part.n_tokens for part in parts)
+            if shard.enough and n_tokens >= shard.enough:
+                break
         meta["parts"] = [part.describe() for part in parts]
-    return sum(part.n_tokens for part in parts)
+    return n_tokens
+
+
+def _encode_pieces(
+    folder: Path, first: int, shard: Shard, pieces: list[Piece], enough: int | None, threads: int
+) -> list[Part]:
+    in_python = _is_python_work(pieces[0])
+    text_bytes = sum(piece.text_bytes for piece in pieces)
+    groups = divide(pieces, _part_bytes(text_bytes, PYTHON_PART_BYTES if in_python else PART_BYTES))
+    jobs = [(folder, index, shard, group, enough) for index, group in enumerate(groups, first)]
+    progress = Progress("Reading text", len(jobs))
+
+    def encode(job: _Job) -> Part:
+        part = _encode_part(job)
+        progress.advance()
+        return part
+
+    if min(threads, len(jobs)) == 1 or not in_python:
+        return map_parts(encode, jobs, threads)
+    parts = []
+    for part in in_processes(_encode_part, jobs, min(threads, len(jobs))):
+        progress.advance()
+        parts.append(part)
+    return parts
 
 
 def _part_bytes(text_bytes: int, at_least: int) -> int:
@@ -77,24 +104,8 @@ def _is_python_work(piece: Piece) -> bool:
         return False
 
 
-def _in_processes(jobs: list[_Job], threads: int, progress: Progress) -> Iterator[Part]:
-    # Unlike multiprocessing's, these workers do not run the caller's main module again.
-    from joblib.externals.loky import ProcessPoolExecutor
-
-    # An idle worker ends by itself, so none outlives a killed job for long.
-    with ProcessPoolExecutor(min(threads, len(jobs)), timeout=30) as pool:
-        try:
-            for part in pool.map(_encode_part, *zip(*jobs, strict=True)):
-                progress.advance()
-                yield part
-        except BaseException:
-            pool.shutdown(kill_workers=True)
-            raise
-
-
-def _encode_part(
-    folder: Path, index: int, shard: Shard, pieces: list[Piece], enough: int | None
-) -> Part:
+def _encode_part(job: _Job) -> Part:
+    folder, index, shard, pieces, enough = job
     tokeniser = Tokeniser()
     part = Part(folder, index)
     with part.ids_path.open("wb") as file:
@@ -104,12 +115,14 @@ def _encode_part(
                 if ids[0] < 0 and not part.n_entries:
                     part.break_before, ids = -int(ids[0]), ids[1:]
                 file.write(ids.data)
+                if reading.labels.tags:
+                    write_labels(part, ids, reading.labels)
                 part.n_entries += len(ids)
                 part.n_tokens += int(np.count_nonzero(ids >= 0))
                 if enough is not None and part.n_tokens >= enough:
                     raise _EnoughTokens
 
-        reading = Reading(shard, folder, take)
+        reading = Reading(shard, _READERS, folder, take)
         with suppress(_EnoughTokens):
             for piece in pieces:
                 reading.read(piece, piece.path)

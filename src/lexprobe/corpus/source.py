@@ -4,17 +4,37 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lexprobe.corpus.plan import Piece, Shard
+from lexprobe.corpus.pieces import Piece, Shard
 
 MAX_RECORD_BYTES = 64 << 20
 
 
 class BadText(Exception):
-    """A problem and its fix. `near` is the bytes at fault, by which their line is found."""
+    """A problem and its fix. `near` is the bytes at fault, by which their line is found.
 
-    def __init__(self, problem: str, near: bytes = b"") -> None:
+    Where one line is not enough to find the place, the fault lies `lines_on` lines into `near`.
+    """
+
+    def __init__(self, problem: str, near: bytes = b"", lines_on: int = 0) -> None:
         super().__init__(problem)
         self.near = near
+        self.lines_on = lines_on
+
+
+@dataclass
+class Labels:
+    """A tagged corpus's side channel: an entry in each list for each token not yet taken."""
+
+    tags: list[int] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+    """How many tokens on the head is, or 0."""
+    relations: list[str] = field(default_factory=list)
+    """Empty for a token without a parse."""
+
+    def add_unparsed(self, tags: list[int]) -> None:
+        self.tags += tags
+        self.heads += [0] * len(tags)
+        self.relations += [""] * len(tags)
 
 
 @dataclass(frozen=True)
@@ -28,6 +48,8 @@ class Source:
     blocks: Iterable[bytes]
     notes: dict[str, str] = field(default_factory=dict)
     """Facts for checks across files, each with the name of the file that it comes from."""
+    labels: Labels = field(default_factory=Labels)
+    """A reader that fills these does so for all of a file's tokens, before it gives their text."""
 
     @property
     def path(self) -> Path:

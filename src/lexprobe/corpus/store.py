@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.corpus.annotation import Annotation
+from lexprobe.corpus.annotation import Annotation, open_annotation
 from lexprobe.runtime.arrays import Int32s, Ints
 from lexprobe.runtime.files import read_meta, read_words
 
@@ -34,6 +34,8 @@ class TokenStore:
     - `0 <= id < len(words)`: a word of the vocabulary, which is ordered by falling count;
     - `len(words) <= id`: a word of `rare.txt`, below `min_count`. Windows pass over it;
     - `id < 0`: a break, whose `Break` flags are `-id`. The array ends with a document's break.
+
+    An annotated corpus also has `tags.npy` and, if it is parsed, `heads.npy` and `relations.npy`.
     """
 
     folder: Path
@@ -48,7 +50,8 @@ class TokenStore:
         meta = read_meta(folder, KIND, FORMAT_VERSION)
         ids = np.asarray(np.load(folder / "ids.npy", mmap_mode="r"))
         counts = np.load(folder / "counts.npy")
-        return cls(folder, ids, read_words(folder / "words.txt"), counts, meta)
+        annotation = open_annotation(folder, meta["relations"]) if "relations" in meta else None
+        return cls(folder, ids, read_words(folder / "words.txt"), counts, meta, annotation)
 
     @property
     def stop(self) -> int:

@@ -5,9 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from lexprobe.study.formats import Format
 from lexprobe.study.settings import Settings
-
-Format = Literal["text", "wikiextractor", "mediawiki", "coca", "conllu", "jsonl", "parquet"]
 
 
 def _as_texts(value: Any) -> Any:
@@ -53,6 +52,9 @@ class CorpusSettings(VocabularySettings):
     """The field of JSON Lines, or the column of Parquet, that holds the text."""
     encoding: str | None = None
     """Encoding of files that are neither UTF-8 nor marked as UTF-16, such as `cp1252`."""
+    annotate: str | None = Field(None, min_length=1)
+    """A spaCy pipeline, such as `en_core_web_sm`, or its folder. It tags, lemmatises and parses
+    the text. CoNLL-U and COCA bring their own annotation."""
 
     def vocabulary(self) -> VocabularySettings:
         return VocabularySettings(**self.model_dump(include=set(VocabularySettings.model_fields)))
@@ -74,4 +76,6 @@ class CorpusSettings(VocabularySettings):
             raise ValueError("give either `path` (your own files) or `dataset` (catalogue names)")
         if self.dataset and (self.format or self.encoding):
             raise ValueError("a `dataset` knows its own `format` and `encoding`: leave them out")
+        if self.annotate and self.format in ("coca", "conllu"):
+            raise ValueError(f"`format: {self.format}` brings its own tags: leave `annotate` out")
         return self

@@ -3,15 +3,15 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import PurePath
 from typing import cast
 
 from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH, END_OF_SENTENCE
-from lexprobe.corpus.readers.tagged import token
+from lexprobe.corpus.openings import is_side_file
+from lexprobe.corpus.readers.claws import universal_tag
+from lexprobe.corpus.readers.tagged import n_tokens, token
 from lexprobe.corpus.source import BadText, Source
 from lexprobe.runtime.errors import UserError
 
-_NOT_TEXTS = re.compile(r"(?<![a-z])(lexicon|sources|readme|subgenre)|^db[_-]", re.IGNORECASE)
 _TEXT_ID = re.compile(rb"(?:##|@@)(\d+)")
 _LINEAR = re.compile(rb"(?m)^\s*(?:##|@@)\d+[ \t][^\t\r\n]* [^\t\r\n]*[^\s]")
 _DATABASE = re.compile(rb"\s*(\d+\t\d+\t\d+\s+){3}")
@@ -22,6 +22,8 @@ _MARKERS = {
 }
 _MARKER_STARTS = frozenset(b"@#<.!?q")
 
+_Row = tuple[bytes, bytes, bytes]  # word, lemma and tag
+
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     """The files mix UTF-8 with stray bytes of Windows-1252."""
@@ -30,11 +32,6 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error("lexprobe-cp1252", _as_windows_1252)
-
-
-def is_side_file(name: str) -> bool:
-    """Is this one of the files that come with the texts?"""
-    return _NOT_TEXTS.search(PurePath(name).name) is not None
 
 
 def read(source: Source) -> Iterator[bytes]:
@@ -51,15 +48,20 @@ def read(source: Source) -> Iterator[bytes]:
     rows = _linear_rows(source) if is_linear else _tagged_rows(source)
     masks = 0
     for batch in rows:
-        text = []
-        for word, lemma in batch:
+        text: list[bytes] = []
+        tags: list[int] = []
+        for word, lemma, tag in batch:
             masks = masks + 1 if word == b"@" else 0
-            if word[0] not in _MARKER_STARTS:
-                text.append(token(word, lemma))
-            elif masks > 1 or _TEXT_ID.fullmatch(word):
+            may_mark = word[0] in _MARKER_STARTS
+            if may_mark and (masks > 1 or _TEXT_ID.fullmatch(word)):
                 text.append(END_OF_DOCUMENT)  # the only break that every `boundary` stops at
+            elif may_mark and word in _MARKERS:
+                text.append(_MARKERS[word])
             else:
-                text.append(_MARKERS[word] if word in _MARKERS else token(word, lemma))
+                text.append(token(word, lemma))
+                if not is_linear:
+                    tags += [universal_tag(tag)] * n_tokens(text[-1])
+        source.labels.add_unparsed(tags)
         yield b"".join(text)
 
 
@@ -79,12 +81,13 @@ def _blocks_of_lines(source: Source) -> Iterator[list[bytes]]:
         yield text.translate(None, b"\0\x1a").split(b"\n")
 
 
-def _linear_rows(source: Source) -> Iterator[Iterable[tuple[bytes, bytes]]]:
+def _linear_rows(source: Source) -> Iterator[Iterable[_Row]]:
     for lines in _blocks_of_lines(source):
-        yield ((word, b"") for line in lines if line != b"textID\ttext" for word in line.split())
+        texts = (line for line in lines if line != b"textID\ttext")
+        yield ((word, b"", b"") for text in texts for word in text.split())
 
 
-def _tagged_rows(source: Source) -> Iterator[Iterable[tuple[bytes, bytes]]]:
+def _tagged_rows(source: Source) -> Iterator[Iterable[_Row]]:
     """Rows go by the first one's columns: trailing tabs may be missing, or one too many."""
     column, text_id, lemmas = None, b"", source.shard.lemmas
     for lines in _blocks_of_lines(source):
@@ -99,9 +102,9 @@ def _tagged_rows(source: Source) -> Iterator[Iterable[tuple[bytes, bytes]]]:
                 continue
             if column and fields[0] != text_id:
                 text_id = fields[0]
-                rows.append((b"##0", b""))
-            has_lemma = lemmas and len(fields) > column + 1
-            rows.append((fields[column], fields[column + 1] if has_lemma else b""))
+                rows.append((b"##0", b"", b""))
+            fields += (b"", b"")
+            rows.append((fields[column], fields[column + 1] if lemmas else b"", fields[column + 2]))
         yield rows
 
 
