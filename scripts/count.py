@@ -9,8 +9,8 @@ from lexprobe.workflow.job import run
 
 
 def main(store: Path, settings: tuple[Contexts, int, int], out: Path, threads: int) -> None:
-    window, part, n_parts = settings
-    count_part(TokenStore.open(store), window, out, part=part, n_parts=n_parts, threads=threads)
+    contexts, part, n_parts = settings
+    count_part(TokenStore.open(store), contexts, out, part=part, n_parts=n_parts, threads=threads)
 
 
 if __name__ == "__main__":

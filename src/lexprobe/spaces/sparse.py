@@ -4,16 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from lexprobe.runtime.arrays import Bools, Float32s, Int32s, Ints
 from lexprobe.runtime.files import read_meta, stored_folder
+from lexprobe.runtime.threads import stream_parts
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 KIND = "sparse matrix"
 FORMAT_VERSION = 1
 CELLS_PER_BLOCK = 1 << 19
+CELLS_PER_BAND = 1 << 21
 
 
 class Block(NamedTuple):
@@ -34,27 +39,67 @@ class SparseRows:
     """Memory-mapped blocks. Where they are cut is arbitrary, so no result may depend on it."""
 
     blocks: list[Block]
+    n_columns: int
 
     @classmethod
     def open(cls, parts: Sequence[Path]) -> "SparseRows":
         """The matrix whose rows are those of `parts`, one after the other."""
         blocks: list[Block] = []
-        first_row = 0
+        first_row = n_columns = 0
         for part in parts:
-            read_meta(part, KIND, FORMAT_VERSION)
+            n_columns = read_meta(part, KIND, FORMAT_VERSION)["n_columns"]
             starts = np.load(part / "starts.npy")
             columns = mapped(part / "columns.int32", np.int32)
             values = mapped(part / "values.float32", np.float32)
-            for low, high in ranges_of_load(np.diff(starts), CELLS_PER_BLOCK):
-                cells = slice(starts[low], starts[high])
-                own_starts = starts[low : high + 1] - starts[low]
-                blocks.append(Block(first_row + low, own_starts, columns[cells], values[cells]))
+            blocks += _cut(Block(first_row, starts, columns, values))
             first_row += len(starts) - 1
-        return cls(blocks)
+        return cls(blocks, n_columns)
+
+    @classmethod
+    def from_scipy(cls, matrix: Any) -> "SparseRows":
+        """A copy, in memory, of a sparse or dense array."""
+        from scipy.sparse import csr_array
+
+        rows = csr_array(matrix, dtype=np.float32, copy=True)
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        whole = Block(0, rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data)
+        return cls(_cut(whole), rows.shape[1])
+
+    def to_scipy(self) -> "csr_array":
+        """A copy in memory, with 32-bit indices where they suffice."""
+        from scipy.sparse import csr_array
+
+        lengths = np.concatenate([[0], *(np.diff(block.starts) for block in self.blocks)])
+        starts = np.cumsum(lengths, dtype=np.int32 if self.n_cells < 2**31 else np.int64)
+        columns = np.concatenate([np.empty(0, np.int32), *(one.columns for one in self.blocks)])
+        values = np.concatenate([np.empty(0, np.float32), *(one.values for one in self.blocks)])
+        return csr_array((values, columns, starts), shape=(self.n_rows, self.n_columns))
+
+    def transposed(self, folder: Path, threads: int) -> "SparseRows":
+        """Written to `folder`, with one band of columns in memory at a time."""
+        from lexprobe.spaces.transposing import count_cells, scatter
+
+        lengths = np.zeros(self.n_columns, dtype=np.int64)
+        for block in self.blocks:
+            count_cells(block.columns, lengths)
+
+        def turn(band: tuple[int, int]) -> Block:
+            starts = np.concatenate([[0], np.cumsum(lengths[slice(*band)])])
+            cells = np.empty(starts[-1], dtype=np.int32), np.empty(starts[-1], dtype=np.float32)
+            cursors = starts[:-1].copy()
+            for block in self.blocks:
+                scatter(*block, band[0], cursors, *cells)
+            return Block(band[0], starts, *cells)
+
+        # A band costs a search in every row, which must stay small beside moving its cells.
+        bands = ranges_of_load(lengths, max(CELLS_PER_BAND, 8 * self.n_rows))
+        write_blocks(folder, stream_parts(turn, bands, threads), self.n_rows)
+        return SparseRows.open([folder])
 
     @property
     def n_rows(self) -> int:
-        return int(self.blocks[-1].rows.stop)
+        return int(self.blocks[-1].rows.stop) if self.blocks else 0
 
     @property
     def n_cells(self) -> int:
@@ -71,10 +116,20 @@ class SparseRows:
                 yield block.columns[cells], block.values[cells]
 
 
-def write_blocks(folder: Path, blocks: Iterable[Block]) -> None:
+def _cut(whole: Block) -> list[Block]:
+    first_row, starts, columns, values = whole
+    blocks = []
+    for low, high in ranges_of_load(np.diff(starts), CELLS_PER_BLOCK):
+        cells = slice(starts[low], starts[high])
+        own_starts = starts[low : high + 1] - starts[low]
+        blocks.append(Block(first_row + low, own_starts, columns[cells], values[cells]))
+    return blocks
+
+
+def write_blocks(folder: Path, blocks: Iterable[Block], n_columns: int) -> None:
     lengths = [np.zeros(1, dtype=np.int64)]
     with (
-        stored_folder(folder, KIND, FORMAT_VERSION, {}) as draft,
+        stored_folder(folder, KIND, FORMAT_VERSION, {"n_columns": n_columns}) as draft,
         (draft / "columns.int32").open("wb", buffering=0) as columns,
         (draft / "values.float32").open("wb", buffering=0) as values,
     ):
