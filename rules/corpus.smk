@@ -1,10 +1,68 @@
-# Text -> shards of token ids -> one token store for each corpus.
+# Text (-> passages -> CoNLL-U) -> shards of token ids -> one token store for each corpus.
+
+stage = session.stage(plan.corpus.extract)
+
+
+rule extract:
+    """Read a corpus to annotate into passages."""
+    output:
+        directory(plan.corpus.passages),
+    log:
+        stage.log,
+    benchmark:
+        stage.benchmark
+    cache: session.caching
+    conda:
+        "../envs/text.yaml"
+    threads: stage.threads
+    resources:
+        **stage.resources,
+    params:
+        settings=stage.settings,
+        depends=stage.depends,
+    message:
+        stage.message
+    shell:
+        'python "$SCRIPTS"/extract.py --out {output:q} --log {log:q}'
+        " --settings - <<< {params.settings:q}"
+
+
+stage = session.stage(plan.corpus.annotate)
+
+
+rule annotate:
+    """Tag, lemmatise and parse one share of the passages."""
+    input:
+        unpack(stage.inputs),
+    output:
+        plan.corpus.parsed,
+    log:
+        stage.log,
+    benchmark:
+        stage.benchmark
+    cache: session.caching
+    conda:
+        "../envs/spacy.yaml"
+    threads: stage.threads
+    resources:
+        **stage.resources,
+    params:
+        settings=stage.settings,
+        depends=stage.depends,
+    message:
+        stage.message
+    shell:
+        'python "$SCRIPTS"/annotate.py --passages {input.passages:q} --out {output:q}'
+        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+
 
 stage = session.stage(plan.corpus.tokenise)
 
 
 rule tokenise:
     """Read one shard of a corpus into token ids."""
+    input:
+        unpack(stage.inputs),
     output:
         directory(paths.shard),
     log:

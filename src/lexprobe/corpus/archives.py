@@ -5,9 +5,7 @@ import shutil
 import tarfile
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Generator, Iterator
-from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
@@ -15,9 +13,8 @@ from lexprobe.corpus.listing import is_clutter
 from lexprobe.corpus.openings import ZIP_MAGIC
 from lexprobe.corpus.pieces import Piece
 from lexprobe.corpus.source import BadText
+from lexprobe.data.archives import DAMAGE, StrictHeader
 from lexprobe.data.text import open_bytes
-
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, LZMAError, EOFError, ValueError)
 
 
 def members(piece: Piece, *, compressed: bool, scratch: Path) -> Generator[tuple[str, Path]]:
@@ -34,7 +31,7 @@ def members(piece: Piece, *, compressed: bool, scratch: Path) -> Generator[tuple
                 with stream, copy.open("wb") as file:
                     shutil.copyfileobj(stream, file)
                 yield name, copy
-        except (*_DAMAGE, OSError) as error:
+        except (*DAMAGE, OSError) as error:
             # A damaged offset gives EINVAL; any other number is the system's own trouble.
             if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
                 raise
@@ -55,7 +52,7 @@ def _chosen(piece: Piece) -> Iterator[tuple[str, IO[bytes]]]:
                 for at in _in_range([(info.filename, info.compress_size) for info in files], piece):
                     yield files[at].filename, zipped.open(files[at])
         else:
-            with tarfile.open(fileobj=file, mode="r:", tarinfo=_StrictHeader) as tar:
+            with tarfile.open(fileobj=file, mode="r:", tarinfo=StrictHeader) as tar:
                 infos = [info for info in tar if info.isfile()]
                 for at in _in_range([(info.name, info.size) for info in infos], piece):
                     if stream := tar.extractfile(infos[at]):
@@ -64,7 +61,7 @@ def _chosen(piece: Piece) -> Iterator[tuple[str, IO[bytes]]]:
 
 def _streamed(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     with open_bytes(path) as file:
-        with tarfile.open(fileobj=file, mode="r|", tarinfo=_StrictHeader) as tar:
+        with tarfile.open(fileobj=file, mode="r|", tarinfo=StrictHeader) as tar:
             for info in tar:
                 if info.isfile() and not is_clutter(info.name) and (data := tar.extractfile(info)):
                     yield info.name, data
@@ -80,16 +77,3 @@ def _in_range(sizes: list[tuple[str, int]], piece: Piece) -> Iterator[int]:
         if inside and not is_clutter(name):
             yield index
         offset += size
-
-
-class _StrictHeader(tarfile.TarInfo):
-    """tarfile takes a cut or damaged header for the archive's end, and says nothing."""
-
-    @classmethod
-    def fromtarfile(cls, tarfile_: tarfile.TarFile) -> "_StrictHeader":
-        try:
-            return super().fromtarfile(tarfile_)
-        except tarfile.HeaderError as error:
-            if type(error).__name__ == "EOFHeaderError":
-                raise
-            raise tarfile.ReadError(str(error)) from None

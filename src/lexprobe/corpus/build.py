@@ -4,7 +4,9 @@ import tempfile
 from pathlib import Path
 
 from lexprobe.corpus.merge import merge_shards
-from lexprobe.corpus.plan import plan_shards
+from lexprobe.corpus.parsing_plan import Parsing, check_installed
+from lexprobe.corpus.pieces import Shard
+from lexprobe.corpus.plan import plan_extraction, plan_parsed_shards, plan_shards
 from lexprobe.corpus.shards import encode_shard
 from lexprobe.corpus.store import KIND, TokenStore
 from lexprobe.data import catalogue
@@ -16,8 +18,10 @@ _SHARD_BYTES = 16 << 30
 
 
 def build_store(settings: CorpusSettings, out: Path, *, threads: int) -> TokenStore:
-    """Plan, encode and merge. A catalogue corpus is downloaded if it is missing."""
+    """Plan, annotate, encode and merge. A catalogue corpus is downloaded if it is missing."""
     check_can_store(out, KIND)
+    if settings.annotate:
+        check_installed(settings.annotate)
     wanted = settings.max_tokens
     shards = plan_shards(settings, _SHARD_BYTES)
     for name in settings.dataset:
@@ -27,6 +31,8 @@ def build_store(settings: CorpusSettings, out: Path, *, threads: int) -> TokenSt
             fetch(name)
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=out.parent) as scratch:
+        if settings.annotate:
+            shards = _annotated(settings, settings.annotate, shards, Path(scratch), threads)
         folders = []
         for index, shard in enumerate(shards):
             folders.append(Path(scratch, str(index)))
@@ -35,3 +41,17 @@ def build_store(settings: CorpusSettings, out: Path, *, threads: int) -> TokenSt
                 break
         merge_shards(folders, settings.vocabulary(), out, threads=threads)
     return TokenStore.open(out)
+
+
+def _annotated(
+    settings: CorpusSettings, pipeline: str, shards: list[Shard], scratch: Path, threads: int
+) -> list[Shard]:
+    """Parse into `scratch`, and give the shards of the result."""
+    from lexprobe.corpus.annotate import annotate_passages
+    from lexprobe.corpus.passages import extract_passages
+
+    extraction, passages = plan_extraction(settings, shards), scratch / "passages"
+    extract_passages(extraction, passages)
+    parsed = scratch / "parsed.conllu.gz"
+    annotate_passages(passages, Parsing(pipeline=pipeline), parsed, threads=threads)
+    return plan_parsed_shards(settings, [str(parsed)])

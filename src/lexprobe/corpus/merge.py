@@ -38,6 +38,7 @@ def merge_shards(
     refuse_repeated_texts({key: name for part in parts for key, name in part.notes.items()})
     if not (parts := _share_breaks(parts)):
         raise UserError(f"The corpus {corpus} holds no words. Check `path` and `format`.")
+    parts[-1].break_after = ENDS_DOCUMENT
 
     meta: dict[str, Any] = {"boundary": settings.boundary}
     with (

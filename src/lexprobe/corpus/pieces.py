@@ -55,6 +55,8 @@ class Shard(Settings):
     encoding: str | None = None
     enough: int | None = None
     """Only this many tokens from its start are wanted."""
+    runs_on: bool = False
+    """Its files are stretches of one text, so their ends end no document."""
     corpus: str | None = None
     """What messages call the corpus, if not by the first span's path."""
 

@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from lexprobe.corpus.listing import list_files
+from lexprobe.corpus.parsing_plan import Extraction, Parsing
 from lexprobe.corpus.pieces import (
     BYTES_PER_TOKEN,
     Piece,
@@ -22,11 +23,15 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.study.corpora import CorpusSettings
 
 SHARD_BYTES = 256 << 20
+PARSING_JOB_WORDS = 500_000
 
 # A shard goes on a command line, where Linux allows one argument 128 KB.
 _MAX_SPAN_BYTES = 32 << 10
 _MAX_NAMED_FILES = 32
 _SHORT_SHARDS = 4
+_BYTES_PER_WORD = 6
+_CONLLU_BYTES_PER_WORD = 60
+_PARSED_FILES_PER_SHARD = 32
 _WHERE_TO_GET = {
     "mediawiki": "Wikipedia's dumps are at https://dumps.wikimedia.org/enwiki/; the Internet "
     "Archive keeps old ones, such as the paper's enwiki-20160601-pages-articles.xml.bz2.",
@@ -65,6 +70,39 @@ def plan_shards(settings: CorpusSettings, shard_bytes: int = SHARD_BYTES) -> lis
             for batch in _within_command_line(spans)
         ]
     return shards
+
+
+def plan_extraction(settings: CorpusSettings, shards: list[Shard]) -> Extraction:
+    """How the `shards` of a corpus to annotate become passages."""
+    return Extraction(
+        shards=[shard.model_copy(update={"lemmas": False, "enough": None}) for shard in shards],
+        by_line=settings.boundary == "line",
+        file_words=PARSING_JOB_WORDS,
+        enough=settings.max_tokens,
+    )
+
+
+def plan_parsing(extraction: Extraction, pipeline: str) -> list[Parsing]:
+    """A job for each file of passages that sizes foretell. The last takes any further ones."""
+    n_words = sum(shard.text_bytes for shard in extraction.shards) // _BYTES_PER_WORD
+    n_jobs = max(1, -(-min(n_words, extraction.enough or n_words) // extraction.file_words))
+    stops = [*range(1, n_jobs), None]
+    return [Parsing(pipeline=pipeline, first=first, stop=stop) for first, stop in enumerate(stops)]
+
+
+def plan_parsed_shards(settings: CorpusSettings, files: Sequence[str]) -> list[Shard]:
+    """Shards of the CoNLL-U files that parsing will write."""
+    size = PARSING_JOB_WORDS * _CONLLU_BYTES_PER_WORD
+    spans = [Span(path=file, text_bytes=size, format="conllu") for file in files]
+    return [
+        Shard(
+            spans=spans[first : first + _PARSED_FILES_PER_SHARD],
+            lemmas=settings.form == "lemma",
+            runs_on=True,
+            corpus=[*settings.path, *settings.dataset][0],
+        )
+        for first in range(0, len(spans), _PARSED_FILES_PER_SHARD)
+    ]
 
 
 def _path_entries(settings: CorpusSettings) -> list[tuple[str | None, list[Piece]]]:

@@ -102,7 +102,7 @@ class Reading:
                 self._take(held, reader.tokenised)
                 held = b""
         # Any piece may run to the file's end, where a token or half a character can be waiting.
-        closing = END_OF_DOCUMENT if piece.end is None else b""
+        closing = END_OF_DOCUMENT if piece.end is None and not self._shard.runs_on else b""
         self._take(held + 3 * END_OF_TOKEN + closing, reader.tokenised)
 
 

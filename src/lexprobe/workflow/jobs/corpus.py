@@ -1,45 +1,157 @@
-"""From text to token stores."""
+"""From text to token stores, by way of a parser where a corpus asks for one."""
 
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from lexprobe.corpus.listing import list_files
+from lexprobe.corpus.parsing_plan import Extraction, Parsing, check_installed, pipeline_folder
+from lexprobe.corpus.pieces import BYTES_PER_TOKEN, Layout, Shard
+from lexprobe.corpus.plan import plan_extraction, plan_parsed_shards, plan_parsing
 from lexprobe.study import resources
 from lexprobe.study.contexts import Annotation
-from lexprobe.study.resources import CorpusSize
-from lexprobe.workflow.jobs.base import SOME_THREADS, Job, Jobs
+from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.resources import CorpusSize, Request
+from lexprobe.workflow.inputs import blaming
+from lexprobe.workflow.jobs.base import SOME_THREADS, Common, Job, Jobs
+from lexprobe.workflow.memo import fingerprint
+
+_PARSING = Request(4000, 60)  # with room for a pipeline many times as slow as en_core_web_sm
+_GIVING: dict[Annotation, tuple[Layout, ...]] = {"tags": ("conllu", "coca"), "parse": ("conllu",)}
+_NAMES_A_TEXT = {"path", "dataset", "format", "text_field", "encoding", "annotate"}
 
 
 class CorpusJobs(Jobs):
+    """Corpora that annotate one text share its parses, as far as the longest of them goes."""
+
+    def __init__(self, common: Common) -> None:
+        super().__init__(common)
+        self.passages = self.paths.root + "/work/passages/{text}/all"
+        self.parsed = self.paths.root + "/work/parsed/{text}/{part}.conllu.gz"
+        self._extractions: dict[str, Extraction] = {}
+        self._parsings: dict[str, list[Parsing]] = {}
+        self._extract_jobs: dict[str, Job] = {}
+        self._shards = dict(self.inputs.shards)
+        corpora = self.study.corpora
+        self._texts = {name: _text(corpus) for name, corpus in corpora.items() if corpus.annotate}
+        longest_first = sorted(self._texts, key=lambda name: -(corpora[name].max_tokens or 2**63))
+        for name in longest_first:
+            corpus, text = corpora[name], self._texts[name]
+            extraction = plan_extraction(corpus, self.inputs.shards[name])
+            self._extractions.setdefault(text, extraction)
+            self._parsings.setdefault(text, plan_parsing(extraction, str(corpus.annotate)))
+            self._shards[name] = plan_parsed_shards(corpus, self._parsed_files(text, corpus))
+
     def work_folders(self) -> list[str]:
-        return [part for corpus in self.study.corpora for part in self._shards(corpus)]
+        shards = [part for corpus in self.study.corpora for part in self._shard_folders(corpus)]
+        passages = [self.passages.format(text=text) for text in self._extractions]
+        return [
+            *shards,
+            *passages,
+            *(file for t in self._parsings for file in self._parsed_files(t)),
+        ]
+
+    def constraints(self) -> Mapping[str, Iterable[str]]:
+        return {"text": self._extractions}
+
+    def prepare(self, *, on_cluster: bool) -> None:
+        for name, text in self._texts.items():
+            is_parsed = all(Path(file).exists() for file in self._parsed_files(text))
+            if not (is_parsed or getattr(self.common, "in_conda", False)):
+                with blaming(f"corpora.{name}"):
+                    check_installed(self._parsings[text][0].pipeline)
 
     def has(self, corpus: str, annotation: Annotation) -> bool:
         """Whether the corpus's store will have that, as far as can be told before it is read."""
-        return False
+        from lexprobe.corpus.openings import may_be
+
+        return any(
+            may_be(piece, _GIVING[annotation], shard.encoding)
+            for shard in self._shards[corpus]
+            for piece in shard.pieces
+        )
 
     def identity(self, corpus: str) -> list[Job]:
         """Jobs whose settings and digests together tell this store from any other."""
-        return [self.tokenise(corpus, "0"), self.merge(corpus)]
+        parsing = [self.annotate(self._texts[corpus], "0")] if corpus in self._texts else []
+        return [*parsing, self.tokenise(corpus, "0"), self.merge(corpus)]
+
+    def extract(self, text: str) -> Job:
+        if text not in self._extract_jobs:  # each of thousands of `annotate` jobs asks
+            settings = self._extractions[text]
+            minutes = _for_reading(settings.shards, settings.enough, threads=1, markup=True).minutes
+            self._extract_jobs[text] = Job(
+                settings=settings,
+                depends=[self.code("extract"), self._content(settings.shards)],
+                request=Request(_PARSING.mem_mb, minutes),
+            )
+        return self._extract_jobs[text]
+
+    def annotate(self, text: str, part: str) -> Job:
+        # Every file of passages but the last is the same for any `max_tokens`. So what the
+        # passages depend on is declared here, and extracting more of them parses none again.
+        settings, extract = self._parsings[text][int(part)], self.extract(text)
+        extraction = extract.settings.model_dump_json(exclude={"enough"} if settings.stop else None)
+        folder = pipeline_folder(settings.pipeline)
+        own_files = [*map(Path, list_files(str(folder)))] if folder else []
+        return Job(
+            {"passages": self.common.ancient(self.passages.format(text=text))},
+            settings,
+            [
+                self.code("annotate"),
+                *extract.depends,
+                fingerprint(extraction),
+                self.inputs.content(own_files),
+            ],
+            _PARSING,
+        )
 
     def tokenise(self, corpus: str, shard: str) -> Job:
-        settings = self.inputs.shards[corpus][int(shard)]
+        settings = self._shards[corpus][int(shard)]
         threads = self.threads(SOME_THREADS)
         markup = any(span.format not in ("text", "wikiextractor") for span in settings.spans)
+        is_parsed = corpus in self._texts
         return Job(
-            settings=settings,
-            depends=[self.code("tokenise"), self.inputs.content(settings.files)],
-            request=resources.for_encoding(CorpusSize(settings.text_bytes), threads, markup=markup),
-            threads=threads,
+            {"parsed": [span.path for span in settings.spans] if is_parsed else []},
+            settings,
+            [self.code("tokenise"), "" if is_parsed else self._content([settings])],
+            _for_reading([settings], settings.enough, threads=threads, markup=markup),
+            threads,
         )
 
     def merge(self, corpus: str) -> Job:
         # --cache hashes a job's inputs as a set, so their order is declared here.
-        order = [self.inputs.content(shard.files) for shard in self.inputs.shards[corpus]]
+        order = [self._content([shard]) for shard in self.inputs.shards[corpus]]
         return Job(
-            {"shards": self._shards(corpus)},
+            {"shards": self._shard_folders(corpus)},
             self.study.corpora[corpus].vocabulary(),
             [self.code("merge"), *order],
             resources.for_merging(self.size(corpus)),
             self.threads(SOME_THREADS),
         )
 
-    def _shards(self, corpus: str) -> list[str]:
-        numbers = range(len(self.inputs.shards[corpus]))
+    def _content(self, shards: list[Shard]) -> str:
+        return self.inputs.content(file for shard in shards for file in shard.files)
+
+    def _shard_folders(self, corpus: str) -> list[str]:
+        numbers = range(len(self._shards[corpus]))
         return [self.paths.shard.format(corpus=corpus, shard=number) for number in numbers]
+
+    def _parsed_files(self, text: str, corpus: CorpusSettings | None = None) -> list[str]:
+        """All of a text's, or those that the corpus's `max_tokens` reaches."""
+        wanted, file_words = corpus and corpus.max_tokens, self._extractions[text].file_words
+        return [
+            self.parsed.format(text=text, part=f"{parsing.first:05}")
+            for parsing in self._parsings[text]
+            if not wanted or parsing.first * file_words < wanted
+        ]
+
+
+def _text(corpus: CorpusSettings) -> str:
+    """A folder's name, the same for corpora whose parses are."""
+    return fingerprint([corpus.model_dump(include=_NAMES_A_TEXT), corpus.boundary == "line"])[:12]
+
+
+def _for_reading(shards: list[Shard], enough: int | None, *, threads: int, markup: bool) -> Request:
+    text_bytes = sum(shard.text_bytes for shard in shards)
+    size = CorpusSize(min(text_bytes, enough * BYTES_PER_TOKEN) if enough else text_bytes)
+    return resources.for_encoding(size, threads, markup=markup)

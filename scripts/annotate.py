@@ -1,0 +1,15 @@
+"""Tag, lemmatise and parse one share of a corpus's passages."""
+
+from pathlib import Path
+
+from lexprobe.corpus.annotate import annotate_passages
+from lexprobe.corpus.parsing_plan import Parsing
+from lexprobe.workflow.job import run
+
+
+def main(passages: Path, settings: Parsing, out: Path, threads: int) -> None:
+    annotate_passages(passages, settings, out, threads=threads)
+
+
+if __name__ == "__main__":
+    run(main)

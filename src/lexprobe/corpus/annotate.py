@@ -1,0 +1,68 @@
+"""From passages to CoNLL-U, in the pipeline's own labels."""
+
+import gzip
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from lexprobe.corpus.parsing_plan import NEW_DOCUMENT, NEW_PARAGRAPH, RUNS_ON, Parsing
+from lexprobe.corpus.pipeline import BYTES_PER_WORKER, Analysis, load_pipeline
+from lexprobe.corpus.processes import in_processes
+from lexprobe.runtime.files import staged
+from lexprobe.runtime.progress import Progress
+
+_COMMENTS = {NEW_DOCUMENT: "# newdoc\n# newpar\n", NEW_PARAGRAPH: "# newpar\n", RUNS_ON: ""}
+_COMPRESSION = 3
+
+
+def annotate_passages(passages: Path, parsing: Parsing, out: Path, *, threads: int) -> None:
+    """Write `out` as gzipped CoNLL-U. Its bytes do not depend on `threads`."""
+    numbers = sorted(int(file.name) for file in passages.glob("[0-9]*"))
+    files = [
+        passages / str(number)
+        for number in numbers
+        if parsing.first <= number and (parsing.stop is None or number < parsing.stop)
+    ]
+    n_bytes = sum(file.stat().st_size for file in files)
+    progress = Progress("Parsing", n_bytes)
+    workers = max(1, min(threads, n_bytes // BYTES_PER_WORKER))
+    results = in_processes(partial(_annotate, parsing.pipeline), _batches(files), workers)
+    with (
+        staged(out) as draft,
+        draft.open("wb") as raw,
+        gzip.GzipFile("", "wb", _COMPRESSION, raw, mtime=0) as file,
+    ):
+        for number, (title, text, size) in enumerate(results):
+            file.write((text if number else f"# parser = {title}\n{text}").encode())
+            progress.advance(size)
+
+
+def _batches(files: Iterable[Path]) -> Iterator[bytes]:
+    for file in files:
+        yield from file.read_bytes().split(b"\n\n")[:-1]
+
+
+def _annotate(name: str, batch: bytes) -> tuple[str, str, int]:
+    pipeline, lines = load_pipeline(name), batch.decode().split("\n")
+    analyses = pipeline.analyse([line[1:] for line in lines])
+    texts = (_COMMENTS[line[0]] + _conllu(one) for line, one in zip(lines, analyses, strict=True))
+    return pipeline.title, "".join(texts), len(batch)
+
+
+def _conllu(analysis: Analysis) -> str:
+    words, offsets, starts, spaces = analysis
+    spaces = [*spaces[:-1], 1]
+    lines = []
+    for start, stop in pairwise([*starts, len(words)]):
+        rows = zip(words[start:stop], offsets[start:stop], spaces[start:stop], strict=True)
+        for number, (word, offset, space) in enumerate(rows, 1):
+            form, lemma, tag, fine_tag, features, relation = word
+            head = (number + offset if offset else 0) if relation else "_"
+            lines.append(
+                f"{number}\t{form}\t{lemma or '_'}\t{tag or '_'}\t{fine_tag or '_'}\t"
+                f"{features or '_'}\t{head}\t{relation or '_'}\t_\t"
+                f"{'_' if space else 'SpaceAfter=No'}\n"
+            )
+        lines.append("\n")
+    return "".join(lines)

@@ -1,0 +1,50 @@
+"""What the jobs that annotate a corpus are told, and what they need installed. Imports no NumPy."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from lexprobe.corpus.pieces import Shard
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.extras import needing_extra
+from lexprobe.study.settings import Settings
+
+BATCH_WORDS = 1_000  # what a network computes for so many stays in the processor's cache
+# What opens each line of a file of passages.
+NEW_DOCUMENT, NEW_PARAGRAPH, RUNS_ON = "D", "P", " "
+
+
+class Extraction(Settings):
+    """All that a corpus's passages depend on."""
+
+    shards: list[Shard]
+    by_line: bool
+    file_words: int
+    enough: int | None
+
+
+class Parsing(Settings):
+    """One job's share: the files of passages from number `first` up to `stop`, or to the last."""
+
+    pipeline: str
+    first: int = 0
+    stop: int | None = None
+
+
+def pipeline_folder(pipeline: str) -> Path | None:
+    """The folder that `pipeline` names, unless it is to be taken for a package."""
+    folder = Path(pipeline).expanduser()
+    return folder if (folder / "config.cfg").is_file() else None
+
+
+def check_installed(pipeline: str) -> None:
+    """Refuse a pipeline that cannot be loaded here, without the seconds that loading takes."""
+    with needing_extra("spacy"):
+        if find_spec("spacy") is None:
+            raise ModuleNotFoundError(name="spacy")
+    package = find_spec(pipeline) if pipeline.isidentifier() else None
+    is_package = package and package.origin and Path(package.origin).with_name("meta.json").exists()
+    if not (is_package or pipeline_folder(pipeline)):
+        raise UserError(
+            f"'{pipeline}' is neither an installed spaCy pipeline nor the folder of one. "
+            f"Install it with: python -m spacy download {pipeline}"
+        )
