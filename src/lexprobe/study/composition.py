@@ -69,6 +69,13 @@ CompositionSettings = Annotated[
 PhraseModel = AdditiveSettings | WeightedSettings | MultiplicativeSettings | LexicalFunctionSettings
 """The models that compose short phrases."""
 
+PHRASE_KINDS = ("phrases", "held_out", "acceptability")
+"""The kinds of benchmark that they are scored on."""
+MAX_PHRASES = 100_000
+"""Of each type of phrase, only this many of the most frequent get an observed vector."""
+HELD_OUT_COUNT = 10
+"""A phrase must be seen this often to be held out."""
+
 HEAD = "head"
 STANDING: dict[str, PhraseModel | None] = {
     "additive": AdditiveSettings(),

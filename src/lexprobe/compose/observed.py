@@ -1,0 +1,79 @@
+"""The vectors of a corpus's own phrases in a space, as they are stored."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from lexprobe.compose.phrase_types import TYPES
+from lexprobe.runtime.arrays import Float32s, Ints
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import read_meta, stored_folder
+from lexprobe.spaces.space import Space
+
+KIND = "set of phrase vectors"
+FORMAT_VERSION = 1
+_ARRAYS = ("words", "counts", "vectors")
+_SAMPLE = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Phrases of one type, by falling count. `words`, (phrases, n_words), are rows of the space."""
+
+    words: Ints
+    counts: Ints
+    vectors: Float32s
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    @cached_property
+    def places(self) -> dict[tuple[int, ...], int]:
+        return {tuple(words): place for place, words in enumerate(self.words.tolist())}
+
+    def take(self, places: Ints) -> "Examples":
+        return Examples(self.words[places], self.counts[places], self.vectors[places])
+
+    def sample(self) -> "Examples":
+        """Evenly spread, and plenty to fit two or three weights to."""
+        return self.take(np.arange(0, len(self), -(-len(self) // _SAMPLE)))
+
+    def for_training(self, min_count: int, withheld: Collection[tuple[int, ...]]) -> "Examples":
+        kept = self.counts >= min_count
+        kept[[self.places[words] for words in withheld if words in self.places]] = False
+        return self.take(np.flatnonzero(kept))
+
+
+Observed = dict[str, Examples]
+"""By the name of the type of phrase."""
+
+
+def save_observed(folder: Path, observed: Observed, space: Space) -> None:
+    with stored_folder(folder, KIND, FORMAT_VERSION, {"space": _digest(space)}) as draft:
+        for name, examples in observed.items():
+            for array in _ARRAYS:
+                np.save(draft / f"{name}.{array}.npy", getattr(examples, array))
+
+
+def load_observed(folder: Path, space: Space) -> Observed:
+    if read_meta(folder, KIND, FORMAT_VERSION)["space"] != _digest(space):
+        raise UserError(
+            f"The phrases in {folder} belong to another space. Those of a study's "
+            "spaces/<corpus>/<model> are in its phrases/<corpus>/<model>."
+        )
+    try:
+        return {
+            name: Examples(*(np.load(folder / f"{name}.{a}.npy", mmap_mode="r") for a in _ARRAYS))
+            for name in TYPES
+        }
+    except (EOFError, FileNotFoundError, ValueError) as error:
+        raise UserError(f"{folder} is damaged ({error}). Remove it, and run the study.") from None
+
+
+def _digest(space: Space) -> str:
+    words = "\n".join(space.words).encode()
+    return hashlib.sha256(words + space.vectors[:100].tobytes()).hexdigest()
