@@ -76,6 +76,7 @@ SAME = {
     "spreads and counts": delimited(
         [["word", "valence", "valence_SD", "N", "size", "sd size", "size.n"], *SPREADS]
     ),
+    "unseen marks around words": CLEAN.replace("café", "\ufeffcafé\u200b"),
     "minus sign": CLEAN.replace("-", "−"),
     **{f"missing as {na}": CLEAN.replace(",\n", f",{na}\n") for na in ("na", "N/A", "NaN", "#N/A")},
     "workbook": workbook(Ratings=ROWS),
@@ -142,6 +143,8 @@ BAD = {
     "text in the first row": ("entry,size\ncat,big\ndog,2\nbee,1\n", {}, "line 2.*'big'"),
     "text in a workbook": (workbook(S=[*ROWS, ["x", "?", 1]]), {}, "sheet 'S', row 12.*'\\?'"),
     "infinity": (CLEAN.replace("6.5", "1e999"), {}, "line 6.*not a number"),
+    "too large": (CLEAN.replace("6.5", "1e200"), {}, "line 6, column 'valence'.*limit"),
+    "git lfs": ("version https://git-lfs.github.com/spec/v1\nsize 12\n", {}, "git lfs pull"),
     "mixed marks": (delimited(ROWS, ";").replace("6.5", "6,5"), {}, "line 6.*decimal: point"),
     "thousands or decimals": ("word\tsize\na\t1,234\nb\t12\n", {}, "line 2.*decimal: point"),
     "wrong mark": (CLEAN, {"decimal": "comma"}, "line 2.*decimal mark ','"),

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from support.tables import load
+from support.tables import delimited, load
 
 from lexprobe.data import catalogue
 from lexprobe.data.load_ratings import load_ratings
@@ -65,6 +65,20 @@ def test_a_copy_of_binder_is_read_as_binder(tmp_path, binder, how):
 def test_own_ratings_that_share_names_with_binder_are_not_binder(tmp_path):
     own = load(tmp_path, "word,Taste,Smell,Pain,Freq\nlemon,6,5,1,3.5\nthorn,0,0,5,2.5\n")
     assert (own.dataset, own.domains, len(own.attributes)) == (None, None, 4)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "lexical"),
+    [("Vision Bright", "No N LEN freq IMG"), ("Large Small Fast Slow Shape", "FREQ")],
+)
+def test_a_short_copy_of_binder_is_known_by_its_lexical_columns(tmp_path, attributes, lexical):
+    names = [*attributes.split(), *lexical.split()]
+    rows = [["Word", *names], ["ox", *[1.5] * len(names)], ["bee", *[2.5] * len(names)]]
+    copy = load(tmp_path, delimited(rows))
+    assert (copy.dataset, copy.attributes) == ("binder", attributes.split())
+    own = load(tmp_path, delimited([[*row, at or "Mine"] for at, row in enumerate(rows)]))
+    assert own.dataset is None
+    assert "freq" in map(str.lower, own.attributes)
 
 
 def test_attributes_added_to_published_ones_are_kept(tmp_path):

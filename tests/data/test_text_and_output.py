@@ -2,6 +2,7 @@ import bz2
 import csv
 import gzip
 import lzma
+import os
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexprobe.data.output import read_csv, write_csv
-from lexprobe.data.text import open_bytes, open_text
+from lexprobe.data.text import open_bytes, open_text, read_word_list
 from lexprobe.runtime.errors import UserError
 
 TEXT = "".join(f"café {number}\n" for number in range(2000))
@@ -71,3 +72,15 @@ def test_the_written_form(tmp_path):
     frame = pd.DataFrame({"word": ["a", None], "rho": [1 / 3, np.nan], "n": [5, 6]})
     write_csv(tmp_path / "a.csv", frame)
     assert (tmp_path / "a.csv").read_bytes() == b"word,rho,n\na,0.333333333,5\n,,6\n"
+
+
+def test_a_pipe_is_refused_before_it_is_opened(tmp_path):
+    os.mkfifo(tmp_path / "vectors")
+    with pytest.raises(UserError, match="vectors is a pipe"):
+        read(tmp_path / "vectors")
+
+
+def test_a_web_page_is_no_list_of_words(tmp_path):
+    (tmp_path / "words.txt").write_text("<!DOCTYPE html>\n<html>\n404\n")
+    with pytest.raises(UserError, match="web page"):
+        read_word_list(tmp_path / "words.txt")

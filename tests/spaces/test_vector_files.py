@@ -92,6 +92,38 @@ def test_duplicates_keep_their_first_vector_and_zeros_are_no_vector(read, write,
     assert space.meta["rows_left_out"] == {"repeated": 2, "zero": 1}
 
 
+@pytest.mark.parametrize("at", [0, 2, 4])
+@pytest.mark.parametrize("write", [text, binary, lambda *rows: b"5 5\n" + text(*rows)])
+def test_the_empty_word_of_a_model_is_left_out(read, write, at):
+    words = ["a", "b", "c", "d"]
+    space = read(write([*words[:at], "", *words[at:]], VECTORS[:5]))
+    assert space.words == words
+    assert np.array_equal(space.vectors, np.delete(VECTORS[:5], at, axis=0))
+
+
+@pytest.mark.parametrize("row", [b"a 0.125 0.375 0.625 0.5", b"a 0.120 0.375 0.625 0.500"])
+def test_a_whole_last_number_needs_no_line_end(read, row):
+    assert read(row).vectors[0, -1] == 0.5
+
+
+@given(
+    words=st.lists(st.text("a0.é猫\xa0#-", min_size=1, max_size=4), min_size=1, unique=True),
+    dim=st.integers(2, 6),
+    style=st.tuples(st.sampled_from([" ", "\t"]), st.sampled_from(["\n", " \n", "\r\n", "\r"])),
+    form=st.sampled_from(["glove", "header", "binary"]),
+    pack=st.sampled_from([bytes, gzip.compress]),
+)
+def test_any_saved_vectors_come_back(tmp_path_factory, words, dim, style, form, pack):
+    vectors = np.random.default_rng(dim).normal(size=(len(words), dim)).astype(np.float32)
+    header = b"%d %d\n" % vectors.shape if form == "header" else b""
+    content = binary(words, vectors) if form == "binary" else header + text(words, vectors, *style)
+    path = tmp_path_factory.mktemp("saved") / "vectors"
+    path.write_bytes(pack(content))
+    space = open_space(path)
+    assert space.words == words
+    assert np.array_equal(space.vectors, vectors)
+
+
 def test_a_long_word_that_word2vec_cut_inside_a_character_is_read(read):
     word = ("猫" * 20).encode()[:-1]
     assert read(b"1 5\n" + word + b" " + VECTORS[0].tobytes()).words == ["猫" * 19]
@@ -109,6 +141,7 @@ BAD = {
     "rows missing": (HEADER + text(WORDS[:3], VECTORS[:3]), "cut short.*11 words.*holds 3"),
     "rows added": (b"2 5\n" + text(), "wrong header"),
     "cut in a row": (text()[:-30], "line 11: . numbers after the word, but 5"),
+    "cut in the last number": (b"a 0.120 0.375 0.625 0.5", "line 1: .*cut short inside"),
     "cut binary": (binary()[:-9], "cut short.*holds 10"),
     "bytes after binary": (binary() + b"junk", "stray bytes"),
     "cut gzip": (gzip.compress(text())[:-20], "cut short"),
@@ -125,6 +158,8 @@ BAD = {
     "latin-1": (b"1 2\ncaf\xe9 0.1 0.2\n", "line 2.*not UTF-8"),
     "utf-16": (text().decode().encode("utf-16"), "UTF-16"),
     "web page": (b"<!DOCTYPE html><html>", "web page"),
+    "xhtml": (b'<?xml version="1.0"?>\n<!-- a > b -->\n<html lang="en">', "web page"),
+    "git lfs": (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     "huge header": (b"3 99999999999\n\x00\x01", "dimensions"),
     "endless line": (b"a" * (9 << 20), "over 4 MB"),
 }

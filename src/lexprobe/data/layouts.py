@@ -35,13 +35,14 @@ _EFFECTORS = ["Foot", "Hand", "Head", "Mouth", "Torso"]
 class Layout:
     """`attributes` maps columns to the names that results use; `other` matches the keys of the
     columns that are never attributes. The header holds one of `marks`, or most of a long list of
-    attributes. `defaults` are ratings settings.
+    attributes. `hints` are names that other tables use too. `defaults` are ratings settings.
     """
 
     dataset: str | None = None
     attributes: Mapping[str, str] = field(default_factory=dict)
     other: str = "(?!)"
     marks: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
     defaults: Mapping[str, str | int] = field(default_factory=dict)
     domains: Mapping[str, list[str]] | None = None
     domain_column: str | None = None
@@ -50,7 +51,15 @@ class Layout:
 
     def describes(self, table: Table) -> bool:
         found = len(table.named(*self.attributes))
-        return found > 32 or (found > 0 and bool(table.named(*(self.marks or self.attributes))))
+        is_marked = bool(table.named(*(self.marks or self.attributes)))
+        return found > 32 or (found > 0 and (is_marked or self._is_hinted(table, found)))
+
+    def _is_hinted(self, table: Table, n_attributes: int) -> bool:
+        """Two hints, or one beside several attributes, and no numbers under any other name."""
+        if len(table.named(*self.hints)) < (1 if n_attributes >= 5 else 2):
+            return False
+        known = {"", *self.names_by_key()}
+        return all(c.key in known or self.is_other(c.key) for c in table.columns if c.is_numeric)
 
     def is_other(self, column_key: str) -> bool:
         return re.fullmatch(self.other, column_key) is not None
@@ -68,6 +77,7 @@ LAYOUTS = [
             *("WC", "Mean R", "L10 FREQ", "Orth", "Orth_F", "N1_F", "N2_F", "N3_F"),
             *("Super Category", "Kmeans28 Category", "Biomotion"),
         ),
+        hints=("LEN", "FREQ", "IMG"),
         defaults={"cluster": "Kmeans28 Category", "word_class": "WC"},
         domains=BINDER_DOMAINS,
         word_class_codes={"1": "noun", "2": "verb", "3": "adjective"},

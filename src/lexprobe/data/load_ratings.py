@@ -22,6 +22,8 @@ from lexprobe.study.ratings import RatingsSettings
 
 LANCASTER_SAMPLE_SIZE = 500
 
+_UNSEEN = " \ufeff\u200b"  # what joining files and pasting from the web leave around a word
+_LARGEST_RATING = 1e15  # learners square them in float32
 _WORD_CLASSES = {
     spelling: word_class
     for word_class, spellings in {
@@ -65,6 +67,11 @@ def _present(name: str) -> list[Path]:
 def _read(table: Table, roles: Roles, layout: Layout, settings: RatingsSettings) -> Ratings:
     columns = list(roles.attributes.values())
     values = read_values(table, columns, settings.decimal)
+    for row, at in np.argwhere(np.abs(values) > _LARGEST_RATING)[:1].tolist():
+        raise UserError(
+            f"{table.where(row)}, column '{columns[at].label}': {values[row, at]:g} is beyond the "
+            f"limit of {_LARGEST_RATING:g}. Correct it, or rescale the column."
+        )
     if not settings.missing:
         refuse_missing_codes(table, columns, values)
     rows = worded_rows(table, roles.word, values)
@@ -78,7 +85,7 @@ def _read(table: Table, roles: Roles, layout: Layout, settings: RatingsSettings)
     spellings = {**_WORD_CLASSES, **layout.word_class_codes}
     is_copy = set(roles.attributes) <= set(layout.attributes.values())
     ratings = Ratings(
-        words=list(map(_nfc, roles.word.cells)),
+        words=[_nfc(cell).strip(_UNSEEN) or cell for cell in roles.word.cells],
         attributes=list(roles.attributes),
         values=values,
         categories=labels(roles.labels.get("category")),

@@ -13,7 +13,11 @@ from lexprobe.runtime.errors import UserError
 
 # Each decompressor has an exception of its own, and which ones are installed varies.
 _DECOMPRESSION_MODULES = re.compile(r"gzip|lzma|zlib|zstd|isal")
-_WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*(<!doctype\s+html|<html[\s>])", re.IGNORECASE)
+_WEB_PAGE = re.compile(
+    rb"(\xef\xbb\xbf)?(\s|<\?xml[^<>]*>|<!--.*?-->)*+<(!doctype\s+html|(html|head)[\s>])",
+    re.IGNORECASE | re.DOTALL,
+)
+_LFS_POINTER = b"version https://git-lfs"
 
 
 @contextmanager
@@ -26,6 +30,8 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         raise UserError(f"{path} is a folder, but a file is needed here. Name a file in it.")
     if not path.exists():
         raise UserError(f"{path} does not exist. Check the path; it starts from {Path.cwd()}.")
+    if path.is_fifo():  # most files are opened twice, and a pipe would lose its start
+        raise UserError(f"{path} is a pipe, but a file is needed here. Save its content first.")
     try:
         with xopen(path, "rb", threads=0) as stream:
             yield stream
@@ -52,7 +58,9 @@ def open_text(path: Path, encoding: str = "utf-8-sig") -> Iterator[TextIO]:
 
 
 def refuse_web_page(path: Path | str, start: bytes) -> None:
-    """Stop if a file's first bytes are those of an HTML page, as a failed download leaves."""
+    """Stop if a file's first bytes are what a failed download leaves, such as an HTML page."""
+    if start.startswith(_LFS_POINTER):
+        raise UserError(f"{path} is a Git LFS pointer. Get the file itself with `git lfs pull`.")
     if _WEB_PAGE.match(start):
         raise UserError(
             f"{path} is a web page, not the data. Open its address in a browser and save the "
@@ -70,6 +78,7 @@ def read_word_list(path: Path) -> list[str]:
     """A user's words, one on each line."""
     with open_text(path) as lines:
         words = [word for line in lines if (word := line.strip())]
+    refuse_web_page(path, "\n".join(words[:100]).encode())
     if not words:
         raise UserError(f"{path} holds no words. Give one on each line.")
     return words

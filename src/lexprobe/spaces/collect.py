@@ -20,7 +20,8 @@ _ROWS_PER_BLOCK = 8192
 class Collector:
     """Gathers the wanted rows. Words are put in NFC, and a repeated word keeps its first vector.
 
-    A row of zeros is how some tools write "no vector", so it is left out.
+    A row of zeros is how some tools write "no vector", so it is left out. So is the empty word,
+    which a model gets from text that was split at every single space.
     """
 
     def __init__(self, source: object, dim: int, wanted: Collection[str] | None) -> None:
@@ -59,7 +60,9 @@ class Collector:
             zip(words, np.ravel(vectors.any(axis=1)), strict=True)
         ):
             entry = _nfc(word.replace("\n", " "))  # words.txt has a word on each line
-            if not filled:
+            if not entry:
+                log.warning("%s: a row without a word is left out", self.source)
+            elif not filled:
                 self._left_out["zero"] += 1
             elif entry in self._words:
                 self._left_out["repeated"] += 1

@@ -22,6 +22,7 @@ MAX_LINE_BYTES = 1 << 22
 _HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*(?:\n|\Z)")
 _FIRST_FIELD = re.compile(rb"\s*(\S*)")
 _NOT_IN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]|[\xf8-\xff]")
+_FEWEST_TO_COMPARE = 3
 
 Line = tuple[int, bytes]
 
@@ -92,6 +93,7 @@ def read_text(path: Path, wanted: Collection[str] | None) -> Space:
         _check_count(path, int(header[1]), count)
     if count:
         _parse_line(rows, last)
+        _check_last_number(rows, last)
     return rows.space()
 
 
@@ -151,6 +153,8 @@ def _parse(rows: Collector, lines: list[Line]) -> tuple[list[str], Float32s]:
 def _parse_line(rows: Collector, line: Line) -> tuple[str, Float32s]:
     number, text = line
     word, *fields = text.strip().rsplit(None, rows.dim)
+    if len(fields) == rows.dim - 1 and _lacks_word(text):
+        word, fields = b"", [word, *fields]
     where = f"{rows.source}, line {number}"
     if len(fields) < rows.dim:
         raise UserError(
@@ -175,9 +179,27 @@ def _parse_line(rows: Collector, line: Line) -> tuple[str, Float32s]:
     return rows.decode(word, "line", number), vector
 
 
+def _lacks_word(text: bytes) -> bool:
+    return text[:1].isspace() and text[-1:].isspace() and _is_number(text.split(None, 1)[0])
+
+
+def _check_last_number(rows: Collector, line: Line) -> None:
+    """Most programs write a fixed number of decimals, which shows a cut inside the last number."""
+    number, text = line
+    *others, last = (len(field.partition(b".")[2]) for field in text.split()[-rows.dim :])
+    is_fixed = len(others) >= _FEWEST_TO_COMPARE and len(set(others)) == 1
+    # A writer of shortest forms may drop the last number's zeros, but would drop the others' too.
+    has_zeros = any(field.endswith(b"0") for field in text.split()[-rows.dim : -1])
+    if not text[-1:].isspace() and is_fixed and has_zeros and last < others[0]:
+        raise UserError(
+            f"{rows.source}, line {number}: the file is cut short inside its last number. "
+            "Download or write it again; if that number is right, end the line."
+        )
+
+
 def _ends_in_a_value(word: bytes, fields: list[bytes]) -> bool:
     """Tells a row that is too long from a phrase such as `apollo 11` before decimal numbers."""
-    *before, last = word.split()
+    *before, last = word.split() or [b""]
     if not before or not _is_number(last):
         return False
     return not last.isdigit() or any(field.lstrip(b"-").isdigit() for field in fields)
