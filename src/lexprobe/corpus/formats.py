@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexprobe.corpus.openings import TAGGED_OPENINGS, is_named_conllu
 from lexprobe.corpus.pieces import Layout
-from lexprobe.corpus.readers import mediawiki, records, wikiextractor
+from lexprobe.corpus.readers import delimited, mediawiki, records, wikiextractor
 from lexprobe.corpus.source import BadText, Source
 from lexprobe.data.text import refuse_web_page
 
@@ -28,6 +28,7 @@ PLAIN_READERS: dict[Layout, Reader] = {
     "wikiextractor": Reader(wikiextractor.read, _LINE_END),
     "mediawiki": Reader(mediawiki.read, re.compile(rb"(?=<page>)")),
     "jsonl": Reader(records.read_json_lines, _LINE_END),
+    "csv": Reader(delimited.read, None),
     "parquet": Reader(records.read_parquet, None),
     "gcide": Reader(records.read_gcide, None),
 }

@@ -42,6 +42,10 @@ class WordRules:
 
         self._vocab = nlp.vocab
         self._ruler, self._lemmatise = map(nlp.get_pipe, RULE_COMPONENTS)
+        # The lemmatiser looks its guesses up in these, which are stored as lists.
+        index = self._lemmatise.lookups.get_table("lemma_index", {})
+        for tag in list(index):
+            index[tag] = frozenset(index[tag])
         self._single = AttributeRuler(nlp.vocab)
         self._several, self._cues = Matcher(nlp.vocab), Matcher(nlp.vocab)
         for rule in self._ruler.patterns:

@@ -47,9 +47,10 @@ class CorpusSettings(VocabularySettings):
     dataset: OneOrMore = Field([])
     """One or a list of names from `lexprobe data list`, such as `corpora/enwiki`."""
     format: Format | None = None
-    """The files' layout. By default each file's first lines tell; `text` reads them as they are."""
+    """The files' layout. By default each file's first lines tell; `text` reads them as they are,
+    and `csv` (also for tabs and semicolons) must be asked for."""
     text_field: str = Field("text", min_length=1)
-    """The field of JSON Lines, or the column of Parquet, that holds the text."""
+    """The field of JSON Lines, or the column of CSV or Parquet, that holds the text."""
     encoding: str | None = None
     """Encoding of files that are neither UTF-8 nor marked as UTF-16, such as `cp1252`."""
     annotate: str | None = Field(None, min_length=1)
