@@ -19,17 +19,21 @@ def settle(
     sections: Mapping[str, tuple[type[Settings], Mapping[str, Any]]],
     changes: Sequence[str],
     unused: Collection[str] = (),
+    settable: Collection[str] = (),
 ) -> list[Any]:
     """The settings of each section, from its given values and the `changes` that are its own.
 
     A change goes to every section that has its key, or to one alone as `section.key=value`.
-    `unused` names, in that form, the keys that have no effect on this command.
+    `unused` names, in that form, the keys that have no effect on this command. `settable` are keys
+    that other commands take as arguments, and this one as changes.
     """
     values = {name: dict(given) for name, (_, given) in sections.items()}
     owners: dict[str, list[str]] = {}
     for name, (model, _) in sections.items():
         for key in model.model_fields:
-            if key not in _GIVEN_AS_ARGUMENTS and f"{name}.{key}" not in unused:
+            if (
+                key in settable or key not in _GIVEN_AS_ARGUMENTS
+            ) and f"{name}.{key}" not in unused:
                 owners.setdefault(key, []).append(name)
     qualified = {f"{name}.{key}": [name] for key, names in owners.items() for name in names}
     for change in changes:
@@ -69,12 +73,21 @@ def is_catalogued(argument: str, kind: str) -> bool:
 
 
 def ratings_source(argument: str) -> dict[str, str]:
-    if is_catalogued(argument, "ratings") and not Path(argument).is_file():
+    return source_of(argument, "ratings")
+
+
+def source_of(argument: str, kind: str) -> dict[str, str]:
+    """The `dataset` or the `path` that an argument stands for."""
+    if is_catalogued(argument, kind) and not Path(argument).is_file():
         return {"dataset": argument}
     if not Path(argument).exists() and not Path(argument).suffix:
-        names = [name for name in CATALOGUE if is_catalogued(name, "ratings")]
+        names = [name for name in CATALOGUE if is_catalogued(name, kind)]
+        what = kind if kind == "ratings" else f"a {kind}"
+        in_folder = [name for name in names if name.endswith(f"/{argument}")]
+        if in_folder:
+            return {"dataset": in_folder[0]}
         raise UserError(
-            f"'{argument}' is neither a file nor ratings in the catalogue. "
+            f"'{argument}' is neither a file nor {what} in the catalogue. "
             f"{suggest(argument, names)}"
         )
     return {"path": argument}

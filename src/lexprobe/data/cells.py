@@ -50,8 +50,13 @@ def hint(key: str, value: str) -> str:
     return f"`{key}: {value}` (on the command line, --set {key}={value})"
 
 
-def read_sheets(path: Path, encoding: str | None, delimiter: str | None) -> list[Sheet]:
-    """The visible sheets of a workbook, or a text file as one sheet. The content tells which."""
+def read_sheets(
+    path: Path, encoding: str | None, delimiter: str | None, *, quoted: bool = True
+) -> list[Sheet]:
+    """The visible sheets of a workbook, or a text file as one sheet. The content tells which.
+
+    Without `quoted`, a quotation mark is a character like any other.
+    """
     with open_bytes(path) as stream:
         content = stream.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
@@ -61,7 +66,7 @@ def read_sheets(path: Path, encoding: str | None, delimiter: str | None) -> list
         raise UserError(f"{path} is an old or password-protected workbook. Save it as plain .xlsx.")
     if content.startswith(_ZIP):
         return _read_workbook(path, content)
-    return [_read_delimited(path, _decode(path, content, encoding), delimiter)]
+    return [_read_delimited(path, _decode(path, content, encoding), delimiter, quoted)]
 
 
 def _decode(path: Path, content: bytes, encoding: str | None) -> str:
@@ -87,7 +92,7 @@ def _decode(path: Path, content: bytes, encoding: str | None) -> str:
     return text
 
 
-def _read_delimited(path: Path, text: str, delimiter: str | None) -> Sheet:
+def _read_delimited(path: Path, text: str, delimiter: str | None, quoted: bool) -> Sheet:
     from clevercsv import Detector  # slow to import, and workbooks do not need it
 
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
@@ -101,7 +106,11 @@ def _read_delimited(path: Path, text: str, delimiter: str | None) -> Sheet:
 
     def numbered() -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(
-            io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True
+            io.StringIO(text),
+            delimiter=delimiter,
+            skipinitialspace=True,
+            strict=True,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         )
         line = 1
         try:

@@ -102,6 +102,12 @@ def assign_roles(table: Table, layout: Layout, settings: RatingsSettings) -> Rol
     return Roles(word, labels, attributes)
 
 
+def is_bookkeeping(column: Column) -> bool:
+    """Whether its name is that of an index, a count or a spread."""
+    named_so = _COUNT.fullmatch(column.name) or _SPREAD.fullmatch(column.name)
+    return bool(column.name and (named_so or _INDEX.fullmatch(column.key)))
+
+
 def _word_column(table: Table, layout: Layout, free: list[Column]) -> Column:
     text = [column for column in free if any(column.cells) and not column.is_numeric]
     unindexed = [c for c in text if not (c.name and _INDEX.fullmatch(c.key))] or text

@@ -74,15 +74,11 @@ class Table:
 
 def read_table(path: Path, settings: RatingsSettings, word_names: Collection[str]) -> Table:
     """The file's one table. A header is known by a cell in `word_names`, or else by its shape."""
-    sheets = read_sheets(path, settings.encoding, settings.delimiter)
-    if settings.sheet is not None:
-        names = [sheet.name for sheet in sheets if sheet.name is not None]
-        sheets = [sheet for sheet in sheets if key(sheet.name or "") == key(settings.sheet)]
-        if not sheets:
-            fix = suggest(settings.sheet, names) if names else "Remove the setting `sheet`."
-            raise UserError(f"{path} has no sheet '{settings.sheet}'. {fix}")
+    sheets = sheets_named(
+        settings.sheet, read_sheets(path, settings.encoding, settings.delimiter), path
+    )
     word_keys = set(map(key, word_names))
-    missing = MISSING | _spellings({cell.strip().casefold() for cell in settings.missing}, sheets)
+    missing = missing_marks(settings.missing, sheets)
     headers = [(sheet, _find_header(sheet.rows, word_keys)) for sheet in sheets]
     tables = [_split(sheet, at, word_keys, missing) for sheet, at in headers if at is not None]
     if not tables:
@@ -98,6 +94,22 @@ def read_table(path: Path, settings: RatingsSettings, word_names: Collection[str
         listed = ", ".join(f"'{table.sheet.name}'" for table in tables)
         raise UserError(f"{path} has tables on the sheets {listed}. Set {hint('sheet', 'NAME')}.")
     return tables[0]
+
+
+def sheets_named(name: str | None, sheets: list[Sheet], path: Path) -> list[Sheet]:
+    """Without a name, all of them."""
+    if name is None:
+        return sheets
+    if found := [sheet for sheet in sheets if key(sheet.name or "") == key(name)]:
+        return found
+    names = [sheet.name for sheet in sheets if sheet.name is not None]
+    fix = suggest(name, names) if names else "Remove the setting `sheet`."
+    raise UserError(f"{path} has no sheet '{name}'. {fix}")
+
+
+def missing_marks(own: Collection[str], sheets: list[Sheet]) -> frozenset[str]:
+    """The cells, in lower case, that mean "no value": the usual ones and the user's `own`."""
+    return MISSING | _spellings({cell.strip().casefold() for cell in own}, sheets)
 
 
 def _spellings(marks: set[str], sheets: list[Sheet]) -> set[str]:

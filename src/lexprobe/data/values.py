@@ -15,12 +15,18 @@ from lexprobe.runtime.progress import log
 
 MAX_WORD_LENGTH = 1000
 
-_SUMMARIES = {"total", "totals", "sum", "mean", "average"}
+_IGNORE = hint("ignore", "[NAME]")
+SUMMARIES = {"total", "totals", "sum", "mean", "average"}
 _USUAL_CODES = (-9999, -999, -99, 99, 999, 9999)
 
 
-def read_values(table: Table, columns: Sequence[Column], mark_name: str | None) -> Floats:
-    """(rows, columns), NaN where a rating is missing. Any other text is an error."""
+def read_values(
+    table: Table, columns: Sequence[Column], mark_name: str | None, other_column: str = _IGNORE
+) -> Floats:
+    """(rows, columns), NaN where a rating is missing. Any other text is an error.
+
+    `other_column` names the setting to give if a wrong column was taken.
+    """
     decimal = (
         {"point": ".", "comma": ","}[mark_name] if mark_name else _decimal_mark(table, columns)
     )
@@ -32,7 +38,7 @@ def read_values(table: Table, columns: Sequence[Column], mark_name: str | None) 
                 f"{_place(table, column, cell)} is not a number"
                 f"{f' with the decimal mark {decimal!r}' if is_number(cell) else ''}. Correct it "
                 f"or leave it blank. If it means 'not rated', set {hint('missing', '[TEXT]')}; "
-                f"if the column holds no ratings, set {hint('ignore', '[NAME]')}."
+                f"if the column holds no ratings, set {other_column}."
             )
         values[:, position] = [parsed.get(cell, np.nan) for cell in column.cells]
     return values
@@ -89,11 +95,7 @@ def worded_rows(table: Table, words: Column, values: Floats) -> list[int]:
                 f"{table.where(row)} has ratings but no word in the column '{words.label}'. "
                 "Add the word, or delete the row."
             )
-        if "\n" in word or len(word) > MAX_WORD_LENGTH:
-            raise UserError(
-                f"{table.where(row)}: the word {word[:40]!r} runs over several lines or over "
-                f"{MAX_WORD_LENGTH} characters. Look for a stray quotation mark."
-            )
+        check_word(table, row, word)
     if not rows:
         raise UserError(f"{table.path} has a header but no ratings. Add a row for each word.")
     rated = set(rows)
@@ -102,9 +104,17 @@ def worded_rows(table: Table, words: Column, values: Floats) -> list[int]:
     return rows
 
 
+def check_word(table: Table, row: int, word: str) -> None:
+    if "\n" in word or len(word) > MAX_WORD_LENGTH:
+        raise UserError(
+            f"{table.where(row)}: the word {word[:40]!r} runs over several lines or over "
+            f"{MAX_WORD_LENGTH} characters. Look for a stray quotation mark."
+        )
+
+
 def _sums_up(table: Table, values: Floats, rows: list[int]) -> bool:
     # "Total" and "mean" are words too, so the numbers must agree with the label.
-    if not any(column.cells[rows[-1]].casefold() in _SUMMARIES for column in table.columns):
+    if not any(column.cells[rows[-1]].casefold() in SUMMARIES for column in table.columns):
         return False
     above, last = np.ma.masked_invalid(values[rows[:-1]]), values[rows[-1]]
     return any(

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from lexprobe.runtime.errors import suggest
+from lexprobe.study.reductions import Measure
 from lexprobe.study.settings import Settings
 
 WORD_KINDS = {
@@ -51,10 +52,13 @@ class BenchmarkSettings(Settings):
     """For a kind that fits a classifier to sentences: items to train on, which are never scored."""
     min_known: float = Field(0.5, gt=0, le=1)
     """A pair of sentences is scored if this share of each one's words has vectors."""
-    similarity: Literal["cosine", "euclidean", "lin", "kl"] | None = None
-    """The measure of similarity. By default each space's own."""
-    restrict_vocab: int = Field(300_000, ge=4)
-    """Analogies use only this many words from the top of a space, as in gensim."""
+    similarity: Measure | None = None
+    """By default each space's own measure. Analogies always go by the cosine."""
+    case: Literal["nearest", "ignore", "exact"] = "nearest"
+    """For kinds of single words. `nearest` tries a word as written, then in lower case. As gensim's
+    `case_insensitive`, `ignore` takes its first entry in any case, and `exact` only as written."""
+    restrict_vocab: int | None = Field(None, ge=1)
+    """Use only this many words from the top of a space. By default all; for analogies 300,000."""
     min_shared: float = Field(0.5, ge=0, le=1)
     """A space is scored apart, on its own items, if comparing it with the others would leave them
     less than this share of the items that the best-covered space has."""
@@ -72,6 +76,8 @@ class BenchmarkSettings(Settings):
     """The character between cells, if it is not a comma, semicolon, tab, bar or space."""
     decimal: Literal["point", "comma"] | None = None
     """The decimal mark. Needed only if the table has both, or a thousands separator."""
+    missing: list[str] = Field([])
+    """Cells that mean "no number", such as `-99`, besides blank, `na`, `n/a`, `nan` and `null`."""
 
     @field_validator("kind")
     @classmethod

@@ -31,6 +31,8 @@ class Metric:
     lecture: float = math.nan
     lecture_note: str = ""
     """What the lecture's figure was measured on."""
+    n_used: int | None = None
+    """If it had to leave out some of the sample's items."""
 
 
 class Scorer(Protocol):

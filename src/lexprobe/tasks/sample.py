@@ -68,6 +68,10 @@ class Sample:
         units, resamples = self._units
         return Resamples(resamples.counts[units])
 
+    @property
+    def n_units(self) -> int:
+        return len(self._units[1].counts)
+
     @cached_property
     def _size(self) -> Draws:
         return self.total(np.ones(len(self.rows)))

@@ -1,18 +1,58 @@
 """From a benchmark's words to the rows of a space."""
 
+import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Ints
+from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.lookup import find_entry
+from lexprobe.spaces.similarity import measure_of, pair_similarities
 from lexprobe.spaces.space import Space
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.reductions import Measure
 
 UNKNOWN = -1
 
 
-def rows_of(words: Sequence[str], space: Space) -> Ints:
-    """Each word's row, or `UNKNOWN`."""
-    entries = {word: find_entry(word, space) for word in dict.fromkeys(words)}
-    rows = {word: UNKNOWN if e is None else space.rows[e] for word, e in entries.items()}
-    return np.array([rows[word] for word in words], np.int64)
+def rows_of(words: Sequence[str], space: Space, case: str = "nearest") -> Ints:
+    """Each word's row, or `UNKNOWN`. `case` is the setting of that name."""
+    unique = dict.fromkeys(words)
+    if case == "ignore":
+        first = {caseless(word): word for word in reversed(space.words)}
+        spellings = {word: first.get(caseless(word), word) for word in unique}
+    else:
+        spellings = {word: word for word in unique if case != "exact" or word in space.rows}
+    rows = {}
+    for word, spelling in spellings.items():
+        if (entry := find_entry(spelling, space)) is not None:
+            rows[word] = space.rows[entry]
+    return np.array([rows.get(word, UNKNOWN) for word in words], np.int64)
+
+
+def caseless(word: str) -> str:
+    return unicodedata.normalize("NFC", word).upper()
+
+
+def top_words(space: Space, n_words: int | None) -> Space:
+    if n_words is None or n_words >= len(space.words):
+        return space
+    if isinstance(space.vectors, np.ndarray):  # a view, where `subset` would copy
+        words, vectors = space.words[:n_words], space.vectors[:n_words]
+        return replace(space, words=words, vectors=vectors, counts=None)
+    return space.subset(np.arange(n_words))
+
+
+def measure_for(space: Space, settings: BenchmarkSettings) -> Measure:
+    return settings.similarity or measure_of(space)
+
+
+def similarities(space: Space, rows_a: Ints, rows_b: Ints, settings: BenchmarkSettings) -> Floats:
+    """Of each pair of rows, and NaN where either is `UNKNOWN`."""
+    known = (rows_a != UNKNOWN) & (rows_b != UNKNOWN)
+    values = np.full(len(known), np.nan)
+    if known.any():
+        measure = measure_for(space, settings)
+        values[known] = pair_similarities(space, rows_a[known], rows_b[known], measure)
+    return values

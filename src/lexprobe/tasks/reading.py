@@ -1,0 +1,28 @@
+"""From a benchmark's settings to its items."""
+
+from dataclasses import replace
+
+from lexprobe.data import catalogue
+from lexprobe.data.benchmark_sources import declared_kind, own_files
+from lexprobe.data.checksums import check_copy
+from lexprobe.data.shapes import kind_of_file
+from lexprobe.runtime.errors import UserError
+from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
+from lexprobe.tasks.items import Items
+from lexprobe.tasks.kind import kind_named
+
+
+def read_items(settings: BenchmarkSettings) -> Items:
+    kind = declared_kind(settings)
+    if (name := settings.dataset) is None:
+        files = own_files(settings)
+    else:
+        if (found := catalogue.find(name)) is None:
+            raise UserError(f"The data set '{name}' is missing. {catalogue.how_to_get(name)}")
+        files = found
+        for path, file in zip(files, catalogue.entry(name).files, strict=True):
+            check_copy(path, file)
+    kind = kind or kind_of_file(files[0], settings)
+    if settings.train and (name or kind in WORD_KINDS):
+        raise UserError(f"`train` is for your own file of sentences. Leave it out for {files[0]}.")
+    return replace(kind_named(kind).read(files, settings), kind=kind, dataset=name)
