@@ -1,16 +1,16 @@
 """Outputs that appear whole or not at all, and the versioned folders that lexprobe stores."""
 
 import json
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.scratch import abandoned_in, scratch_folder
 
 META = "meta.json"
+_STORED = "stored"
 
 
 @contextmanager
@@ -18,11 +18,11 @@ def staged(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at; it replaces `target` only on success."""
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as holder:
-        draft = Path(holder, target.name)
+    with scratch_folder(target.parent) as holder:
+        draft = holder / target.name
         yield draft
         if draft.is_dir() and target.is_dir():
-            target.rename(Path(holder, f"{target.name}.old"))
+            target.rename(holder / f"{target.name}.old")
         draft.replace(target)
 
 
@@ -52,24 +52,30 @@ def stored_folder(target: Path, kind: str, version: int, meta: Mapping[str, Any]
     """
     check_can_store(target, kind)
     target.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(prefix=".partial-", dir=target))
     try:
-        yield draft
-        names = sorted(path.name for path in draft.iterdir())
-        write_json(draft / META, {**meta, "format": kind, "format_version": version})
-        (target / META).unlink(missing_ok=True)
-        for name in [*names, META]:
-            (draft / name).replace(target / name)
+        with scratch_folder(target) as holder:
+            (draft := holder / _STORED).mkdir()
+            yield draft
+            write_json(draft / META, {**meta, "format": kind, "format_version": version})
+            _move_in(draft, target)
     finally:
-        shutil.rmtree(draft)
         if not any(target.iterdir()):
             target.rmdir()
+
+
+def _move_in(draft: Path, target: Path) -> None:
+    (target / META).unlink(missing_ok=True)
+    for path in sorted(draft.iterdir(), key=lambda path: (path.name == META, path.name)):
+        path.replace(target / path.name)
 
 
 def check_can_store(target: Path, kind: str) -> None:
     """Refuse a target that holds something else. Call it before slow work, too."""
     if target.exists() and not target.is_dir():
         raise UserError(f"{target} is a file, but a {kind} is a folder. Choose another name.")
+    for holder in abandoned_in(target):
+        if (holder / _STORED / META).exists() and not (target / META).exists():
+            _move_in(holder / _STORED, target)  # it was killed while its files moved
     if (target / META).exists() and _meta(target).get("format") != kind:
         raise UserError(f"{target} holds a {META} that is not a {kind}'s. Choose another folder.")
 

@@ -1,0 +1,27 @@
+"""Align the spaces of two corpora, and find the words that moved, broadened or narrowed."""
+
+from pathlib import Path
+
+from lexprobe.corpus.store import TokenStore
+from lexprobe.spaces.space import Space
+from lexprobe.study.change import ChangeSettings
+from lexprobe.tasks.change import measure_change
+from lexprobe.workflow.job import run
+
+
+def main(
+    stores: list[Path],
+    spaces: list[Path],
+    controls: list[Path],
+    settings: ChangeSettings,
+    tables: Path,
+    aligned: Path,
+    threads: int,
+) -> None:
+    opened = [*map(TokenStore.open, stores)]
+    real, chance = ([*map(Space.load, folders)] for folders in (spaces, controls))
+    measure_change(opened, real, chance, settings, threads=threads).save(tables, aligned)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,15 @@
+"""Draw the figure of one comparison of two corpora."""
+
+from pathlib import Path
+
+from lexprobe.report.change_figure import draw_change
+from lexprobe.tasks.change_tables import ChangeTables
+from lexprobe.workflow.job import run
+
+
+def main(tables: Path, out: Path) -> None:
+    draw_change(ChangeTables.load(tables), out)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,131 @@
+"""`lexprobe change`."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from lexprobe.commands.places import check_file
+from lexprobe.commands.settings import is_catalogued, kind_named, kinds_of, settle
+from lexprobe.corpus.listing import list_files
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import check_can_store
+from lexprobe.runtime.locks import hold_lock
+from lexprobe.runtime.threads import available_threads
+from lexprobe.spaces.lookup import find_entry
+from lexprobe.spaces.space import KIND, Space
+from lexprobe.study.change import SIDES, Comparison
+from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.models import CountSettings, ModelSettings
+from lexprobe.study.settings import Settings
+from lexprobe.tasks.change_corpora import compare_corpora
+from lexprobe.tasks.change_tables import (
+    FALSE_DISCOVERY_RATE,
+    TABLES,
+    ChangeTables,
+    broader_and_narrower,
+    discoveries,
+)
+
+N_SHOWN = 15
+
+
+def change(
+    sources: Sequence[str],
+    kind: str,
+    out: Path | None,
+    as_json: bool,
+    changes: Sequence[str],
+    threads: int | None,
+) -> None:
+    kinds: dict[str, type[Settings]] = {"ppmi": CountSettings, **kinds_of(ModelSettings)}
+    a, b, model, settings = settle(
+        {
+            "a": (CorpusSettings, _source(sources[0])),
+            "b": (CorpusSettings, _source(sources[1])),
+            "model": (kind_named(kind, kinds, "--model"), {}),
+            "change": (Comparison, {}),
+        },
+        changes,
+    )
+    if out:
+        texts = [Path(file) for entry in (*a.path, *b.path) for file in list_files(entry)]
+        for name in (*(f"{table}.csv" for table in TABLES), "change.png", "change.pdf"):
+            check_file(out / name, texts)
+        for side in SIDES:
+            check_can_store(out / "aligned" / side, KIND)
+    with _work_folder(out) as work:
+        found = compare_corpora(a, b, model, settings, work, threads=threads or available_threads())
+        if out:
+            from lexprobe.report.change_figure import draw_change
+
+            found.save(out, out / "aligned")
+            draw_change(found.tables, out / "change")
+    if as_json:
+        tables = {name: _records(getattr(found.tables, name)) for name in TABLES}
+        content = {**tables.pop("summary")[0], **tables}
+        print(json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False))
+    else:
+        _print(found.tables, found.aligned[0], settings)
+
+
+def _source(argument: str) -> dict[str, str]:
+    is_name = is_catalogued(argument, "corpus") and not Path(argument).exists()
+    return {"dataset" if is_name else "path": argument}
+
+
+@contextmanager
+def _work_folder(out: Path | None) -> Iterator[Path]:
+    """Beside an output, it stays after a kill, Ctrl-C or a full disk, for the next run to use."""
+    if out is None:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+        return
+    work = out.resolve().with_name(f".{out.resolve().name}.change")
+    work.mkdir(parents=True, exist_ok=True)
+    with hold_lock(work / "lock", f"Another run is writing {out}. Wait for it."):
+        try:
+            yield work
+        except UserError:
+            shutil.rmtree(work, ignore_errors=True)
+            raise
+        shutil.rmtree(work, ignore_errors=True)
+
+
+def _records(table: pd.DataFrame) -> list[dict[object, object]]:
+    return [{**row} for row in table.astype(object).where(table.notna(), None).to_dict("records")]
+
+
+def _print(tables: ChangeTables, space: Space, settings: Comparison) -> None:
+    summary = tables.summary.iloc[0]
+    print(
+        f"Compared {summary['n_compared']:,} words. Their median distance is "
+        f"{summary['median_distance']:.3f}, and {summary['median_expected']:.3f} between random "
+        f"splits of {summary['unit']}s.\nDiscoveries are at q <= {FALSE_DISCOVERY_RATE:g}, with "
+        f"{100 * settings.confidence:g}% intervals."
+    )
+    moved = tables.moved
+    asked = moved[moved["word"].isin([find_entry(word, space) for word in settings.words])]
+    broader, narrower = broader_and_narrower(tables.breadth)
+    _print_words("Moved beyond the control", discoveries(moved), "excess")
+    if not asked.empty:
+        _print_words("Asked for", asked, "excess", len(asked))
+    _print_words("Broader in b", broader, "broadening")
+    _print_words("Narrower in b", narrower, "broadening")
+
+
+def _print_words(title: str, table: pd.DataFrame, score: str, n: int = N_SHOWN) -> None:
+    print(f"\n{title}: {len(table):,}")
+    rows = table.head(n).to_dict("records")
+    width = max((len(row["word"]) for row in rows), default=0)
+    for row in rows:
+        interval = f"[{row['low']:.3f}, {row['high']:.3f}]"
+        numbers = f"{row[score]:6.3f} {interval}  q = {row['q']:.2g}".replace("nan", "undefined")
+        print(f"  {row['word']:<{width}}  {numbers}")
+        for side in SIDES:
+            if neighbours := row.get(f"neighbours_{side}"):
+                print(f"    {side}: {neighbours}")

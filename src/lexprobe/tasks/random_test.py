@@ -1,0 +1,34 @@
+"""A score beside those of random orders or lists."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexprobe.runtime.arrays import Floats
+
+_ROUNDING = 1e-7
+
+
+@dataclass(frozen=True)
+class Tested:
+    """`baseline` is the mean of the random scores, and `low` to `high` holds most of them.
+
+    `effect` is the score's distance from the baseline in their standard deviations. `p` is
+    one-sided. None is undefined.
+    """
+
+    score: float | None = None
+    baseline: float | None = None
+    low: float | None = None
+    high: float | None = None
+    effect: float | None = None
+    p: float | None = None
+
+
+def against_random(score: float, random_scores: Floats, confidence: float) -> Tested:
+    """Ties count against the score, whatever their rounding."""
+    baseline, deviation = float(random_scores.mean()), float(random_scores.std(ddof=1))
+    low, high = np.quantile(random_scores, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
+    effect = (score - baseline) / deviation if deviation > _ROUNDING else None
+    p = (1 + int(np.sum(random_scores >= score - _ROUNDING))) / (1 + len(random_scores))
+    return Tested(score, baseline, low, high, effect, p)

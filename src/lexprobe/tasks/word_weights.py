@@ -1,0 +1,62 @@
+"""How frequent a space's words are, and how their vectors are readied for adding up."""
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from lexprobe.runtime.arrays import Float32s, Floats, Ints
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.sparse_vectors import SparseVectors
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Matrix: TypeAlias = "Float32s | csr_array"
+
+HALF_WEIGHT_SHARE = 1e-3
+_ALPHABETICAL = 0.9  # the share of neighbours in order; in a list by frequency it is about half
+
+
+def frequencies(space: Space) -> Floats | None:
+    """Each word's share of the corpus: from its count, or else from its row by Zipf's law.
+
+    None for a file in alphabetical order, whose rows tell nothing.
+    """
+    if space.counts is not None:
+        return np.asarray(space.counts / space.counts.sum())
+    # The first rows alone, since rare words of equal count are often listed alphabetically.
+    pairs = list(pairwise(word.casefold() for word in space.words[:1000]))
+    if sum(first <= second for first, second in pairs) >= _ALPHABETICAL * len(pairs):
+        return None
+    shares = 1 / np.arange(1.0, len(space.words) + 1)
+    return np.asarray(shares / shares.sum())
+
+
+def weights_of(shares: Floats) -> Floats:
+    """Smooth inverse frequency (Arora et al., 2017): near 0 for `the`, near 1 for a rare word."""
+    return HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + shares)
+
+
+def unit_rows(space: Space, rows: Ints) -> Matrix:
+    """These rows, none of them zero, at unit length. Those of a sparse space stay sparse."""
+    if not isinstance(chosen := space.subset(rows).vectors, SparseVectors):
+        return at_unit_length(chosen)
+    from scipy.sparse import csr_array
+
+    lengths = np.sqrt(np.add.reduceat(np.square(chosen.values), chosen.starts[:-1]))
+    values = chosen.values / np.repeat(lengths, np.diff(chosen.starts))
+    return csr_array((values, chosen.columns, chosen.starts), chosen.shape)
+
+
+def centred(space: Space, rows: Ints, weights: Floats | None = None) -> Float32s:
+    """All vectors at unit length, less the mean of `rows`, and at unit length again."""
+    vectors = at_unit_length(space.vectors[:])
+    vectors[space.has_vector] -= np.average(vectors[rows], axis=0, weights=weights)
+    return at_unit_length(vectors)
+
+
+def at_unit_length(vectors: Float32s) -> Float32s:
+    """Rows of zeros stay."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1), np.float32)

@@ -1,0 +1,71 @@
+import json
+from pathlib import Path
+
+import pytest
+from support import change
+
+from lexprobe.spaces.space import Space
+from lexprobe.tasks import change_corpora
+from lexprobe.tasks.change_tables import ChangeTables
+
+SMALL = "--set", "dim=10", "--set", "window=5", "--set", "splits=2", "--threads", "1"
+
+
+def test_change_goes_on_after_an_interruption_and_writes_everything(lexprobe, monkeypatch):
+    change.write_corpora(Path(), 600)
+    command = "change", "old.txt", "new.txt", "--out", "out", "--set", "words=T0W0", *SMALL
+
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(change_corpora, "measure_change", interrupt)
+        assert lexprobe(*command).status == 130
+    assert not Path("out").exists()
+    done = lexprobe(*command)
+    assert (done.status, "Training" in done.err) == (0, False)
+    assert "Asked for: 1\n  t0w0" in done.out
+    assert sorted(path.name for path in Path().iterdir()) == ["new.txt", "old.txt", "out"]
+    assert ChangeTables.load(Path("out")).moved["word"][0] == change.MOVER
+    assert Space.load(Path("out/aligned/b")).dim == 10
+    assert Path("out/change.png").stat().st_size
+
+    printed = json.loads(lexprobe("change", "old.txt", "new.txt", "--json", *SMALL).out)
+    assert (printed["unit"], printed["moved"][0]["word"]) == ("paragraph", change.MOVER)
+
+
+def test_coherence_and_cohesion_print_text_and_json(lexprobe, planted):
+    Path("text.txt").write_text("Null nan. Bao 007 unseen. Café beo.", encoding="utf-8")
+    (row,) = json.loads(lexprobe("coherence", "space", "text.txt", "--json").out)
+    assert (row["n_sentences"], row["n_tokens_used"]) == (3, 6)
+    assert f"{row['score']:.3f}" in lexprobe("coherence", "space", "text.txt").out
+
+    Path("list.txt").write_text("\r\n".join(w for w in planted.words if w[0] == "b"))
+    by_prefix = json.loads(lexprobe("cohesion", "space", "--prefix", "b", "--json").out)
+    assert by_prefix["n_total"] == 8
+    assert by_prefix == json.loads(
+        lexprobe("cohesion", "space", "--words", "list.txt", "--json").out
+    )
+    assert "Used 2 of 3" in lexprobe("cohesion", "space", "null", "007", "unseen").out
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("cohesion space", "Give either words"),
+        ("cohesion space null --prefix b", "Give either words"),
+        ("cohesion space --prefix zz", "needs two words"),
+        ("coherence space absent.txt", "absent.txt"),
+        ("coherence space foreign.txt", "No word of the texts has a vector"),
+        ("change corpus.txt absent.txt --out out", "absent.txt"),
+        ("change corpus.txt corpus.txt --set a.lowercase=no --out out", "differ in `lowercase`"),
+        ("change corpus.txt corpus.txt --set unit=document --out out", "too few to split"),
+    ],
+)
+def test_mistakes_are_named_and_leave_nothing(lexprobe, planted, command, message):
+    Path("foreign.txt").write_text("Ganz andere Worte. Noch mehr.")
+    before = set(Path().iterdir())
+    done = lexprobe(*command.split())
+    assert (done.status, done.out) == (2, "")
+    assert message in done.err
+    assert set(Path().iterdir()) == before

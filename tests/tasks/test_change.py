@@ -1,0 +1,243 @@
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+from scipy.linalg import orthogonal_procrustes
+from scipy.stats import ortho_group
+from support import change as planted
+from support.stores import PARAGRAPH, store_of
+
+from lexprobe.corpus.annotation import Annotation, Parses
+from lexprobe.corpus.build import build_store
+from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.space import Space
+from lexprobe.study.change import Comparison, Control
+from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.models import CountSettings
+from lexprobe.study.study import load_study
+from lexprobe.tasks import change_units
+from lexprobe.tasks.change_align import align, distances, procrustes
+from lexprobe.tasks.change_breadth import context_terms, spreads
+from lexprobe.tasks.change_corpora import compare_corpora
+from lexprobe.tasks.change_excess import Moves, expected_by_chance
+from lexprobe.tasks.change_splits import control_store
+from lexprobe.tasks.change_tables import broader_and_narrower, discoveries
+from lexprobe.tasks.change_units import choose_unit, unit_ends
+
+
+def compare(a, b, work, threads=1, **settings):
+    corpora = CorpusSettings(path=a), CorpusSettings(path=b)
+    model = CountSettings(**planted.SMALL_MODEL)
+    return compare_corpora(*corpora, model, Comparison(**settings), work, threads=threads)
+
+
+def random_space(n_words, dim, seed=0):
+    vectors = np.random.default_rng(seed).normal(size=(n_words, dim)).astype(np.float32)
+    return Space([f"w{n}" for n in range(n_words)], vectors, counts=np.full(n_words, 50))
+
+
+@pytest.fixture(scope="module")
+def texts(tmp_path_factory):
+    return planted.write_corpora(tmp_path_factory.mktemp("texts"))
+
+
+@pytest.fixture(scope="module")
+def found(texts, tmp_path_factory):
+    return compare(*texts, tmp_path_factory.mktemp("work"), top=3, words=["T0W0"])
+
+
+def test_a_planted_change_leads_and_has_each_corpus_s_neighbours(found):
+    moved = discoveries(found.tables.moved)
+    assert moved["word"][0] == planted.MOVER
+    assert {*moved["word"][:3]} == set(planted.BEFORE)
+    assert len(moved) <= 5
+    for side, topic in ("a", "t0"), ("b", "t5"):
+        assert {word[:2] for word in moved[f"neighbours_{side}"][0].split(", ")} == {topic}
+    shown = found.tables.moved.query("neighbours_a != ''")
+    assert set(shown["word"]) == {*planted.BEFORE, "t0w0"}
+
+
+def test_planted_broadening_and_narrowing_are_found(found):
+    broader, narrower = broader_and_narrower(found.tables.breadth)
+    assert (broader["word"].iloc[0], narrower["word"].iloc[0]) == ("007", "café")
+    assert len(broader) + len(narrower) <= 4
+    assert planted.MOVER not in {*broader["word"], *narrower["word"]}
+
+
+def test_raw_change_follows_frequency_but_the_excess_does_not(found):
+    still = found.tables.moved[~found.tables.moved["word"].isin(planted.BEFORE)]
+    rho = still[["count_a", "distance", "p"]].corr("spearman")["count_a"]
+    assert rho["distance"] < -0.6
+    assert abs(rho["p"]) < 0.2
+
+
+@pytest.mark.parametrize("cut", [1200, 600])
+def test_two_parts_of_one_corpus_give_nearly_no_discoveries(tmp_path, cut):
+    whole = planted.paragraphs(3, planted.BEFORE, 2400)
+    for name, part in ("a", whole[:cut]), ("b", whole[cut:]):
+        (tmp_path / name).write_text("\n\n".join(part), encoding="utf-8")
+    tables = compare(tmp_path / "a", tmp_path / "b", tmp_path / "work").tables
+    for table in tables.moved, tables.breadth:
+        assert len(table) > 150
+        assert len(discoveries(table)) <= 1
+        assert 0.35 < table["p"].mean() < 0.65
+
+
+def test_threads_change_nothing(found, texts, tmp_path):
+    again = compare(*texts, tmp_path, threads=2, top=3, words=["T0W0"])
+    assert again.tables.moved.equals(found.tables.moved)
+    assert again.tables.breadth.equals(found.tables.breadth)
+
+
+def test_the_rotation_is_scipy_s():
+    source, target = random_space(80, 7).vectors, random_space(80, 7, seed=1).vectors
+    expected, _ = orthogonal_procrustes(source.astype(float), target.astype(float))
+    np.testing.assert_allclose(procrustes(source, target), expected, atol=1e-10)
+
+
+def test_a_rotated_and_reordered_space_has_not_changed():
+    a = random_space(60, 5)
+    turned = (3 * a.vectors @ ortho_group.rvs(5, random_state=1)).astype(np.float32)
+    turned[59] = 0
+    b = Space(a.words[::-1], turned[::-1], counts=a.counts)
+    found = distances(*align(a, b, a.words[:30]), [*a.words, "absent"])
+    np.testing.assert_allclose(found, [0] * 59 + [np.nan] * 2, atol=1e-6)
+    with pytest.raises(UserError, match="share only 5 words"):
+        align(a, b, a.words[:5])
+
+
+def test_p_is_uniform_by_chance_even_for_a_word_that_one_corpus_seldom_uses():
+    rng, n = np.random.default_rng(0), 6000
+    counts_a = np.exp(rng.uniform(3, 9, n))
+    counts_b = np.where(np.arange(n) < 1000, 25, counts_a)
+    level, noise = rng.normal(0, 0.2, n), 0.1 * np.sqrt(8 / rng.chisquare(8, n))
+
+    def moves(a, b):
+        z = 1 - 0.4 * np.log(2 / (1 / a + 1 / b)) + level + noise * rng.normal(size=a.shape)
+        return Moves(1 + np.tanh(z), a, b)
+
+    mixed = np.tile((counts_a + counts_b) / 2, (3, 1))
+    real, control = moves(counts_a, counts_b), moves(mixed, mixed)
+    control.distances[:, -1] = control.distances[1:, -2] = np.nan
+    expected = expected_by_chance(real, control, 0.9)
+    assert np.isnan(expected.p).nonzero()[0].tolist() == [n - 1]
+    assert np.mean(expected.p < 0.05) == pytest.approx(0.05, abs=0.012)
+    assert np.mean(expected.p[:1000] < 0.05) < 0.09
+    inside = (expected.low < real.distances) & (real.distances < expected.high)
+    assert inside.mean() == pytest.approx(0.9, abs=0.02)
+
+
+def units_of(store, unit):
+    """Each unit as its tokens, with their annotation."""
+    names, notes = [*store.words, *store.rare_words], store.annotation
+    return [
+        tuple(
+            (
+                names[store.ids[at]],
+                notes.tags[at],
+                notes.parses.heads[at],
+                notes.parses.names[notes.parses.relations[at]],
+            )
+            for at in range(start, end)
+            if store.ids[at] >= 0
+        )
+        for start, end in pairwise([0, *unit_ends(store, unit)])
+    ]
+
+
+def test_a_split_deals_out_every_unit_once_with_its_annotation(tmp_path, monkeypatch):
+    monkeypatch.setattr(change_units, "_ENTRIES_AT_ONCE", 97)
+    rng, stores = np.random.default_rng(0), []
+    for seed, n, names in (1, 30, ["obj", "amod"]), (2, 70, ["case", "obj"]):
+        (tmp_path / f"{seed}.txt").write_text("\n\n".join(planted.paragraphs(seed, {}, n)))
+        corpus = CorpusSettings(path=tmp_path / f"{seed}.txt")
+        store = build_store(corpus, tmp_path / str(seed), threads=1)
+        tags, heads, links = rng.integers(2, size=(3, len(store.ids)))
+        stores.append(replace(store, annotation=Annotation(tags, Parses(heads, links, names))))
+
+    def made(name, **control):
+        (tmp_path / name).mkdir()
+        return control_store(stores, Control(min_count=3, **control), tmp_path / name)
+
+    a, b, pooled = made("a", split=0), made("b", split=0, side="b"), made("pooled")
+    original = [unit for store in stores for unit in units_of(store, "paragraph")]
+    assert units_of(pooled, "paragraph") == original
+    assert Counter(units_of(a, "paragraph") + units_of(b, "paragraph")) == Counter(original)
+    assert (a.meta["n_tokens"], b.meta["n_tokens"]) == (1200, 2800)
+    assert units_of(a, "paragraph") != units_of(made("other", split=1), "paragraph")
+    for store in a, b:
+        counts = np.bincount(store.ids[store.ids >= 0])
+        assert store.counts.tolist() == counts[counts >= 3].tolist()
+        assert (np.diff(counts) <= 0).all()
+        assert len(unit_ends(store, "document")) == 2
+
+
+def test_the_unit_is_the_widest_that_both_corpora_have_enough_of():
+    paragraphs = store_of(np.tile([0, 1, PARAGRAPH], 12)[:-1], 2)
+    documents = store_of(np.tile([0, 1, -15], 12)[:-1], 2)
+    one_line = store_of(np.zeros(12_000), 2)
+    assert choose_unit([documents, documents], None) == "document"
+    assert choose_unit([documents, paragraphs], None) == "paragraph"
+    assert choose_unit([one_line, one_line], None) == "passage"
+    with pytest.raises(UserError, match="Corpus b amounts to 1 document"):
+        choose_unit([documents, paragraphs], "document")
+
+
+def spreads_of(ids, shared, words, **settings):
+    store = store_of(ids[:-1], len(shared.words))
+    vars(store)["rare_words"] = []
+    return spreads(store, shared, words, "paragraph", Comparison(**settings), threads=1)
+
+
+def test_the_spread_is_that_of_all_pairs_from_different_texts():
+    texts, shared = np.random.default_rng(0).integers(12, size=(40, 9)), random_space(12, 4)
+    terms, contexts = context_terms(shared), []
+    for number, text in enumerate(texts):
+        for at in np.flatnonzero(text == 3):
+            left, right = (side[side != 3][:2] for side in (text[:at][::-1], text[at:]))
+            total = terms[[*left, *right]].sum(axis=0)
+            contexts.append((number, total / np.linalg.norm(total)))
+    cosines = [u @ v for (i, u), (j, v) in combinations(contexts, 2) if i != j]
+    ids = np.column_stack([texts, np.full(40, PARAGRAPH)]).ravel()
+    found = spreads_of(ids, shared, ["w3"], context_window=2)
+    assert found.spread[0] == pytest.approx(1 - np.mean(cosines), abs=1e-6)
+    assert found.n[0] == len(contexts)
+    assert spreads_of(ids, shared, ["w3"], max_occurrences=10).n[0] == 10
+
+
+def test_the_spread_does_not_depend_on_frequency_or_bursts_and_its_error_is_honest():
+    rng, shared = np.random.default_rng(0), random_space(620, 8)
+    texts = []
+    for word in range(20, 620):
+        n_texts, repeats = [(10, 1), (100, 1), (10, 5)][word % 3]
+        for _ in range(n_texts):
+            texts += [*rng.integers(6, size=3), *[word] * repeats, PARAGRAPH]
+    found = spreads_of(np.array(texts), shared, shared.words[21:])
+    rare, frequent, bursty = (found.spread[kind::3] for kind in range(3))
+    assert rare.mean() == pytest.approx(frequent.mean(), abs=0.02)
+    assert bursty.mean() == pytest.approx(frequent.mean(), abs=0.02)
+    for kind in range(3):
+        assert 0.8 < found.variance[kind::3].mean() / found.spread[kind::3].var() < 1.6
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"corpora": ["old", "nwe"]}, "change.c.corpora: .* Did you mean 'new'"),
+        ({"corpora": ["old", "old"]}, "given twice"),
+        ({"corpora": ["old", "lemmas"]}, "differ in `form`"),
+        ({"model": "sparse"}, "cannot be rotated"),
+        ({"anchors": 300}, "cannot fix a rotation"),
+    ],
+)
+def test_a_comparison_that_cannot_work_is_refused_on_loading(changes, message):
+    lemmas = {"path": "b", "form": "lemma"}
+    study = {
+        "corpora": {"old": {"path": "a"}, "new": {"path": "b"}, "lemmas": lemmas},
+        "models": {"m": {"kind": "sgns"}, "sparse": {"kind": "count", "reduction": "none"}},
+        "change": {"c": {"corpora": ["old", "new"], "model": "m"} | changes},
+    }
+    with pytest.raises(UserError, match=message):
+        load_study(study)
