@@ -31,3 +31,11 @@ def test_a_study_file_of_format_1():
     assert study.corpora["novels"].form == "lemma"
     assert study.models["sgns"].subsample == 1e-4
     assert list(study.learners) == ["mlp", "lt"]
+
+
+def test_a_sparse_space_of_format_2():
+    space = Space.load(FORMAT_1.with_name("format-2") / "space")
+    assert (space.words, space.counts.tolist()) == (["dog", "café", "car"], [3, 2, 1])
+    assert space.vectors.contexts == ["nsubj-of:run", "amod:red"]
+    assert space.meta["model"]["similarity"] == "lin"
+    np.testing.assert_array_equal(space.vectors[:], [[1, 4], [0, 0], [4, 0]])

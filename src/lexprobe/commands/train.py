@@ -39,7 +39,7 @@ def train(
         store = build_store(corpus, Path(holder, "tokens"), threads=threads)
         space = train_space(store, model, out, threads=threads)
     print(
-        f"Wrote {out}: {len(space.words):,} words in {model.dim} dimensions, "
+        f"Wrote {out}: {len(space.words):,} words in {space.dim} dimensions, "
         f"from {space.meta['n_tokens']:,} tokens."
     )
 

@@ -1,16 +1,27 @@
-"""The count model: co-occurrences, weighted by PPMI and reduced by SVD."""
+"""The count model: co-occurrences, weighted and then reduced by SVD."""
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s
-from lexprobe.spaces.job import Job, only_where_learnt
+from lexprobe.spaces.job import Fitted, Job, only_where_learnt
+from lexprobe.spaces.matrix import weighted_pair
 from lexprobe.spaces.svd import truncated_svd
-from lexprobe.spaces.weighting import ppmi_and_transpose
 from lexprobe.study.models import CountSettings
 
 
-def train_count_model(job: Job, settings: CountSettings) -> Float32s:
-    matrices = ppmi_and_transpose(job.counted(), settings.smoothing, job.scratch, job.threads)
-    vectors, values = truncated_svd(*matrices, settings.dim, settings.seed, job.threads)
-    vectors *= (values**settings.exponent).astype(np.float32)
-    return only_where_learnt(vectors, matrices[0].has_cells)
+def train_count_model(job: Job, settings: CountSettings) -> Fitted:
+    return scale_by_values(left_singular_vectors(job, settings), settings)
+
+
+def left_singular_vectors(job: Job, settings: CountSettings) -> Fitted:
+    matrix, transposed = weighted_pair(job, settings)
+    steep = settings.weighting != "ppmi"
+    vectors, values = truncated_svd(
+        matrix, transposed, settings.dim, settings.seed, job.threads, steep=steep
+    )
+    vectors = only_where_learnt(vectors, matrix.has_cells)
+    return Fitted(vectors, {"singular_values": values.tolist()})
+
+
+def scale_by_values(left: Fitted, settings: CountSettings) -> Fitted:
+    scales = np.array(left.facts["singular_values"]) ** settings.exponent
+    return Fitted(left.vectors[:] * scales.astype(np.float32), left.facts)

@@ -11,7 +11,7 @@ from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.space import Space
+from lexprobe.spaces.space import Space, check_can_be_dense
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _SEPARATOR = re.compile(r"\s", re.ASCII)
@@ -25,6 +25,7 @@ def export_space(space: Space, path: Path) -> None:
     """
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name a file, such as {path / 'vectors.txt'}.")
+    check_can_be_dense(space)
     suffix = (path.with_suffix("") if path.suffix in _COMPRESSED else path).suffix.lower()
     with staged(path) as draft, xopen(draft, "wb", threads=0) as stream:
         if suffix == ".kv":
@@ -34,7 +35,7 @@ def export_space(space: Space, path: Path) -> None:
             keyed.lifecycle_events = None  # they hold the time of day
             keyed.save(stream)
             return
-        words, dim = _single_fields(space.words), space.vectors.shape[1]
+        words, dim = _single_fields(space.words), space.dim
         as_rows = _binary_rows if suffix == ".bin" else _text_rows
         stream.write(b"%d %d\n" % (len(words), dim))
         step = max(1, _VALUES_PER_BLOCK // dim)

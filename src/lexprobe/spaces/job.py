@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,16 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_vectors import SparseVectors
 
 LARGEST_SANE_WEIGHT = 1e3  # trained vectors stay below about 10
+
+
+class Fitted(NamedTuple):
+    """What a trainer returns if it has more to say than vectors. `facts` become `meta["fit"]`."""
+
+    vectors: Float32s | SparseVectors
+    facts: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -60,8 +69,8 @@ def only_where_learnt(vectors: Float32s, learnt: Bools) -> Float32s:
 
 def _no_windows() -> UserError:
     return UserError(
-        "No two words of the corpus share a window. If it has one word to a line or paragraph, "
-        "widen its `boundary`; otherwise lower min_count."
+        "No two words of the corpus share a window, or any other context that the model counts. If "
+        "it has one word to a line or paragraph, widen its `boundary`; otherwise lower min_count."
     )
 
 

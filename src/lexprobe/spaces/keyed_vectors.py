@@ -8,12 +8,13 @@ from gensim.utils import SaveLoad
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.collect import Collector
-from lexprobe.spaces.space import Space
+from lexprobe.spaces.space import Space, check_can_be_dense
 
 
 def to_keyed_vectors(space: Space) -> KeyedVectors:
-    keyed = KeyedVectors(space.vectors.shape[1])
-    keyed.add_vectors(space.words, space.vectors)
+    check_can_be_dense(space)
+    keyed = KeyedVectors(space.dim)
+    keyed.add_vectors(space.words, space.vectors[:])
     if space.counts is not None:
         keyed.expandos["count"] = space.counts.copy()
     return keyed

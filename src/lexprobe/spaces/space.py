@@ -10,10 +10,11 @@ import numpy as np
 from lexprobe.runtime.arrays import Bools, Float32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_meta, read_words, stored_folder, write_words
-from lexprobe.spaces.sparse_vectors import Rows, SparseVectors
+from lexprobe.spaces.sparse_vectors import Rows, SparseVectors, check_fits_dense
 
 KIND = "space"
 DENSE_FORMAT, SPARSE_FORMAT = 1, 2
+MAX_EXPORTED_VALUES = 2**28  # of a sparse space: 1 GB of float32
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,3 +117,9 @@ class Space:
                 f"{shape[1]} numbers. Make it again."
             )
         return cls(words, vectors, meta, counts)
+
+
+def check_can_be_dense(space: Space) -> None:
+    """Before writing out every number of a space."""
+    if isinstance(space.vectors, SparseVectors):
+        check_fits_dense(*space.vectors.shape, MAX_EXPORTED_VALUES)

@@ -19,19 +19,70 @@ from lexprobe.spaces.sparse import SparseRows
 TOLERANCE = 1e-4  # done when no singular value grows by a larger share between two checks
 NOISE = 2e-7  # float32's rounding, as a share of the largest squared value
 ROWS_PER_PART = 2048
+LEAD, POWER_STEPS = 30, 5  # a value that leads the block's last by so much is exact after so many
 
 
 def truncated_svd(
-    matrix: SparseRows, transposed: SparseRows, rank: int, seed: int, threads: int
+    matrix: SparseRows,
+    transposed: SparseRows,
+    rank: int,
+    seed: int,
+    threads: int,
+    *,
+    steep: bool = True,
 ) -> tuple[Float32s, Floats]:
-    """The left singular vectors, (rows, rank), and the singular values, largest first."""
+    """The left singular vectors, (rows, rank), and the singular values, largest first.
+
+    `steep=False` saves a few products where the values are known to fall slowly, as PPMI's do.
+    """
 
     def gram_times(vectors: Float32s) -> Float32s:
         return multiply(matrix, multiply(transposed, vectors, threads), threads)
 
     with serial_libraries():
-        vectors, squares = _leading_eigenpairs(gram_times, matrix.n_rows, rank, seed, threads)
+        solve = _steep_eigenpairs if steep and matrix.n_rows > BLOCK else _leading_eigenpairs
+        vectors, squares = solve(gram_times, matrix.n_rows, rank, seed, threads)
     return vectors, np.sqrt(np.maximum(squares, 0))
+
+
+def _steep_eigenpairs(
+    times: Callable[[Float32s], Float32s], size: int, rank: int, seed: int, threads: int
+) -> tuple[Float32s, Floats]:
+    """The squared values of raw counts fall by millions of times, so in float32 the rounding of the
+    first would swamp the last. Those that stand out are found first, and taken out of the matrix.
+    """
+    rng = np.random.default_rng(seed)
+    found, squares = np.empty((size, 0), dtype=np.float32), np.empty(0)
+
+    def rest_times(vectors: Float32s) -> Float32s:
+        rest = padded_zeros(*vectors.shape)
+        rest[:] = vectors - found @ (found.T @ vectors)
+        product = times(rest)
+        for _ in range(2):
+            product -= found @ (found.T @ product)
+        return product
+
+    while len(squares) < rank:
+        block = rng.standard_normal((size, BLOCK), dtype=np.float32)
+        for _ in range(POWER_STEPS):
+            block = scipy.linalg.qr(rest_times(block), mode="economic", check_finite=False)[0]
+        values, mixes = _top_of(block.T @ rest_times(block), BLOCK)
+        floor = max(LEAD * values[-1], 1e-3 * values[0], NOISE**2 * squares.max(initial=0))
+        if not (leading := values > floor).any():
+            break
+        found = np.hstack([found, block @ mixes[:, leading]])
+        squares = np.concatenate([squares, values[leading]])
+    if len(squares) >= rank:
+        return found[:, :rank].copy(), squares[:rank]
+    # Below zero, what was found cannot come up again, even if nothing else is left.
+    sunk = np.float32(max(values[0], NOISE * squares[-1]) if len(squares) else 0)
+
+    def sunk_times(vectors: Float32s) -> Float32s:
+        return np.asarray(rest_times(vectors) - found @ (sunk * (found.T @ vectors)))
+
+    others, smaller = _leading_eigenpairs(sunk_times, size, rank - len(squares), seed, threads)
+    others -= found @ (found.T @ others)
+    return np.hstack([found, others]), np.concatenate([squares, smaller])
 
 
 def _leading_eigenpairs(

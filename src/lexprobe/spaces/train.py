@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -13,7 +14,7 @@ from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import check_can_store
 from lexprobe.runtime.sources import source_digest
-from lexprobe.spaces.job import Job
+from lexprobe.spaces.job import Fitted, Job
 from lexprobe.spaces.space import KIND, Space
 from lexprobe.study.models import ModelSettings
 
@@ -33,7 +34,7 @@ def train_space(
     makes its own. `scratch` holds checkpoints and working files, by default beside `out`.
     """
     check_can_store(out, KIND)
-    if model.dim > len(store.words):
+    if "dim" not in model.idle() and model.dim > len(store.words):
         raise UserError(
             f"dim is {model.dim}, but the corpus has only {len(store.words)} words that reach "
             "min_count. Lower dim or min_count, or give more text."
@@ -41,25 +42,34 @@ def train_space(
     out = out.resolve()
     scratch = scratch or out.with_name(f".{out.name}.training")
     with _own_folder(scratch, _fingerprint(store, model)) as folder:
-        if (window := model.counting()) and not counts:
+        if (contexts := model.counting()) and not counts:
             from lexprobe.spaces.counting import count_part
 
             counts = [folder / "counts"]
-            count_part(store, window, counts[0], threads=threads)
-        vectors = model.function()(Job(store, list(counts), folder, threads), model)
+            count_part(store, contexts, counts[0], threads=threads)
+        result = model.function()(Job(store, list(counts), folder, threads), model)
+        fitted = result if isinstance(result, Fitted) else Fitted(result, {})
         meta = {
             "model": model.model_dump(mode="json"),
             "normalising": store.meta["normalising"],
             "n_tokens": store.meta["n_tokens"],
         }
-        space = Space(store.words, vectors, meta, store.counts)
+        space = Space(store.words, fitted.vectors, meta | _facts(fitted), store.counts)
         space.save(out)
     return space
 
 
 def derive_space(base: Space, model: ModelSettings, out: Path) -> None:
     """Save what `train_space` would for `model`, given the space of `model.base()`."""
-    replace(base, meta={**base.meta, "model": model.model_dump(mode="json")}).save(out)
+    fitted = Fitted(base.vectors, base.meta.get("fit", {}))
+    if derive := model.derivation():
+        fitted = derive(fitted, model)
+    meta = {**base.meta, "model": model.model_dump(mode="json"), **_facts(fitted)}
+    replace(base, vectors=fitted.vectors, meta=meta).save(out)
+
+
+def _facts(fitted: Fitted) -> dict[str, Any]:
+    return {"fit": fitted.facts} if fitted.facts else {}
 
 
 def _fingerprint(store: TokenStore, model: ModelSettings) -> str:

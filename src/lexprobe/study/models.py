@@ -1,20 +1,46 @@
 """Settings of the models that turn a corpus into a space."""
 
-from typing import Annotated, Literal, Self
+import pkgutil
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from lexprobe.study.contexts import Contexts, WindowWeight
-from lexprobe.study.sweep import Sweepable
+from lexprobe.study.contexts import Contexts, ContextSettings, WindowSettings, WindowWeight
+from lexprobe.study.reductions import FOR_WEIGHTS, FROM_SVD, TRAINERS, Measure, ReductionSettings
+from lexprobe.study.weightings import WeightingSettings
 
 
-class BaseModelSettings(Sweepable):
+class BaseModelSettings(WindowSettings):
     dim: int = Field(300, ge=1, le=10_000)
     """Dimensions of each vector."""
-    window: int = Field(10, ge=1, le=1000)
-    """Context words on each side of a word."""
     seed: int = Field(1, ge=0, lt=2**32)
     """Seed of every random choice."""
+    similarity: Measure = "cosine"
+    """How neighbours and benchmarks compare two words: `cosine`, `euclidean` distance, Lin's
+    measure (`lin`), or a smoothed Kullback-Leibler divergence (`kl`). The last two need vectors
+    without negative numbers."""
+
+    def check(self) -> None:
+        super().check()
+        if self.similarity in FOR_WEIGHTS and (cause := self.why_signed()):
+            raise ValueError(
+                f"similarity: {self.similarity} needs vectors without negative numbers, and "
+                f"{cause} gives some. Use cosine or euclidean, or a count model with `reduction: "
+                "none` or nmf and any weighting but pmi."
+            )
+
+    def why_signed(self) -> str | None:
+        """What gives the vectors negative numbers, or None if they have none."""
+        return "this kind of model"
+
+    def covers_vocabulary(self) -> bool:
+        """Whether every word that shares a window with another gets a vector."""
+        return True
+
+    def is_in_paper(self) -> bool:
+        """Whether this is one of the three models that Utsumi (2018) makes claims about."""
+        return True
 
     def counting(self) -> Contexts | None:
         """The counts that the model is trained on, or None if it reads the tokens itself."""
@@ -33,7 +59,11 @@ class BaseModelSettings(Sweepable):
 
         Models with equal bases share one training.
         """
-        return self
+        return self.model_copy(update={"similarity": "cosine"})
+
+    def derivation(self) -> Callable[..., Any] | None:
+        """What turns the vectors of `base()` into this model's, if they differ."""
+        return None
 
 
 class SgnsSettings(BaseModelSettings):
@@ -77,31 +107,70 @@ class GloveSettings(BaseModelSettings):
     learning_rate: float = Field(0.05, gt=0)
     """AdaGrad's step size."""
     window_weight: WindowWeight = "harmonic"
-    """A context word at distance d counts 1/d (`harmonic`) or 1 (`flat`)."""
+    """A context word at distance d counts 1/d (`harmonic`), 1 (`flat`), or
+    (window − d + 1)/window (`linear`)."""
 
     def counting(self) -> Contexts:
         return Contexts(size=self.window, weight=self.window_weight)
 
 
-class CountSettings(BaseModelSettings):
+class CountSettings(ReductionSettings, WeightingSettings, ContextSettings, BaseModelSettings):
     """Co-occurrence counts, weighted and then reduced."""
 
-    implementation = "lexprobe.spaces.count_model:train_count_model"
-
     kind: Literal["count"] = "count"
-    weighting: Literal["ppmi"] = "ppmi"
-    """Positive pointwise mutual information."""
-    smoothing: float = Field(0.75, gt=0, le=1)
-    """Exponent on the context frequencies in PMI; 1 is plain PMI."""
-    reduction: Literal["svd"] = "svd"
-    """Truncated singular value decomposition."""
-    exponent: float = Field(0.5, ge=0, le=2)
-    """Vectors are the left singular vectors times the singular values to this power."""
-    window_weight: WindowWeight = "flat"
-    """A context word at distance d counts 1/d (`harmonic`) or 1 (`flat`)."""
 
-    def counting(self) -> Contexts:
-        return Contexts(size=self.window, weight=self.window_weight)
+    def locate(self) -> str:
+        return TRAINERS[self.reduction]
+
+    def counting(self) -> Contexts | None:
+        return None if self.reduction == "random" else self.contexts()
+
+    def check(self) -> None:
+        if self.reduction == "lda" and self.weighting != "raw":
+            raise ValueError(
+                f"reduction: lda is a model of counts, not of {self.weighting} weights. "
+                "Set `weighting: raw`."
+            )
+        if self.reduction == "nmf" and not self.non_negative:
+            raise ValueError(
+                f"reduction: nmf needs a matrix without negative numbers, and weighting: "
+                f"{self.weighting} gives some. Use another weighting, such as ppmi."
+            )
+        if self.reduction == "lda" and self.similarity == "lin":
+            raise ValueError(
+                "similarity: lin goes by which numbers are zero. With reduction: lda none is, so "
+                "every pair would score 1. Use kl, cosine or euclidean."
+            )
+        super().check()
+
+    def why_signed(self) -> str | None:
+        if self.reduction in ("svd", "random", "ica"):
+            return f"reduction: {self.reduction}"
+        return None if self.non_negative else f"weighting: {self.weighting}"
+
+    def covers_vocabulary(self) -> bool:
+        # Some context always has a positive PMI. Shifts and idf can leave nothing of a row, NMF
+        # can give it zeros, and random indices can cancel.
+        keeps_rows = self.weighting in ("raw", "log", "ppmi") and self.shift == 1
+        return self._has_plain_windows() and keeps_rows and self.reduction in ("svd", "lda")
+
+    def is_in_paper(self) -> bool:
+        is_ppmi = (self.weighting, self.shift, self.reduction) == ("ppmi", 1, "svd")
+        return is_ppmi and self._has_plain_windows()
+
+    def base(self) -> Self:
+        if self.reduction not in FROM_SVD:
+            return super().base()
+        default = type(self).model_fields["iterations"].default
+        left_vectors = {"reduction": "svd", "exponent": 0.0, "iterations": default}
+        return super().base().model_copy(update=left_vectors)
+
+    def derivation(self) -> Callable[..., Any] | None:
+        name = FROM_SVD.get(self.reduction)
+        return pkgutil.resolve_name(name) if name else None
+
+    def _has_plain_windows(self) -> bool:
+        return self.context == "window" and self.side == "both"
 
 
 ModelSettings = Annotated[SgnsSettings | GloveSettings | CountSettings, Field(discriminator="kind")]

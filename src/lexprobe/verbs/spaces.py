@@ -21,7 +21,9 @@ def train(
         list[str], Argument(metavar="CORPUS", help="Files, folders, globs or catalogue names.")
     ],
     out: Annotated[Path, Option(metavar="DIR", help="The space's folder.")],
-    model: Annotated[str, Option(metavar="KIND", help="sgns, glove or ppmi.")] = "sgns",
+    model: Annotated[
+        str, Option(metavar="KIND", help="sgns, glove, or ppmi (also named count).")
+    ] = "sgns",
     changes: Changes = None,
     threads: Threads = None,
 ) -> None:
@@ -33,6 +35,20 @@ def train(
     from lexprobe.commands.train import train
 
     train(corpus, model, out, changes or [], threads)
+
+
+@app.command()
+def contexts(
+    space: Annotated[Path, Argument(metavar="SPACE", help="A space with `reduction: none`.")],
+    word: Annotated[str, Argument(metavar="WORD", help="Normalised as the corpus's words were.")],
+    n: Annotated[int, Option("-n", min=1, metavar="N", help="How many to show.")] = 10,
+) -> None:
+    """Show the contexts that have the most weight for a word, with their weights."""
+    from lexprobe.spaces.neighbours import top_contexts
+    from lexprobe.spaces.open import open_space
+
+    for context, weight in top_contexts(open_space(space), word, n):
+        print(f"{context}\t{weight:.3f}")
 
 
 @app.command()

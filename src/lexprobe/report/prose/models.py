@@ -1,14 +1,19 @@
 """How a model was trained."""
 
 from lexprobe.report.names import counted
+from lexprobe.report.prose.counts import WINDOW_WEIGHTS, describe_counts
 from lexprobe.report.prose.phrases import by_its_settings
 from lexprobe.study.models import CountSettings, GloveSettings, SgnsSettings
+from lexprobe.study.reductions import SKEW
 from lexprobe.study.settings import Method
 
 REFERENCES: dict[str, str] = {
-    "Bullinaria & Levy, 2007": "Bullinaria, J. A., & Levy, J. P. (2007). Extracting semantic "
-    "representations from word co-occurrence statistics: A computational study. Behavior Research "
-    "Methods, 39, 510–526.",
+    "Blei et al., 2003": "Blei, D. M., Ng, A. Y., & Jordan, M. I. (2003). Latent Dirichlet "
+    "allocation. Journal of Machine Learning Research, 3, 993–1022.",
+    "Hyvärinen, 1999": "Hyvärinen, A. (1999). Fast and robust fixed-point algorithms for "
+    "independent component analysis. IEEE Transactions on Neural Networks, 10, 626–634.",
+    "Lee, 1999": "Lee, L. (1999). Measures of distributional similarity. Proceedings of ACL, "
+    "25–32.",
     "Mikolov et al., 2013": "Mikolov, T., Sutskever, I., Chen, K., Corrado, G., & Dean, J. (2013). "
     "Distributed representations of words and phrases and their compositionality. Advances in "
     "Neural Information Processing Systems, 26, 3111–3119.",
@@ -18,7 +23,13 @@ REFERENCES: dict[str, str] = {
     "modelling with large corpora. Proceedings of the LREC Workshop on New Challenges for NLP "
     "Frameworks, 45–50.",
 }
-WINDOW_WEIGHTS = {"flat": "unweighted counts", "harmonic": "counts weighted by 1/distance"}
+MEASURES = {
+    "cosine": "",
+    "euclidean": "; words were compared by their Euclidean distance",
+    "lin": "; words were compared by Lin’s measure (Lin, 1998)",
+    "kl": f"; words were compared by their skew divergence (Lee, 1999; α = {SKEW}), averaged over "
+    "both directions",
+}
 
 
 def describe_model(model: Method) -> str:
@@ -43,13 +54,24 @@ def describe_model(model: Method) -> str:
                 f"a learning rate of {model.learning_rate:g}"
             )
         case CountSettings():
-            text = (
-                "positive pointwise mutual information (Bullinaria & Levy, 2007) of "
-                f"{WINDOW_WEIGHTS[model.window_weight]}, reduced by truncated SVD, with context "
-                f"frequencies raised to {model.smoothing:g}, singular values raised to "
-                f"{model.exponent:g}"
-            )
+            return f"{describe_counts(model)}, {_reduction(model)}{MEASURES[model.similarity]}"
         case _:
             return by_its_settings(model)
     window = counted(model.window, "word")
-    return f"{text}, {counted(model.dim, 'dimension')} and a window of {window} on each side"
+    size = f"{counted(model.dim, 'dimension')} and a window of {window} on each side"
+    return f"{text}, {size}{MEASURES[model.similarity]}"
+
+
+def _reduction(model: CountSettings) -> str:
+    to = f"reduced to {counted(model.dim, 'dimension')} by"
+    most = f"at most {counted(model.iterations, 'iteration')}"
+    nonzeros = counted(min(model.nonzeros, model.dim), "entry", "entries")
+    return {
+        "none": "not reduced",
+        "svd": f"{to} truncated SVD, with singular values raised to {model.exponent:g}",
+        "random": f"{to} random indexing, with {nonzeros} other than 0 in each index vector",
+        "nmf": f"{to} non-negative matrix factorisation (squared error, an NNDSVD start, {most})",
+        "ica": f"{to} truncated SVD and then FastICA (Hyvärinen, 1999; {most})",
+        "lda": f"{to} latent Dirichlet allocation (Blei et al., 2003; the posterior mode, with "
+        f"{model.alpha:g} added to topic counts and {model.beta:g} to term counts, {most})",
+    }[model.reduction]

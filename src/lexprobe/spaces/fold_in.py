@@ -1,0 +1,92 @@
+"""Vectors for new rows of counts, such as those of phrases, in a count model's finished space."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from lexprobe.corpus.store import TokenStore
+from lexprobe.runtime.arrays import Float32s
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.threads import map_parts, serial_libraries
+from lexprobe.spaces.counting import count_part
+from lexprobe.spaces.matrix import weighting_of
+from lexprobe.spaces.nmf import best_factor
+from lexprobe.spaces.products import times
+from lexprobe.spaces.random_indexing import IndexVectors, all_rows
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_vectors import check_fits_dense
+from lexprobe.spaces.weighting import Weighting, fit_weighting, weighted_and_transposed
+from lexprobe.study.models import CountSettings
+
+LEAST_SQUARE = 1e-12  # of the largest squared singular value; below it a direction is noise
+
+
+def fold_in(
+    store: TokenStore, space: Space, counts: Sequence[Path], new_rows: SparseRows, *, threads: int
+) -> Float32s:
+    """Raw counts, weighted as the space's own were and projected into it: (rows, space.dim).
+
+    `counts` are the folders of the counts that the space was trained on; without them, the corpus
+    is counted again. A row of which the weighting leaves nothing gets zeros.
+    """
+    settings = _settings_of(space, store)
+    if settings.reduction == "random":
+        every = all_rows(store, settings, threads)
+        weighting = fit_weighting(settings, settings.contexts(), every, new_rows.n_columns)
+        index = IndexVectors(new_rows.n_columns, settings)
+        return np.concatenate([index.project(weighting.weigh(one)) for one in new_rows.blocks])
+    # Beside the counts, since the system's temporary folder is often small or held in memory.
+    with tempfile.TemporaryDirectory(
+        prefix=".partial-", dir=store.folder.parent, ignore_cleanup_errors=True
+    ) as scratch:
+        if not counts:
+            counts = [Path(scratch, "counts")]
+            count_part(store, settings.contexts(), counts[0], threads=threads)
+        counted = SparseRows.open(counts)
+        weighting = weighting_of(counted, settings)
+        weighted = _weighted(new_rows, weighting, threads)
+        if settings.reduction == "none":
+            check_fits_dense(weighted.n_rows, space.dim)
+            return np.asarray(weighted.to_scipy().toarray(), dtype=np.float32)
+        _, transposed = weighted_and_transposed(counted, weighting, Path(scratch), threads)
+        if settings.reduction == "nmf":
+            return best_factor(
+                weighted, best_factor(transposed, space.vectors[:], threads), threads
+            )
+        offset = np.array(space.meta.get("fit", {}).get("offset", 0), dtype=np.float32)
+        linear = space.vectors[:] + space.has_vector[:, None] * offset
+        folded = times(weighted, projection(transposed, linear, threads), threads)
+        return np.asarray(folded - weighted.has_cells[:, None] * offset)
+
+
+def projection(transposed: SparseRows, vectors: Float32s, threads: int) -> Float32s:
+    """The (columns, dim) matrix that takes rows of A to `vectors`, a linear map U M of A's SVD.
+
+    With P = Aᵀ U M = V Σ M, that is P (PᵀP)⁻¹ MᵀM = V Σ⁻¹ M. So neither V nor M need be stored.
+    """
+    wide = vectors.astype(np.float64)
+    lengths = np.sqrt(np.square(wide).sum(axis=0))
+    units = wide / np.where(lengths > 0, lengths, 1)
+    loadings = times(transposed, units.astype(np.float32), threads).astype(np.float64)
+    with serial_libraries():
+        inverse = np.linalg.pinv(loadings.T @ loadings, rcond=LEAST_SQUARE, hermitian=True)
+        return np.asarray(loadings @ (inverse @ (units.T @ wide)), dtype=np.float32)
+
+
+def _weighted(rows: SparseRows, weighting: Weighting, threads: int) -> SparseRows:
+    return SparseRows(map_parts(weighting.weigh, rows.blocks, threads), rows.n_columns)
+
+
+def _settings_of(space: Space, store: TokenStore) -> CountSettings:
+    model = space.meta.get("model", {})
+    if model.get("kind") != "count" or not (settings := CountSettings(**model)).folds_in:
+        raise UserError(
+            "New rows can be folded only into the space of a model of `kind: count`, whose "
+            "reduction is not lda. Choose such a model."
+        )
+    if space.words != store.words:
+        raise UserError(f"The space was not trained on {store.folder}: their words differ.")
+    return settings
