@@ -51,7 +51,7 @@ rule align:
         stage.message
     shell:
         'python "$SCRIPTS"/align.py --ratings {input.ratings:q} --stores {input.stores:q}'
-        " --pretrained {input.pretrained:q} --out {output:q} --log {log:q}"
+        " --spaces {input.spaces:q} --out {output:q} --log {log:q}"
         " --settings - <<< {params.settings:q}"
 
 

@@ -26,7 +26,7 @@ def verdicts(folder, values, vectors, settings=SETTINGS, categories=None, **keys
     names = ["human" if code == 0 else f"c{code}" for code in categories]
     ratings = rated(values, domains=DOMAINS, categories=names, clusters=names, dataset="binder")
     spaces = {name: space_of(ratings.words, matrix) for name, matrix in vectors.items()}
-    table = analyse(folder, ratings, spaces, settings, design=DESIGN, **keys)
+    table = analyse(folder, ratings, spaces, settings, **{"design": DESIGN, **keys})
     return table["claims"].set_index(["claim", "test"]), table["scores"]
 
 
@@ -122,3 +122,17 @@ def test_what_a_study_lacks_is_untested(tmp_path):
         assert set(found.loc[claim, "verdict"]) == {"untested"}
     assert found.loc[("emotion_trails", "within_category"), "note"] == "Needs the controls."
     assert found[found["verdict"] == "untested"]["effect"].isna().all()
+
+
+def test_models_that_are_not_the_papers_are_left_out(tmp_path):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(N_WORDS, 12))
+    blur = {"wiki/glove": 0.5, "wiki/sgns": 0.9, "wiki/raw": 0}
+    vectors = {name: x + by * rng.normal(size=x.shape) for name, by in blur.items()}
+    design = Design(model_kinds={**DESIGN.model_kinds, "raw": "count"}, other_models=("raw",))
+    found, scores = verdicts(tmp_path / "all", x, vectors, design=design)
+    del vectors["wiki/raw"]
+    assert found.equals(verdicts(tmp_path / "two", x, vectors)[0])
+    assert "raw" in set(scores["model"])
+    found, _ = verdicts(tmp_path / "none", x, {"wiki/raw": x}, design=design)
+    assert list(found["verdict"]) == ["untested"] * len(claims.STATEMENTS)

@@ -84,3 +84,16 @@ def test_scores_that_print_alike_are_bold_alike(tmp_path):
     write_csv(tmp_path / "scores.csv", scores.assign(rho=[0.4963, 0.4961, 0.4954]))
     write_summary(tmp_path, "norms", tmp_path)
     assert "| **0.496** | **0.496** | 0.495 |" in (tmp_path / "table3.md").read_text()
+
+
+def test_a_sweeps_many_models_go_down_the_side(tmp_path):
+    rows = [["norms", "wiki", f"m{n}", way, n / 100] for n in range(60) for way in ("mlp", "lt")]
+    scores = pd.DataFrame(rows, columns=["ratings", "corpus", "model", "learner", "rho"])
+    write_csv(tmp_path / "scores.csv", scores.assign(n_words=9, n_attributes=1))
+    write_summary(tmp_path, "norms", tmp_path)
+    lines = (tmp_path / "table3.md").read_text().splitlines()
+    assert lines[0] == "| Model | wiki / mlp | wiki / lt |"
+    assert lines[61] == "| m59 | **0.590** | **0.590** |"
+    latex = (tmp_path / "table3.tex").read_text()
+    assert latex.count(r"\begin{table}") == latex.count(r"\end{table}") == 2
+    assert (tmp_path / "table3.csv").read_text().startswith("corpus,learner,m0,m1,")

@@ -1,5 +1,6 @@
 """Which vector stands for each rated word, and which words all spaces of a study share."""
 
+import hashlib
 import json
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
+from lexprobe.probe.inputs import Inputs
 from lexprobe.probe.problem import Problem
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
@@ -15,6 +17,7 @@ from lexprobe.runtime.files import write_json
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.lookup import find_rated_entries
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.sparse_vectors import SparseVectors
 
 COSTLY_SHARE = 0.05
 """A space is named in a warning if it alone costs the others this share of the rated words."""
@@ -44,15 +47,21 @@ class Alignment:
         """The row of `space` that stands for each word of `ratings`."""
         return [space.rows[str(self.entries[name][row])] for row in self.rows]
 
+    def inputs(self, name: str, space: Space) -> Inputs:
+        rows = self.space_rows(name, space)
+        for word, row in zip(self.ratings.words, rows, strict=True):
+            if not space.has(row):
+                raise UserError(
+                    f"'{word}' is in the vocabulary of {name}, but never has a context there, "
+                    "and so no vector. Raise min_count, or leave it out of the ratings."
+                )
+        return Inputs(space, rows)
+
     def problem(self, name: str, space: Space) -> Problem:
-        vectors = space.vectors[self.space_rows(name, space)].astype(np.float64)
-        for row in np.flatnonzero(~vectors.any(axis=1)):
-            raise UserError(
-                f"'{self.ratings.words[row]}' is in the vocabulary of {name}, but never has a "
-                "context there, and so no vector. Raise min_count, or leave it out of the ratings."
-            )
-        blocks = tuple(space.meta.get("blocks", ()))
-        return Problem(vectors, self.ratings.values, self.groups, blocks)
+        return self.problem_on(self.inputs(name, space))
+
+    def problem_on(self, inputs: Inputs) -> Problem:
+        return Problem(inputs.rated, self.ratings.values, self.groups, inputs.blocks)
 
     def save(self, path: Path) -> None:
         ratings = self.ratings.as_json()
@@ -65,28 +74,38 @@ class Alignment:
         return cls(ratings, np.array(content.pop("groups"), dtype=np.int64), **content)
 
 
-def shared_words(ratings: Ratings, spaces: Mapping[str, Space]) -> Alignment:
-    """Keep the rated words that have a vector in every one of the named spaces."""
+def shared_words(
+    ratings: Ratings, spaces: Mapping[str, Space] | Iterable[tuple[str, Space]]
+) -> Alignment:
+    """Keep the rated words that have a vector in every one of the named spaces.
+
+    Given as pairs, the spaces need be open only one at a time.
+    """
     entries: dict[str, list[str | None]] = {}
     links: list[list[Hashable]] = [list(ratings.words)]
-    for name in spaces:
-        space = spaces[name]
+    for name, space in spaces.items() if isinstance(spaces, Mapping) else spaces:
         found = entries[name] = find_rated_entries(ratings, space)
         # By value, since some published spaces give several entries one vector.
         first_with: dict[bytes, str] = {}
         links.append(
             [
-                entry and first_with.setdefault(space.vectors[space.rows[entry]].tobytes(), entry)
+                entry and first_with.setdefault(_content(space, space.rows[entry]), entry)
                 for entry in found
             ]
         )
     has = np.array([[entry is not None for entry in found] for found in entries.values()])
     rows = np.flatnonzero(has.all(axis=0)).tolist()
     if not rows:
-        raise UserError(_nothing_shared(ratings.words, dict(zip(spaces, has.sum(1), strict=True))))
+        raise UserError(_nothing_shared(ratings.words, dict(zip(entries, has.sum(1), strict=True))))
     _warn_of_costly_spaces(entries)
     groups = connect(len(rows), ([keys[row] for row in rows] for keys in links))
     return Alignment(ratings.take(rows), groups, ratings.words, rows, entries)
+
+
+def _content(space: Space, row: int) -> bytes:
+    vectors = space.vectors
+    arrays = vectors.cells(row) if isinstance(vectors, SparseVectors) else [vectors[row]]
+    return hashlib.blake2b(b"".join(array.tobytes() for array in arrays)).digest()
 
 
 def connect(n_rows: int, labellings: Iterable[Sequence[Hashable]]) -> Ints:
@@ -118,7 +137,7 @@ def _nothing_shared(words: list[str], coverage: Mapping[str, int]) -> str:
 
 
 def _warn_of_costly_spaces(entries: Mapping[str, list[str | None]]) -> None:
-    # The models of one corpus lack the same words, so each set of missing words counts once.
+    # Many models of one corpus lack the same words, so each set of missing words counts once.
     lacking: dict[frozenset[int], list[str]] = {}
     for name, found in entries.items():
         rows = frozenset(row for row, entry in enumerate(found) if entry is None)

@@ -17,6 +17,7 @@ from lexprobe.probe.ranks import midranks
 from lexprobe.probe.scores import word_rhos
 from lexprobe.runtime.arrays import Bools, Floats
 from lexprobe.study.analysis import AnalysisSettings, Design
+from lexprobe.study.vectors import PRETRAINED
 
 ABSTRACT = ("Causal", "Cognition", "Social", "Attention")
 GROUNDED = (
@@ -80,6 +81,8 @@ class Claims:
     _controls: dict[str, dict[tuple[str, str], Draws]] = field(default_factory=dict)
 
     def add(self, corpus: str, model: str, findings: SpaceFindings) -> None:
+        if model in self.design.other_models and corpus != PRETRAINED:
+            return
         for learner, cell in findings.cells.items():
             self._attributes[Cell(corpus, model, learner)] = cell.scores.attributes
             self._words.append(cell.scores.words)
@@ -90,7 +93,20 @@ class Claims:
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """For each claim, the paper's own test and then those that stand beside it."""
-        tests = {
+        if self._attributes:
+            tests = self._tests()
+        else:
+            why = "Needs SGNS, GloVe or PPMI with SVD, outside a sweep, or pretrained vectors."
+            tests = {claim: {"paper": Effect(None, 0, why)} for claim in STATEMENTS}
+        for claim, effects in tests.items():
+            rows = {test: self._judge(effect) for test, effect in effects.items()}
+            if CATEGORY_TESTS[0] in rows and rows["paper"]["verdict"] == "holds":
+                rows["paper"]["survives"] = _survives({rows[t]["verdict"] for t in CATEGORY_TESTS})
+            for test, row in rows.items():
+                yield {"claim": claim, "test": test, "statement": STATEMENTS[claim], **row}
+
+    def _tests(self) -> dict[str, dict[str, Effect]]:
+        return {
             "sgns_best": {"paper": self._sgns_best()},
             "coca_beats_wikipedia": {"paper": self._coca_beats_wikipedia()},
             "mlp_beats_linear": {"paper": self._mlp_beats_linear(), "ridge": self._mlp_and_ridge()},
@@ -109,12 +125,6 @@ class Claims:
             "human_categories_lead": self._human_tests(),
             "predictions_cluster_better": self._cluster_tests(),
         }
-        for claim, effects in tests.items():
-            rows = {test: self._judge(effect) for test, effect in effects.items()}
-            if CATEGORY_TESTS[0] in rows and rows["paper"]["verdict"] == "holds":
-                rows["paper"]["survives"] = _survives({rows[t]["verdict"] for t in CATEGORY_TESTS})
-            for test, row in rows.items():
-                yield {"claim": claim, "test": test, "statement": STATEMENTS[claim], **row}
 
     def _judge(self, effect: Effect) -> dict[str, Any]:
         row = {"threshold": effect.threshold, "survives": "", "note": effect.note}
@@ -146,12 +156,13 @@ class Claims:
         return defined_mean([defined_mean(self._attributes[cell]) for cell in cells])
 
     def _sgns_best(self) -> Effect:
-        kinds = self.design.model_kinds
+        others = set(self.design.other_models)
+        kinds = {name: kind for name, kind in self.design.model_kinds.items() if name not in others}
         rivals = sorted(set(kinds.values()) - {"sgns"})
         contrasts = [self._contrast("model", kinds, ["sgns"], [rival]) for rival in rivals]
         leads = [defined_mean(gaps) for gaps, _ in contrasts if gaps]
         if not leads:
-            return Effect(None, 0, "Needs SGNS and a model of another kind.")
+            return Effect(None, 0, "Needs SGNS and a model of another kind: GloVe, or PPMI+SVD.")
         used = {cell for _, cells in contrasts for cell in cells}
         note = f"ρ of SGNS minus that of the best other kind of model ({', '.join(rivals)})."
         return Effect(np.min(leads, axis=0), len(used), note)

@@ -54,6 +54,8 @@ class Network:
         self._problem, self._settings = problem, settings
         self._scale = input_scaler(problem.vectors)
         self._length = max(1.0, math.sqrt(ORDINARY_DIM / problem.vectors.shape[1]))
+        # An input that no rated word has keeps its first, random weights, so it is not used.
+        self._trained = problem.vectors.any(axis=0)
         self._inputs = self._as_inputs(problem.vectors)
 
     def cross_validate(self, *, threads: int) -> Floats:
@@ -104,7 +106,7 @@ class Network:
         return standardiser.undo(self._trainer().predict(weights, inputs, every))
 
     def _as_inputs(self, vectors: Floats) -> Float32s:
-        return as_padded(self._scale(vectors) * self._length, with_ones=True)
+        return as_padded(self._scale(vectors) * (self._length * self._trained), with_ones=True)
 
     def _trainer(self) -> Trainer:
         settings, dim = self._settings, self._problem.vectors.shape[1]

@@ -69,9 +69,9 @@ class Rater:
     ) -> None:
         name = "the space"
         alignment = shared_words(ratings, {name: space})
-        problem = alignment.problem(name, space)
+        self._inputs = alignment.inputs(name, space)
+        problem = alignment.problem_on(self._inputs)
         model = make_learner(problem, learner)
-        self._space = space
         self._held_out = model.cross_validate(threads=threads)
         self._predict = model.fit(threads=threads)
         self.rated = {row: place for place, row in enumerate(alignment.space_rows(name, space))}
@@ -79,7 +79,7 @@ class Rater:
         self.bands = [ErrorBands(held_out, rated, confidence) for held_out, rated in columns]
 
     def rate(self, rows: Sequence[int]) -> Floats:
-        predictions = self._predict(self._space.vectors[list(rows)].astype(np.float64))
+        predictions = self._predict(self._inputs.of(rows))
         for place, row in enumerate(rows):
             if row in self.rated:
                 predictions[place] = self._held_out[self.rated[row]]
@@ -142,8 +142,8 @@ def predict_unrated(
 def _look_up(space: Space, words: Sequence[str] | None) -> tuple[list[tuple[str, int]], list[str]]:
     """Each word that has a vector, with its row, and the other words."""
     if words is None:
-        words, has_vector = space.words, np.asarray(space.vectors.any(axis=1))
-        rows = [row if has else None for row, has in enumerate(has_vector)]
+        words = space.words
+        rows = [row if has else None for row, has in enumerate(space.has_vector)]
     else:
         entries = (find_entry(word, space) for word in words)
         rows = [None if entry is None else space.rows[entry] for entry in entries]

@@ -8,11 +8,13 @@ import pandas as pd
 
 from lexprobe.data.output import write_csv
 from lexprobe.report import escape
-from lexprobe.report.names import UNDEFINED, counted, number
+from lexprobe.report.names import UNDEFINED, condition_name, counted, number
 from lexprobe.report.results import Tables
 from lexprobe.runtime.files import write_text
 
 MODELS_PER_BLOCK = 6  # More columns would run off a LaTeX page.
+MOST_MODELS_ACROSS = 12
+ROWS_PER_PAGE = 40
 
 
 @dataclass(frozen=True)
@@ -28,16 +30,39 @@ class Summary:
         """Scores that are printed alike are marked alike."""
         return number(value) == number(self.best) != UNDEFINED
 
-    def rows(self, models: list[str], name: Callable[[str], str], bold: str) -> list[list[str]]:
+    @property
+    def turned(self) -> bool:
+        """Whether models go down the side, as a sweep's many long names must."""
+        return len(self.models) > max(MOST_MODELS_ACROSS, len(self.rho))
+
+    @property
+    def stubs(self) -> list[str]:
+        return ["Model"] if self.turned else ["Corpus", "Learner"]
+
+    @property
+    def columns(self) -> list[str]:
+        return [condition_name(key) for key in self.rho] if self.turned else self.models
+
+    @property
+    def body(self) -> dict[tuple[str, ...], dict[str, float]]:
+        """`body[a row's stubs][column]`, as it is printed."""
+        if not self.turned:
+            return {tuple(key): row for key, row in self.rho.items()}
+        return {
+            (model,): {condition_name(k): row[model] for k, row in self.rho.items() if model in row}
+            for model in self.models
+        }
+
+    def rows(self, columns: list[str], name: Callable[[str], str], bold: str) -> list[list[str]]:
         """The body as text. `name` escapes a name, and `bold` is the format of the best score."""
 
         def score(value: float) -> str:
             return bold % number(value) if self.is_best(value) else number(value)
 
         return [
-            [*map(name, key), *(score(row[model]) if model in row else "" for model in models)]
-            for key, row in self.rho.items()
-            if any(model in row for model in models)
+            [*map(name, key), *(score(row[column]) if column in row else "" for column in columns)]
+            for key, row in self.body.items()
+            if any(column in row for column in columns)
         ]
 
 
@@ -68,9 +93,9 @@ def write_summary(tables_dir: Path, ratings_name: str, out_dir: Path) -> None:
 
 def _markdown(summary: Summary) -> str:
     rows = [
-        ["Corpus", "Learner", *map(escape.markdown, summary.models)],
-        ["---", "---", *["---:"] * len(summary.models)],
-        *summary.rows(summary.models, escape.markdown, "**%s**"),
+        [*summary.stubs, *map(escape.markdown, summary.columns)],
+        [*["---"] * len(summary.stubs), *["---:"] * len(summary.columns)],
+        *summary.rows(summary.columns, escape.markdown, "**%s**"),
     ]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
     return f"{table}\n{escape.markdown(summary.caption)}\n"
@@ -80,22 +105,28 @@ def _latex(summary: Summary) -> str:
     def line(cells: list[str]) -> str:
         return "    " + " & ".join(cells).replace("−", "$-$") + r" \\"
 
-    lines = [
-        r"% Needs \usepackage{booktabs}.",
-        r"\begin{table}",
-        r"  \centering",
-        rf"  \caption{{{escape.latex(summary.caption)}}}",
-    ]
-    for start in range(0, len(summary.models), MODELS_PER_BLOCK):
-        models = summary.models[start : start + MODELS_PER_BLOCK]
-        lines += [
+    def tabular(columns: list[str], rows: list[list[str]]) -> list[str]:
+        return [
             r"  \par\medskip",
-            rf"  \begin{{tabular}}{{ll{'r' * len(models)}}}",
+            rf"  \begin{{tabular}}{{{'l' * len(summary.stubs)}{'r' * len(columns)}}}",
             r"    \toprule",
-            line(["Corpus", "Learner", *map(escape.latex, models)]),
+            line([*summary.stubs, *map(escape.latex, columns)]),
             r"    \midrule",
-            *map(line, summary.rows(models, escape.latex, r"\textbf{%s}")),
+            *map(line, rows),
             r"    \bottomrule",
             r"  \end{tabular}",
         ]
+
+    blocks = []
+    across = 2 if summary.turned else MODELS_PER_BLOCK
+    for start in range(0, len(summary.columns), across):
+        columns = summary.columns[start : start + across]
+        rows = summary.rows(columns, escape.latex, r"\textbf{%s}")
+        down = ROWS_PER_PAGE if summary.turned else len(rows)
+        blocks += [tabular(columns, rows[at : at + down]) for at in range(0, len(rows), down)]
+    opening = [r"\begin{table}", r"  \centering"]
+    caption = rf"  \caption{{{escape.latex(summary.caption)}}}"
+    lines = [r"% Needs \usepackage{booktabs}.", *opening, caption, *blocks[0]]
+    for block in blocks[1:]:  # a float cannot break across pages
+        lines += [r"\end{table}", *opening, *block] if summary.turned else block
     return "\n".join([*lines, r"\end{table}", ""])

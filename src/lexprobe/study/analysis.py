@@ -36,6 +36,8 @@ class Design(Settings):
 
     model_kinds: dict[str, str] = Field(default_factory=dict)
     """`kind` of each trained model, by its name in the tables (with any `~seed=2`)."""
+    other_models: tuple[str, ...] = ()
+    """The models that the claims leave out: sweeps, and count models other than the paper's."""
     learner_kinds: dict[str, str] = Field(default_factory=dict)
     """`kind` of each learner."""
     corpus_sources: dict[str, str] = Field(default_factory=dict)

@@ -13,6 +13,9 @@ from lexprobe.workflow.memo import fingerprint
 class ProbeJobs(Jobs):
     def __init__(self, common: Common) -> None:
         super().__init__(common)
+        # Which words these have is not known until they are made.
+        partial = [name for name, model in common.trained.items() if not model.covers_vocabulary()]
+        self._awaited = [self.paths.space_named(name) for name in [*partial, *common.pretrained]]
         for name, predict in self.study.predict.items():
             with blaming(f"predict.{name}"):
                 self.inputs.own([predict.words] if predict.words else [])
@@ -72,8 +75,11 @@ class ProbeJobs(Jobs):
             for ratings in self.common.ratings
             for space in self.common.spaces
         ]
+        variants = study.model_variants()
+        paper = {name for name, m in study.models.items() if m.is_in_paper() and not m.sweep}
         design = Design(
-            model_kinds={name: model.kind for name, model in study.model_variants().items()},
+            model_kinds={name: model.kind for name, model in variants.items()},
+            other_models=tuple(name for name in variants if name.partition("~")[0] not in paper),
             learner_kinds={name: learner.kind for name, learner in study.learners.items()},
             corpus_sources={
                 name: "+".join(corpus.dataset) or corpus.format or ""
@@ -112,7 +118,7 @@ class ProbeJobs(Jobs):
         return {
             "ratings": self.paths.ratings.format(ratings=ratings),
             "stores": self.stores(self.study.corpora if self.common.trained else []),
-            "pretrained": [self.paths.space_named(space) for space in self.common.pretrained],
+            "spaces": self._awaited,
         }
 
     def _cell_inputs(self, ratings: str, corpus: str, model: str) -> dict[str, Any]:
