@@ -8,7 +8,7 @@ from support.contexts import at_random, labelled, sentence_store, slow_rows
 from support.stores import PARAGRAPH, SENTENCE, store_of, zipf_store
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces import count_documents, count_links, counting
+from lexprobe.spaces import count_links, counting
 from lexprobe.spaces.count_windows import LONGEST_GAP
 from lexprobe.spaces.counting import columns_of, count_occurrences, count_part, count_rows
 from lexprobe.spaces.sparse import SparseRows
@@ -125,7 +125,6 @@ def test_same_bytes_for_any_threads_and_parts(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(counting, "POSITIONS_PER_INDEX", 900)
     monkeypatch.setattr(counting, "PAIRS_PER_BLOCK", 2000)
     monkeypatch.setattr(count_links, "TOKENS_PER_CHUNK", 700)
-    monkeypatch.setattr(count_documents, "TOKENS_PER_CHUNK", 700)
     parts = [tmp_path / str(part) for part in range(3)]
     for part, out in enumerate(parts):
         count_part(store, contexts, out, part=part, n_parts=3, threads=3)

@@ -92,7 +92,7 @@ def test_logentropy_equals_gensims():
     np.testing.assert_allclose(weigh(COUNTS.T, DOCUMENTS, weighting="logentropy").T, theirs, 1e-6)
 
 
-@pytest.mark.parametrize("elsewhere", [0, 2**30])
+@pytest.mark.parametrize("elsewhere", [0, 2**13, 2**30])
 def test_llr_equals_scipys_g_test(elsewhere):
     counts = COUNTS[:6, :10].copy()
     counts[-1, -1] = elsewhere

@@ -102,13 +102,14 @@ def _add_plain_windows(windows: Windows, positions: Ints, first: int, stop: int,
     ids, weights, sums, seen = windows.ids, windows.weights, row.sums, row.seen
     row.groups[:] = -1
     for occurrence in range(first, stop):
-        ahead = positions[min(occurrence + OCCURRENCES_AHEAD, len(positions) - 1), 0]
+        ahead = positions[np.uint64(min(occurrence + OCCURRENCES_AHEAD, len(positions) - 1)), 0]
         prefetch(ids, ahead - 8)
         prefetch(ids, ahead + 8)
-        for direction in (-1, 1):
-            position = positions[occurrence, 0] + direction
+        target = positions[np.uint64(occurrence), 0]
+        for direction in range(-1, 2, 2):
+            position = target + direction
             distance, size = 0, windows.n_left if direction < 0 else windows.n_right
-            while distance < size and 0 <= position < len(ids):
+            while distance < size and np.uint64(position) < np.uint64(len(ids)):
                 word = ids[np.uint64(position)]
                 position += direction
                 if np.uint64(word) < np.uint64(windows.n_words):

@@ -1,7 +1,8 @@
 """Weightings of counts: fitted once to a matrix's margins, then applied to any rows.
 
 Each depends on a cell's count, one number for its row and one for its column. A cell without a
-count stays empty. docs/count-models.md has the formulas.
+count stays empty. For tf-idf and log-entropy the terms are the columns, unless those are documents.
+docs/count-models.md has the formulas.
 """
 
 from collections.abc import Callable, Iterable
@@ -45,7 +46,8 @@ class Weighting:
         """The block's rows may be new. Each row's result depends on that row alone."""
         if self.settings.weighting in _WITHOUT_MARGINS:
             return block if self.settings.weighting == "raw" else _logs(block)
-        rows = Margins(*_row_margins(block, self.settings.weighting == "logentropy"))
+        with_logs = self.settings.weighting == "logentropy" and self.contexts.kind == "documents"
+        rows = Margins(*_row_margins(block, with_logs))
         return self._apply(block, self._row_factors(rows), self._column_factors)
 
     def for_transpose(self) -> Callable[[Block], Block] | None:
@@ -114,8 +116,8 @@ def fit_weighting(
     settings: WeightingSettings, contexts: Contexts, blocks: Iterable[Block], n_columns: int
 ) -> Weighting:
     """One pass over all the words' rows, in order. `raw` and `log` need none, and make none."""
-    margins = np.zeros((3, n_columns))
-    with_logs, n_used_rows = settings.weighting == "logentropy", 0
+    margins, n_used_rows = np.zeros((3, n_columns)), 0
+    with_logs = settings.weighting == "logentropy" and contexts.kind != "documents"
     for block in () if settings.weighting in _WITHOUT_MARGINS else blocks:
         n_used_rows += int(np.count_nonzero(np.diff(block.starts)))
         if contexts.symmetric:
@@ -227,7 +229,12 @@ def _likelihood_ratios(block: Block, by_row: Factors, by_column: Factors, total:
 @kernel
 def _g_term(observed: float, excess: float) -> float:
     """observed x log(observed / expected), which stays exact when the two are nearly equal."""
-    return float(-observed * np.log1p(-excess / observed)) if observed > 0 else 0.0
+    if observed == 0:
+        return 0.0
+    x = excess / observed
+    if abs(x) < 1e-3:  # as it mostly is; the logarithm's series is then right to 12 digits
+        return excess * (1 + x * (1 / 2 + x * (1 / 3 + x / 4)))
+    return float(-observed * np.log1p(-x))
 
 
 @kernel
@@ -244,11 +251,3 @@ def _keep(
             n_kept += np.uint64(kept[cell])
         new_starts[row + 1] = n_kept
     return new_starts, new_columns[:n_kept], new_values[:n_kept]
-
-
-def ppmi_and_transpose(
-    counts: SparseRows, smoothing: float, folder: Path, threads: int
-) -> tuple[SparseRows, SparseRows]:
-    settings = WeightingSettings(smoothing=smoothing)
-    weighting = fit_weighting(settings, Contexts(), counts.blocks, counts.n_columns)
-    return weighted_and_transposed(counts, weighting, folder, threads)

@@ -71,8 +71,9 @@ def _counts(contexts: Contexts) -> str:
             f"dependents by {listed(contexts.relations)})"
         )
     if contexts.kind == "linked":
+        often = counted(contexts.min_count, "time")
         return (
-            f"counts of dependency-linked contexts seen at least {counted(contexts.min_count, 'time')} "
+            f"counts of dependency-linked contexts seen at least {often} "
             f"(Lin, 1998; a word's head and dependents by {listed(contexts.relations)}, each "
             "labelled with its relation, direction and any preposition)"
         )
