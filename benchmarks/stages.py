@@ -19,7 +19,7 @@ from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.counting import count_part
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse import SparseRows
-from lexprobe.spaces.weighting import ppmi_and_transpose
+from lexprobe.spaces.weighting import fit_weighting, weighted
 from lexprobe.study.models import CountSettings
 
 CORPUS = {"format": "text", "boundary": "line", "min_count": MIN_COUNT}
@@ -128,15 +128,11 @@ def counts_of(text):
 
 def ppmi_file(bench, text):
     counts = SparseRows.open([bench.once(counts_of, text)])
-    matrix, _ = ppmi_and_transpose(counts, CountSettings().smoothing, text.folder / "ppmi", 1)
-    blocks = [
-        scipy.sparse.csr_matrix(
-            (block.values, block.columns, block.starts), (len(block.starts) - 1, matrix.n_rows)
-        )
-        for block in matrix.blocks
-    ]
+    model = CountSettings()
+    fitted = fit_weighting(model, model.contexts(), counts.blocks, counts.n_columns)
+    matrix = weighted(counts, fitted, text.folder / "ppmi", 1).to_scipy()
     out = text.raw.with_suffix(".npz")
-    scipy.sparse.save_npz(out, scipy.sparse.vstack(blocks), compressed=False)
+    scipy.sparse.save_npz(out, matrix, compressed=False)
     return out
 
 

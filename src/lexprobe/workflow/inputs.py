@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from lexprobe.corpus.plan import Shard, plan_shards
+from lexprobe.corpus.pieces import Shard
+from lexprobe.corpus.plan import plan_shards
 from lexprobe.data import catalogue
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.ratings import RatingsSettings

@@ -50,6 +50,7 @@ class Common:
         memo_folder: Path,
         ancient: Callable[[str], Any],
         max_threads: int,
+        in_conda: bool = False,
     ) -> None:
         self.study = study
         self.inputs = Inputs(study, memo_folder)
@@ -61,6 +62,7 @@ class Common:
         self.ratings = list(self.inputs.ratings)
         self.ancient = ancient
         self.max_threads = max_threads
+        self.in_conda = in_conda
         source = Code(memo_folder)
         self.digest = cache(
             lambda script, functions, data: source.digest(scripts / f"{script}.py", functions, data)
