@@ -13,7 +13,7 @@ from typer import Option
 from lexprobe import __version__
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.progress import show_messages
-from lexprobe.verbs import data, evaluate, neighbours, ratings, spaces, study, uses
+from lexprobe.verbs import data, evaluate, images, neighbours, ratings, spaces, study, uses
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for verbs in (study, spaces, ratings, evaluate, neighbours, uses):
+for verbs in (study, spaces, ratings, evaluate, neighbours, uses, images):
     app.add_typer(verbs.app)
 app.add_typer(data.app, name="data", help="List and download the catalogue's data sets.")
 
