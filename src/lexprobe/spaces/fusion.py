@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
 from sklearn.linear_model import RidgeCV
 
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
@@ -78,8 +79,9 @@ def components(matrix: Float32s, dim: int) -> Float32s:
     """UΣ of the truncated SVD, with fewer than `dim` columns if the rank is lower."""
     exact: Floats = matrix.astype(np.float64)
     is_tall = len(exact) >= exact.shape[1]
-    squares, axes = np.linalg.eigh(exact.T @ exact if is_tall else exact @ exact.T)
-    kept = np.flatnonzero(squares > 1e-10 * max(squares[-1], 1))[::-1][:dim]
+    gram = exact.T @ exact if is_tall else exact @ exact.T
+    squares, axes = eigh(gram, subset_by_index=(max(0, len(gram) - dim), len(gram) - 1))
+    kept = np.flatnonzero(squares > 1e-10 * max(squares[-1], 1))[::-1]
     reduced = exact @ axes[:, kept] if is_tall else axes[:, kept] * np.sqrt(squares[kept])
     return np.asarray(reduced, np.float32)
 

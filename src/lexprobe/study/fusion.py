@@ -24,16 +24,16 @@ class FusionSettings(Settings):
     """The most principal components of the visual vectors to keep. Not for `topics`."""
     dim: int = Field(100, ge=1, le=10_000)
     """Dimensions of `svd`, or the number of `topics`."""
-    passes: int = Field(10, ge=1, le=1000)
-    """Passes of the topic model over its words."""
+    iterations: int = Field(200, ge=1, le=100_000)
+    """The most iterations of the topic model. It stops sooner once it has converged."""
     seed: int = Field(1, ge=0, lt=2**32)
     """Seed of the topic model."""
 
     @model_validator(mode="after")
     def _keys_suit_the_method(self) -> Self:
         idle = {
-            "concatenate": {"dim", "passes", "seed"},
-            "svd": {"passes", "seed"},
+            "concatenate": {"dim", "iterations", "seed"},
+            "svd": {"iterations", "seed"},
             "topics": {"visual_dim"},
         }
         if unused := sorted(self.model_dump(exclude_defaults=True).keys() & idle[self.method]):

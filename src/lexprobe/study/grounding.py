@@ -4,11 +4,26 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.settings import Settings, check_known
 from lexprobe.study.vectors import check_visual, full_name
 
 if TYPE_CHECKING:
     from lexprobe.study.study import Study
+
+COMPARED_KINDS = ("similarity", "choice", "colour", "colour_phrases")
+"""The benchmarks in which an item's outcome depends on its own words alone."""
+
+TABLES = {
+    "grounding": "grounding ratings level name domain n_words n_rated text fused difference low "
+    "high p q shuffled over_shuffled over_shuffled_low over_shuffled_high verdict exploratory",
+    "grounding_benchmarks": "grounding benchmark space metric score low high chance difference "
+    "difference_low difference_high n_used n_total exploratory",
+    "grounded_spaces": "space n_words n_seen n_images n_unreadable spread_r2 in_grid",
+    "grounded_words": "space word seen n_images",
+    "unreadable_images": "space file problem",
+}
+"""The columns of each file in tables/."""
 
 
 class GroundingSettings(Settings):
@@ -27,6 +42,8 @@ class GroundingSettings(Settings):
         (0, 0.15, 0.3, 0.5), min_length=1, max_length=20
     )
     """Shares of vision to choose from, per attribute and inside each fold."""
+    learner: RidgeSettings = RidgeSettings(exact_up_to=800)
+    """The ridge regression. By default it leaves one out up to 800 words; then folds are faster."""
     shuffles: int = Field(10, ge=1, le=1000)
     """Runs of the control, in which each word gets the images of another."""
     exploratory_below: int = Field(100, ge=0)
@@ -35,6 +52,8 @@ class GroundingSettings(Settings):
     def check_in(self, study: "Study") -> None:
         check_known("text", full_name(self.text), study.spaces())
         check_visual("visual", self.visual, study)
+        if full_name(self.text) == full_name(self.visual):
+            raise ValueError("visual: it is the text space too. Name two spaces.")
         for name in self.ratings:
             check_known("ratings", name, study.ratings)
         if not (study.ratings or study.benchmarks):
@@ -42,10 +61,9 @@ class GroundingSettings(Settings):
         if not any(self.weights):
             raise ValueError("weights: give at least one above 0.")
 
-    def fusions(self, study: "Study") -> list[str]:
-        """The study's fused spaces that have this visual space in them."""
-        return [
-            name
-            for name, vectors in study.pretrained_spaces().items()
-            if vectors.fuse and full_name(vectors.fuse.visual) == full_name(self.visual)
-        ]
+    def spaces(self, study: "Study") -> list[str]:
+        """The text space, the visual one, and each of the study's fusions with that one."""
+        text, visual = full_name(self.text), full_name(self.visual)
+        entries = study.pretrained_spaces().items()
+        fusions = [name for name, v in entries if v.fuse and full_name(v.fuse.visual) == visual]
+        return list(dict.fromkeys([text, visual, *fusions]))

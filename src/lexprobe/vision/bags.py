@@ -1,6 +1,7 @@
 """An image as a bag of visual words in a spatial pyramid, beside a histogram of its colours."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -22,7 +23,7 @@ def bag_describer(settings: ImageSettings, codebook: Float32s | None) -> Describ
     cuts = [] if codebook is None else [len(codebook) * settings.n_regions()]
 
     def describe(image: Image.Image) -> Floats:
-        blocks = []
+        blocks: list[Floats] = []
         if codebook is not None:
             descriptors, places = dense_sift(image, settings.patch, settings.step)
             words = nearest_words(descriptors, codebook)
@@ -33,7 +34,8 @@ def bag_describer(settings: ImageSettings, codebook: Float32s | None) -> Describ
 
     def finish(total: Floats) -> Floats:
         blocks = zip(np.split(total, cuts), shares, strict=True)
-        return np.sqrt(np.concatenate([share * _as_shares(block) for block, share in blocks]))
+        weighted: Floats = np.concatenate([share * _as_shares(block) for block, share in blocks])
+        return np.sqrt(weighted)
 
     return Describer(settings.side(), describe, finish, {"root_histograms": True})
 
@@ -67,7 +69,7 @@ def colour_histogram(rgba: Bytes, bins: int) -> Floats:
     """
     red, green, blue = (rgba[..., :3].reshape(-1, 3).T // (256 // _SHADES)).astype(np.int64)
     shades = (red * _SHADES + green) * _SHADES + blue
-    cube = np.bincount(shades, rgba[..., 3].ravel(), _SHADES**3).reshape((_SHADES,) * 3)
+    cube: Any = np.bincount(shades, rgba[..., 3].ravel(), _SHADES**3).reshape((_SHADES,) * 3)
     for _ in range(3):  # each turn takes the first axis and puts its bins last
         cube = np.tensordot(cube, _sharing(bins), (0, 0))
     return _as_shares(cube.ravel().astype(np.float64))

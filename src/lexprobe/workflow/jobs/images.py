@@ -1,6 +1,7 @@
 """From images to a codebook, and to shards of visual vectors."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -82,9 +83,14 @@ class ImageJobs(Jobs):
         )
 
     def _content(self, visual: str) -> str:
-        """The files' names are their labels, so they count as much as what the files hold."""
+        """The files' names are their labels, so they count as much as what the files hold.
+
+        Where the whole collection lies does not count.
+        """
         files = self._files[visual]
-        return fingerprint([self.inputs.content(files), *(file.parts[-2:] for file in files)])
+        places = [str(file.absolute()) for file in files]
+        top = len(str(Path(os.path.commonpath(places or ["/"])).parent.parent))
+        return fingerprint([self.inputs.content(files), *(place[top:] for place in places)])
 
     def _request(self, images: ImageSettings, further_mb: int) -> Request:
         # Each thread may hold one image of the largest size.

@@ -17,10 +17,10 @@ from lexprobe.workflow.memo import fingerprint
 
 class VectorJobs(Jobs):
     def __init__(
-        self, common: Common, corpus: CorpusJobs, models: ModelJobs, images: ImageJobs | None = None
+        self, common: Common, corpus: CorpusJobs, models: ModelJobs, images: ImageJobs
     ) -> None:
         super().__init__(common)
-        self._corpus, self._models, self._images = corpus, models, images or ImageJobs(common)
+        self._corpus, self._models, self._images = corpus, models, images
         self._spaces = self.study.pretrained_spaces()
         for name, vectors in self.study.vectors.items():
             with blaming(f"vectors.{name}"):

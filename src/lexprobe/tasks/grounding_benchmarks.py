@@ -1,0 +1,56 @@
+"""Text, vision and their fusions on the benchmark items whose words all have images."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lexprobe.probe.intervals import GAPS, Intervals
+from lexprobe.spaces.space import Space
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.grounding import GroundingSettings
+from lexprobe.tasks.items import Items
+from lexprobe.tasks.kind import kind_named
+from lexprobe.tasks.sample import Sample
+
+
+def on_covered_items(
+    items: Items,
+    spaces: Mapping[str, Space],
+    benchmark: BenchmarkSettings,
+    settings: GroundingSettings,
+    analysis: AnalysisSettings,
+    *,
+    threads: int,
+) -> list[dict[str, Any]]:
+    """A row for each space, on the items that all of them cover. The first space is the text."""
+    kind = kind_named(items.kind)
+    outcomes = {
+        name: next(iter(kind.score(items, space, benchmark, threads=threads).values()))
+        for name, space in spaces.items()
+    }
+    rows = np.flatnonzero(np.all([own.covered for own in outcomes.values()], axis=0))
+    metrics = {
+        name: next(kind.metrics(Sample(items, own, rows, analysis.bootstrap, analysis.seed)))
+        for name, own in outcomes.items()
+    }
+    intervals, text = Intervals(analysis.confidence), next(iter(metrics.values()))
+    gaps = ("difference", "difference_low", "difference_high")
+    table = []
+    for name, metric in metrics.items():
+        numbers = intervals.columns(metric.draws, ("score", "low", "high"), metric.bounds)
+        if metric is not text:
+            numbers |= intervals.columns(metric.draws - text.draws, gaps, GAPS)
+        table.append(
+            {
+                "space": name,
+                "metric": metric.name,
+                **{key: float(value) for key, value in numbers.items()},
+                "chance": metric.chance,
+                "n_used": len(rows),
+                "n_total": len(items),
+                "exploratory": len(rows) < settings.exploratory_below,
+            }
+        )
+    return table

@@ -1,0 +1,121 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from lexprobe.data.colours import BASIC_COLOURS
+from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.space import Space
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.grounding import GroundingSettings
+from lexprobe.tasks.grounding_benchmarks import on_covered_items
+from lexprobe.tasks.kind import kind_named
+from lexprobe.tasks.reading import read_items
+from lexprobe.tasks.sample import Sample
+
+
+def own(tmp_path, kind, text):
+    (path := tmp_path / "items.csv").write_text(text)
+    return BenchmarkSettings(path=path, kind=kind)
+
+
+def scored(settings, space):
+    kind = kind_named((items := read_items(settings)).kind)
+    outcomes = kind.score(items, space, settings, threads=1)[""]
+    sample = Sample(items, outcomes, np.flatnonzero(outcomes.covered))
+    return outcomes, {metric.name: metric for metric in kind.metrics(sample)}
+
+
+def painted(**nouns):
+    """Each colour term is an axis, and each noun is the sum of the colours given for it."""
+    rows = [[colour in colours.split() for colour in BASIC_COLOURS] for colours in nouns.values()]
+    words = [colour.replace("grey", "gray") for colour in BASIC_COLOURS]
+    return Space([*words, *nouns], np.vstack([np.eye(11), rows]).astype(np.float32))
+
+
+def random_space(words, seed=0):
+    return Space(words, np.random.default_rng(seed).normal(size=(len(words), 9)).astype("f4"))
+
+
+def test_typical_colour_counts_first_places_and_divides_ties(tmp_path):
+    space = painted(banana="yellow", zebra="black white", mouse="grey", crow="red")
+    rows = "banana,Yellow\nzebra,black\nmouse,gray\ncrow,black\nyeti,white\norange,orange"
+    outcomes, metrics = scored(own(tmp_path, "colour", f"Object,Color\n{rows}"), space)
+    assert outcomes.covered.tolist() == [True, True, True, True, False]
+    assert outcomes.values[:4].tolist() == [[1, 1], [0.5, 1.5], [1, 1], [0, 6.5]]
+    assert (metrics["accuracy"].draws[0], metrics["accuracy"].chance) == (0.625, 0.5)
+    assert (metrics["mean_rank"].draws[0], metrics["mean_rank"].chance) == (2.5, 6)
+
+
+def test_a_space_that_lacks_a_colour_term_has_no_score(tmp_path):
+    space = painted(banana="yellow").subset(range(1, 12))
+    _, metrics = scored(own(tmp_path, "colour", "noun,colour\nbanana,yellow"), space)
+    assert np.isnan(metrics["accuracy"].draws[0])
+
+
+def test_mcraes_colours_never_score_a_space_made_from_them(real_data):
+    real_data("mcrae")
+    settings = BenchmarkSettings(dataset="mcrae_colours")
+    items = read_items(settings)
+    typical = dict(zip(items.columns["noun"], items.columns["colour"], strict=True))
+    assert (typical["banana"], typical["crow"]) == ("yellow", "black")
+    assert "orange" not in typical
+    perfect = painted(**typical)
+    assert scored(settings, perfect)[1]["accuracy"].draws[0] == 1
+    assert not scored(settings, replace(perfect, meta={"norms": ["mcrae"]}))[0].covered.any()
+
+
+def test_the_phrases_are_balanced_and_scored_by_scikit_learns_auc():
+    settings = BenchmarkSettings(dataset="colour_phrases")
+    items = read_items(settings)
+    counts = Counter(zip(items.columns["colour"], items.columns["literal"], strict=True))
+    assert all(counts[colour, True] == counts[colour, False] > 0 for colour in BASIC_COLOURS)
+    outcomes, metrics = scored(settings, random_space(items.words))
+    expected = roc_auc_score(items.columns["literal"], outcomes.values)
+    assert metrics["auc"].draws[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "colour,noun,label\nblue,sky,literal\nblue,note,Non-Literal",
+        "Noun;Adjective;Literal\nsky;blue;1\nnote;blue;0",
+        "phrase\tuse\nblue sky\tL\nblue note\tNL",
+        "blue sky,literal\nblue note,figurative",
+        "blue,sky,TRUE\nblue,note,FALSE",
+    ],
+)
+def test_phrases_are_read_in_any_usual_layout(tmp_path, text):
+    columns = read_items(own(tmp_path, "colour_phrases", text)).columns
+    assert columns == {"colour": ["blue"] * 2, "noun": ["sky", "note"], "literal": [True, False]}
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("blue sky,literal\nblue note,maybe", "line 3: the label 'maybe'"),
+        ("a blue sky,literal\nblue note,no", "line 2: 'a blue sky' is not"),
+        ("blue sky,literal\nred car,literal", "one label only"),
+    ],
+)
+def test_bad_phrases_are_refused(tmp_path, rows, message):
+    with pytest.raises(UserError, match=message):
+        read_items(own(tmp_path, "colour_phrases", f"phrase,label\n{rows}"))
+
+
+def test_text_and_vision_are_compared_on_the_pairs_that_have_images(tmp_path):
+    words = [f"w{letter}" for letter in "abcdefghijkl"]
+    text, truth = random_space(words, 1), random_space(words, 2)
+    units = truth.vectors / np.linalg.norm(truth.vectors, axis=1, keepdims=True)
+    pairs = [f"{words[a]},{words[b]},{units[a] @ units[b]}" for a in range(12) for b in range(a)]
+    settings = own(tmp_path, "similarity", "\n".join(["word1,word2,score", *pairs]))
+    spaces = {"text": text, "visual": truth.subset(range(9))}
+    comparison = GroundingSettings(text="text", visual="visual"), AnalysisSettings(bootstrap=200)
+    first, second = on_covered_items(read_items(settings), spaces, settings, *comparison, threads=1)
+    assert (first["n_used"], first["n_total"], first["exploratory"]) == (36, 66, True)
+    assert second["score"] == pytest.approx(1)
+    assert second["difference"] == pytest.approx(1 - first["score"])
+    assert second["difference_low"] == pytest.approx(1 - first["high"])
