@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from lexprobe.corpus.listing import list_files
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import check_can_store
 from lexprobe.runtime.locks import hold_lock
+from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import KIND, Space
@@ -82,8 +82,8 @@ def _source(argument: str) -> dict[str, str]:
 def _work_folder(out: Path | None) -> Iterator[Path]:
     """Beside an output, it stays after a kill, Ctrl-C or a full disk, for the next run to use."""
     if out is None:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            yield Path(folder)
+        with scratch_folder() as folder:
+            yield folder
         return
     work = out.resolve().with_name(f".{out.resolve().name}.change")
     work.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,9 @@
 """The coherence of a text: the cosine of adjacent sentences, against shuffled order."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,6 +13,7 @@ from lexprobe.corpus.listing import list_files
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import log
+from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import Space
@@ -128,6 +127,6 @@ def _stores(texts: CorpusSettings, threads: int) -> Iterator[tuple[str, TokenSto
     files = (file for entry in texts.path for file in list_files(entry) or [entry])
     sources = dict.fromkeys(files, "path") | dict.fromkeys(texts.dataset, "dataset")
     for source, key in sources.items():
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with scratch_folder() as folder:
             one = texts.model_copy(update=as_written | {key: [source]})
-            yield source, build_store(one, Path(folder, "tokens"), threads=threads)
+            yield source, build_store(one, folder / "tokens", threads=threads)
