@@ -38,6 +38,10 @@ class Examples:
     def take(self, places: Ints) -> "Examples":
         return Examples(self.words[places], self.counts[places], self.vectors[places])
 
+    def within(self, n_words: int) -> "Examples":
+        """Those made of the space's first `n_words`."""
+        return self.take(np.flatnonzero((self.words < n_words).all(axis=1)))
+
     def sample(self) -> "Examples":
         """Evenly spread, and plenty to fit two or three weights to."""
         return self.take(np.arange(0, len(self), -(-len(self) // _SAMPLE)))

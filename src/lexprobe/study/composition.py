@@ -85,7 +85,7 @@ STANDING: dict[str, PhraseModel | None] = {
 """What every benchmark of phrases is scored with. None is the head word alone."""
 
 
-def is_fitted(model: PhraseModel | None) -> TypeGuard[WeightedSettings | LexicalFunctionSettings]:
+def is_fitted(model: Settings | None) -> TypeGuard[WeightedSettings | LexicalFunctionSettings]:
     """Whether the model needs the vectors of a corpus's own phrases."""
     if isinstance(model, WeightedSettings):
         return model.weights is None

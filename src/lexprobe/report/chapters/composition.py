@@ -1,10 +1,124 @@
-"""The report on composition."""
+"""The report on composition: each model beside addition, and beside a baseline."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from lexprobe.report.chapter import Chapter
+from lexprobe.report.chapters.benchmarks import read_tables
+from lexprobe.report.listings import listing
+from lexprobe.report.names import SPACE, condition_name, interval, listed, number
+from lexprobe.report.prose import composition as prose
+from lexprobe.study.composition import HEAD, PHRASE_KINDS
 from lexprobe.study.study import Study
+from lexprobe.tasks.composition_table import read_fits
+
+SENTENCE_KINDS = ("relatedness", "entailment", "paraphrase")
+_CELL = ["benchmark", *SPACE, "method"]
+_SCORE = ["metric", "score", "low", "high", "n_used", "n_total"]
 
 
 def chapter(results: Path, study: Study) -> Chapter | None:
-    return None
+    if not study.benchmarks:
+        return None
+    scores, differences = read_tables(results)
+    scores = scores[scores["kind"].isin([*PHRASE_KINDS, *SENTENCE_KINDS])]
+    if scores.empty:
+        return None
+    beside = beside_baselines(scores[scores["main"]], differences)
+    findings = [_finding(rows) for _, rows in beside.groupby("benchmark", sort=False)]
+    sources = ["benchmarks", "benchmark_differences"]
+    every = scores[[*_CELL, "subset", *_SCORE, "chance"]]
+    listings = [
+        listing("composed", "Each model beside addition and a baseline", beside, sources),
+        listing("composed_scores", "All metrics, and each type of phrase", every, sources[:1]),
+    ]
+    kinds = set(scores["kind"])
+    methods = prose.methods(study) if kinds & {*PHRASE_KINDS} else []
+    if prose.uses_observed_phrases(study) and kinds & {*PHRASE_KINDS}:
+        fits = read_fits(results / "tables" / "composition.csv")
+        listings.append(listing("composition", "What was fitted", fits, ["composition"]))
+        findings += [*_without_functions(fits), *_skipped(fits)]
+    if any(one.corpus and one.kind == "acceptability" for one in study.benchmarks.values()):
+        findings.append(
+            "The items of Vecchi et al. (2011) are not available, so acceptability is tested on "
+            "attested against unattested pairs. That measures attestation, and not human judgement."
+        )
+    known = prose.REFERENCES
+    references = [full for cited, full in known.items() if cited in " ".join(methods)]
+    return Chapter("composition", "Composition", findings, listings, methods, references)
+
+
+def beside_baselines(main: pd.DataFrame, differences: pd.DataFrame) -> pd.DataFrame:
+    """Each main score, with its paired differences from addition and from the baseline."""
+    gaps: dict[tuple[Any, ...], tuple[float, float, float]] = {}
+    for gap in differences.to_dict("records"):
+        if all(gap[key] == gap[f"other_{key}"] for key in SPACE):
+            *place, method = (gap[key] for key in _CELL)
+            size, low, high = gap["difference"], gap["low"], gap["high"]
+            gaps[*place, method, gap["other_method"]] = size, low, high
+            gaps[*place, gap["other_method"], method] = -size, -high, -low
+    rows = []
+    for score in main.to_dict("records"):
+        is_phrases = score["kind"] in PHRASE_KINDS
+        extra = "+features" if score["method"].endswith("+features") else ""
+        others = {
+            "additive": f"additive{extra}",
+            "baseline": HEAD if is_phrases else f"overlap{extra}",
+        }
+        row = {key: score[key] for key in [*_CELL, *_SCORE]} | {"baseline": others["baseline"]}
+        for name, other in others.items():
+            found = gaps.get((*(score[key] for key in _CELL), other), (float("nan"),) * 3)
+            row |= zip((f"over_{name}", f"{name}_low", f"{name}_high"), found, strict=True)
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def _finding(rows: pd.DataFrame) -> str:
+    """On the space that suits addition best, so that no other model gains by the choice."""
+    added = rows[rows["method"] == "additive"].dropna(subset="score")
+    if added.empty:
+        return f"On {rows['benchmark'].iloc[0]}, no space has enough items for a score."
+    most_methods = added[SPACE].join(rows.groupby(SPACE).size().rename("n"), on=SPACE)["n"]
+    added = added[most_methods == most_methods.max()]
+    best = added.iloc[int(added["score"].to_numpy().argmax())]
+    others = rows[(rows[SPACE] == best[SPACE]).all(axis="columns")].dropna(subset="over_additive")
+    others = others[~others["method"].str.endswith("+features")]
+    text = (
+        f"On {best['benchmark']} ({best['metric']}; {best['n_used']:,} of {best['n_total']:,} "
+        f"items), addition scores {number(best['score'])} {interval(best['low'], best['high'])} "
+        f"in {condition_name(best[SPACE])}"
+        f"{', its best space among those with every model' if len(added) > 1 else ''}."
+    )
+    ahead, behind = others["additive_low"] > 0, others["additive_high"] < 0
+    verdicts = {"Ahead of it": ahead, "Not told apart from it": ~(ahead | behind), "Behind": behind}
+    for verdict, which in verdicts.items():
+        gaps = [
+            f"{row['method']} ({number(row['over_additive'])} "
+            f"{interval(row['additive_low'], row['additive_high'])}".rstrip()
+            + ")"
+            for row in others[which].to_dict("records")
+        ]
+        text += f" {verdict}: {listed(gaps)}." if gaps else ""
+    return text
+
+
+def _without_functions(fits: pd.DataFrame) -> Iterator[str]:
+    fitted = fits.dropna(subset="n_with_function")
+    totals = fitted.groupby(_CELL, sort=False)[["n_with_function", "n_tested"]].sum()
+    shares = (totals["n_with_function"] / totals["n_tested"]).groupby("benchmark", sort=False).min()
+    if few := [f"{1 - share:.0%} in {name}" for name, share in shares.items() if share < 0.95]:
+        yield (
+            "A word that has no training phrases gets no lexical function, only the prior. That "
+            f"holds for up to these shares of the test phrases: {listed(few)}."
+        )
+
+
+def _skipped(fits: pd.DataFrame) -> Iterator[str]:
+    skipped = fits[fits["note"].str.startswith("skipped")]
+    for note, rows in skipped.groupby("note", sort=False):
+        spaces = dict.fromkeys(map(condition_name, rows[SPACE].to_numpy()))
+        what = dict.fromkeys(rows["method"] + rows["benchmark"])
+        yield f"For {listed(spaces)}, these were {note}: {listed(what)}."

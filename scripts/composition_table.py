@@ -1,0 +1,14 @@
+"""Table what each model of composition was fitted to, and what was skipped."""
+
+from pathlib import Path
+
+from lexprobe.tasks.composition_table import write_fits
+from lexprobe.workflow.job import run
+
+
+def main(fits: list[Path], skipped: list[dict[str, str]], out: Path) -> None:
+    write_fits(out, fits, skipped)
+
+
+if __name__ == "__main__":
+    run(main)

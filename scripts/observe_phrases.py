@@ -1,0 +1,21 @@
+"""Count the phrases of a parsed corpus, and place them in one of its spaces."""
+
+from pathlib import Path
+
+from lexprobe.compose.observe import observe_phrases
+from lexprobe.compose.observed import save_observed
+from lexprobe.corpus.store import TokenStore
+from lexprobe.spaces.space import Space
+from lexprobe.workflow.job import run
+
+
+def main(
+    store: Path, space: Path, counts: list[Path], min_count: int, out: Path, threads: int
+) -> None:
+    tokens, vectors = TokenStore.open(store), Space.load(space)
+    observed = observe_phrases(tokens, vectors, min_count=min_count, counts=counts, threads=threads)
+    save_observed(out, observed, vectors)
+
+
+if __name__ == "__main__":
+    run(main)
