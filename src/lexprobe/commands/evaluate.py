@@ -65,6 +65,7 @@ def _benchmarks(
 ) -> Iterator[tuple[str, BenchmarkSettings, AnalysisSettings]]:
     """A data set is scored as every kind that it serves, unless one is asked for."""
     unused = [f"analysis.{k}" for k in AnalysisSettings.model_fields if k not in ANALYSIS_KEYS]
+    unused.append("benchmark.corpus")
     given = [source_of(source, "benchmark") for source in sources]
     stems = [one.get("dataset") or Path(one["path"]).stem for one in given]
     for source, own, stem in zip(sources, given, stems, strict=True):

@@ -2,14 +2,13 @@
 
 import csv
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
+from lexprobe.data.dialect import detect_delimiter
 from lexprobe.data.text import open_bytes, refuse_web_page
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
@@ -21,8 +20,6 @@ MAX_COLUMNS = 16_384
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-# The time to detect a dialect grows with the square of a cell's length.
-_LONG_CELL = re.compile(r'[^,;\t|"\n]{100,}')
 
 
 @dataclass(frozen=True)
@@ -51,11 +48,12 @@ def hint(key: str, value: str) -> str:
 
 
 def read_sheets(
-    path: Path, encoding: str | None, delimiter: str | None, *, quoted: bool = True
+    path: Path, encoding: str | None, delimiter: str | None, *, quoted: bool | None = True
 ) -> list[Sheet]:
     """The visible sheets of a workbook, or a text file as one sheet. The content tells which.
 
-    Without `quoted`, a quotation mark is a character like any other.
+    Without `quoted`, a quotation mark is a character like any other. With None, it is so between
+    tabs.
     """
     with open_bytes(path) as stream:
         content = stream.read(MAX_BYTES + 1)
@@ -92,15 +90,11 @@ def _decode(path: Path, content: bytes, encoding: str | None) -> str:
     return text
 
 
-def _read_delimited(path: Path, text: str, delimiter: str | None, quoted: bool) -> Sheet:
-    from clevercsv import Detector  # slow to import, and workbooks do not need it
-
+def _read_delimited(path: Path, text: str, delimiter: str | None, quoted: bool | None) -> Sheet:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    if delimiter is None:
-        lines_at_start = _LONG_CELL.sub("text", text[:100_000]).split("\n")
-        start = islice(filter(str.strip, lines_at_start), 100)
-        dialect = Detector().detect("\n".join(start), delimiters=[",", ";", "\t", "|"])
-        delimiter = (dialect.delimiter if dialect else None) or ","
+    text = text.replace("\n\ufeff", "\n")  # files that were joined each bring their BOM
+    delimiter = delimiter or detect_delimiter(text)
+    quoted = delimiter != "\t" if quoted is None else quoted
     if text.count(delimiter) > MAX_CELLS or text.count("\n") > MAX_ROWS:
         raise _too_large(path)
 

@@ -21,7 +21,9 @@ _LABEL_NAMES = {
     "word_class": ("word class", "pos", "part of speech"),
     "names_from": (),
 }
-_INDEX = re.compile(r"|#|x|1|unnamed:0|row|(row|item|word|wd)?(no|nr|num|number|id|idx|index)|item")
+_INDEX = re.compile(
+    r"|#|x|1|unnamed:\d+|level0|row|(row|item|word|wd)?(no|nr|num|number|id|idx|index)|item"
+)
 _COUNT = re.compile(r"n|n[ ._].*|.*[ ._]n|(participant|rater|subject)s?([ ._]?id)?", re.IGNORECASE)
 # A leading `sem` is more often "semantic" than a standard error.
 _SPREAD = re.compile(

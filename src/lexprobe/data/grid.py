@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lexprobe.data.cells import MAX_CELLS, Sheet, hint, read_sheets
 from lexprobe.data.numbers import is_number
-from lexprobe.data.table import Column, Table, key, missing_marks, sheets_named
+from lexprobe.data.table import Column, Table, key, missing_marks, sheets_named, with_row_numbers
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.study.benchmarks import BenchmarkSettings
@@ -19,7 +19,7 @@ _ROWS_FOR_SHAPE = 500
 _LIKE_A_NUMBER = re.compile(r"[-+−]?[.,]?\d")
 
 
-def read_sheet(path: Path, settings: BenchmarkSettings, *, quoted: bool = True) -> Sheet:
+def read_sheet(path: Path, settings: BenchmarkSettings, *, quoted: bool | None = True) -> Sheet:
     """The file's rows, without `# comments`. Rows of one cell each are words between spaces."""
     sheets = read_sheets(path, settings.encoding, settings.delimiter, quoted=quoted)
     filled = [sheet for sheet in sheets_named(settings.sheet, sheets, path) if sheet.rows]
@@ -50,8 +50,7 @@ def as_table(sheet: Sheet, settings: BenchmarkSettings, names: Collection[str]) 
     if not body.rows:
         raise UserError(f"{sheet.path} holds no items. Give one in each row, below any header.")
     width = _usual(map(len, body.rows))
-    if header and len(header) == width - 1 and all(row[0].isdecimal() for row in body.rows):
-        header = ["", *header]  # R leaves out the name of its row numbers
+    header = with_row_numbers(header, body.rows)
     if sheet.delimiter is not None:
         _check_widths(body, len(header) or width, width)
     missing = missing_marks(settings.missing, [body])

@@ -73,7 +73,7 @@ class Records:
 
 
 def read_records(
-    path: Path, settings: BenchmarkSettings, parts: Sequence[Part], *, quoted: bool = True
+    path: Path, settings: BenchmarkSettings, parts: Sequence[Part], *, quoted: bool | None = True
 ) -> Records:
     """Parts are found by `settings.columns`, then by the header, then by their order."""
     table = as_table(read_sheet(path, settings, quoted=quoted), settings, names_of(parts, settings))

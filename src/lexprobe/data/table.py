@@ -162,12 +162,19 @@ def _split(sheet: Sheet, at: int, word_keys: set[str], missing: frozenset[str]) 
     kept = [row for row in range(start, len(sheet.rows)) if sheet.rows[row] not in header]
     rows, lines = [sheet.rows[row] for row in kept], [sheet.lines[row] for row in kept]
     if sheet.delimiter is not None:
+        names = with_row_numbers(names, rows)
         _check_widths(sheet, rows, lines, len(names))
     columns = [
         Column(unicodedata.normalize("NFC", " ".join(name.split())), position, (*cells,), missing)
         for position, (name, *cells) in enumerate(zip_longest(names, *rows, fillvalue=""), 1)
     ]
     return Table(sheet, [column for column in columns if column.name or column.filled], lines)
+
+
+def with_row_numbers(header: list[str], rows: list[list[str]]) -> list[str]:
+    """R's write.table starts each row with its number, and leaves that column out of the header."""
+    is_short = all(len(row) == len(header) + 1 and row[0].isdecimal() and row[-1] for row in rows)
+    return ["", *header] if header and rows and is_short else header
 
 
 def _is_second_header(upper: list[str], lower: list[str], word_keys: set[str]) -> bool:

@@ -1,13 +1,16 @@
 """Settings of a study's `benchmarks:` key, and the kinds of benchmark."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from lexprobe.runtime.errors import suggest
 from lexprobe.study.reductions import Measure
 from lexprobe.study.settings import Settings
+
+if TYPE_CHECKING:
+    from lexprobe.study.study import Study
 
 WORD_KINDS = {
     "similarity": "lexprobe.tasks.word_pairs:SIMILARITY",
@@ -78,6 +81,15 @@ class BenchmarkSettings(Settings):
     """The decimal mark. Needed only if the table has both, or a thousands separator."""
     missing: list[str] = Field([])
     """Cells that mean "no number", such as `-99`, besides blank, `na`, `n/a`, `nan` and `null`."""
+
+    def check_in(self, study: "Study") -> None:
+        if self.similarity is None or not study.corpora:
+            return
+        for name, model in study.model_variants().items():
+            try:
+                model.model_copy(update={"similarity": self.similarity}).check()
+            except ValueError as error:
+                raise ValueError(f"{error} This is about the model '{name}'.") from None
 
     @field_validator("kind")
     @classmethod

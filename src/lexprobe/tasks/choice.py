@@ -1,5 +1,6 @@
 """Multiple choice, as in the TOEFL's test of synonyms: pick the choice most like the target."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -50,10 +51,13 @@ def coordinate_questions(bless: Items, seed: int) -> list[Question]:
     for concept, label, relatum in zip(*parts, strict=True):
         relata.setdefault(concept, {}).setdefault(label, []).append(relatum)
     random, questions = np.random.default_rng(seed), []
+    # Words that BLESS uses often are common ones, which more spaces have.
+    uses = Counter(bless.columns["relatum"])
     for concept, own in relata.items():
         taken, pools = {concept, *own.get("hyper", [])}, []
         for label in ("coord", "mero", "random-n"):
-            pools.append(random.permutation(sorted({*own.get(label, [])} - taken)).tolist())
+            pool = random.permutation(sorted({*own.get(label, [])} - taken)).tolist()
+            pools.append(sorted(pool, key=lambda word: -uses[word]))
             taken.update(pools[-1])
         coordinates, meronyms, nouns = pools
         quartets = zip(coordinates, meronyms, nouns[::2], nouns[1::2], strict=False)

@@ -1,6 +1,7 @@
 """From a benchmark's settings to its items."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from lexprobe.data import catalogue
 from lexprobe.data.benchmark_sources import declared_kind, own_files
@@ -12,10 +13,11 @@ from lexprobe.tasks.items import Items
 from lexprobe.tasks.kind import kind_named
 
 
-def read_items(settings: BenchmarkSettings) -> Items:
+def read_items(settings: BenchmarkSettings, store: Path | None = None) -> Items:
+    """`store` is the token store of `settings.corpus`, for items that are drawn from one."""
     kind = declared_kind(settings)
     if (name := settings.dataset) is None:
-        files = own_files(settings)
+        files = [store] if store else own_files(settings)
     else:
         if (found := catalogue.find(name)) is None:
             raise UserError(f"The data set '{name}' is missing. {catalogue.how_to_get(name)}")

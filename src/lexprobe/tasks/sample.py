@@ -58,6 +58,16 @@ class Sample:
         draws: Draws = self.resamples.spearman(_upright(x), _upright(y), threads=1)[0]
         return draws
 
+    def auc(self, values: ArrayLike, is_positive: ArrayLike) -> Draws:
+        """The chance that a positive item has a higher value than another. A tie counts as half."""
+        distinct, levels = np.unique(values, return_inverse=True)
+        positive = np.asarray(is_positive, bool)
+        high, low = (
+            self.totals(np.where(own, levels, -1), len(distinct)) for own in (positive, ~positive)
+        )
+        wins = np.sum(high * (np.cumsum(low, axis=0) - low / 2), axis=0)
+        return ratio(wins, high.sum(axis=0) * low.sum(axis=0))
+
     def correlations(self, x: ArrayLike, y: ArrayLike) -> Iterator[Metric]:
         yield Metric("spearman", self.spearman(x, y), 0, CORRELATION)
         yield Metric("pearson", self.pearson(x, y), 0, CORRELATION)
@@ -86,12 +96,6 @@ def main_metric(items: Items, outcomes: Outcomes, among: Bools) -> Metric:
     """The benchmark's main metric on the covered items of `among`. `draws[0]` is its value."""
     sample = Sample(items, outcomes, np.flatnonzero(among & outcomes.covered))
     return next(kind_named(items.kind).metrics(sample))
-
-
-def first_half(items: Items, among: Bools, seed: int) -> Bools:
-    """The items of a random half of the units in `among`. The rest of `among` is the other half."""
-    units = np.random.default_rng(seed).permutation(np.unique(items.unit_numbers[among]))
-    return among & np.isin(items.unit_numbers, units[: len(units) // 2])
 
 
 @lru_cache(maxsize=64)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from lexprobe.data.benchmark_sources import declared_kind
+from lexprobe.data.benchmark_sources import declared_kind, own_files
+from lexprobe.study.benchmarks import KINDS, WORD_KINDS
 from lexprobe.study.study import Study
 from lexprobe.workflow.inputs import blaming
-from lexprobe.workflow.jobs.base import Common, Jobs
+from lexprobe.workflow.jobs.base import LARGE, PER_CELL, SMALL, Common, Job, Jobs
 from lexprobe.workflow.layout import Layout
+from lexprobe.workflow.memo import fingerprint
 
 
 class BenchmarkPaths:
@@ -15,6 +17,8 @@ class BenchmarkPaths:
         self.outcomes = paths.root + "/outcomes/{corpus}/{model}.npz"
         self.scores = f"{paths.root}/tables/benchmarks.csv"
         self.differences = f"{paths.root}/tables/benchmark_differences.csv"
+        stems = [f"{paths.root}/figures/{name}" for name in ("benchmarks", "benchmark_subsets")]
+        self.figures = [f"{stem}.{end}" for stem in stems for end in ("png", "pdf")]
 
 
 def declared_kinds(study: Study) -> dict[str, str | None]:
@@ -32,10 +36,66 @@ class BenchmarkJobs(Jobs):
         self.files = BenchmarkPaths(self.paths)
         self.kinds = declared_kinds(self.study)
         self._contributed: list[str] = []
+        self._sources = {}
+        for name, one in self.study.benchmarks.items():
+            with blaming(f"benchmarks.{name}"):
+                catalogued = self.inputs.dataset(one.dataset) if one.dataset else []
+                self._sources[name] = catalogued + self.inputs.own(own_files(one))
 
     def contribute(self, outcome_files: Iterable[str]) -> None:
         """Add the outcomes that other rules make to the tables."""
         self._contributed += outcome_files
 
+    def functions(self, benchmarks: Iterable[str] | None = None) -> list[str]:
+        """Where the kinds of these benchmarks are, or those of all, for a digest of their code."""
+        kinds = [self.kinds[name] for name in benchmarks or self.kinds]
+        return sorted({KINDS[one] for kind in kinds for one in ([kind] if kind else WORD_KINDS)})
+
+    def reported(self) -> list[str]:
+        files = self.files
+        results = [files.scores, files.differences, *files.figures]
+        return results if self.study.benchmarks and self.common.spaces else []
+
     def constraints(self) -> Mapping[str, Iterable[str]]:
         return {"benchmark": self.study.benchmarks}
+
+    def read_benchmark(self, benchmark: str) -> Job:
+        settings = self.study.benchmarks[benchmark]
+        code = self.code("read_benchmark", *self.functions([benchmark]))
+        return Job(
+            {"store": self.stores([settings.corpus] if settings.corpus else [])},
+            settings,
+            [code, self.inputs.content(self._sources[benchmark])],
+            LARGE if settings.corpus else SMALL,
+        )
+
+    def score_benchmarks(self, corpus: str, model: str) -> Job:
+        return Job(
+            {"space": self.paths.space.format(corpus=corpus, model=model), "read": self._items()},
+            self.study.benchmarks,
+            [self.code("score_benchmarks", *self.functions())],
+            LARGE,
+            self.share(len(self.common.spaces)),
+        )
+
+    def benchmark_tables(self) -> Job:
+        spaces = self.common.spaces
+        outcomes = [self.files.outcomes.format(**self.paths.parts(space)) for space in spaces]
+        outcomes += self._contributed
+        return Job(
+            {
+                "read": self._items(),
+                "outcomes": outcomes,
+                "spaces": [*map(self.paths.space_named, spaces)],
+            },
+            (self.study.benchmarks, self.study.analysis),
+            [self.code("benchmark_tables", *self.functions()), fingerprint(outcomes)],
+            LARGE,
+        )
+
+    def benchmark_figures(self) -> Job:
+        code = self.code("benchmark_figures")
+        return Job({"scores": self.files.scores}, depends=[code], request=PER_CELL)
+
+    def _items(self) -> list[str]:
+        return [self.files.items.format(benchmark=name) for name in self.study.benchmarks]
