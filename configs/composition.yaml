@@ -15,7 +15,6 @@ composition:
   multiplicative: {kind: multiplicative}
   weighted: {kind: weighted}
   lexical_function: {kind: lexical_function}
-  plain_function: {kind: lexical_function, prior: zero}  # ridge regression as it was published
   autoencoder: {kind: autoencoder}
 
 benchmarks:

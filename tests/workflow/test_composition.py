@@ -11,16 +11,17 @@ from lexprobe.workflow.jobs.base import Common
 from lexprobe.workflow.plan import Plan
 
 
+def phrase(number, shift):
+    return f"{adjective(2 * ((number // 4 + shift) % 4) + number % 2)} {noun(number)}"
+
+
 @pytest.fixture
 def study(tmp_path):
     """configs/composition.yaml on a made-up corpus. Phrases are alike if their topics are."""
     (tmp_path / "text.conllu").write_text(parsed_text())
     pairs = [(n, (7 * n + n // 3) % 24) for n in range(1, 24)]
     (tmp_path / "pairs.csv").write_text(
-        "".join(
-            f"{adjective(a % 2)} {noun(a)},{adjective(2 + b % 2)} {noun(b)},{int(a % 4 == b % 4)}\n"
-            for a, b in pairs
-        )
+        "".join(f"{phrase(a, 0)},{phrase(b, 1)},{int(a % 4 == b % 4)}\n" for a, b in pairs)
     )
     study = yaml.safe_load((REPOSITORY / "configs" / "composition.yaml").read_text())
     study["corpora"]["wiki"] = {"path": "text.conllu", "form": "lemma", "boundary": "sentence"}
@@ -62,7 +63,7 @@ def test_a_small_copy_of_the_composition_study(tmp_path, study):
     assert notes == {("sparse", "skipped: the space is not reduced")}
     page = (tmp_path / "results" / "composition" / "report.html").read_text()
     assert "On held_out (reciprocal_rank" in page
-    assert "For wiki / sparse, these were skipped" in page
+    assert "wiki / sparse had to go without" in page
     assert "attested against unattested" in page
 
 

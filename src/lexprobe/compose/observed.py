@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lexprobe.compose.phrase_types import TYPES
+from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_meta, stored_folder
@@ -60,7 +61,7 @@ def save_observed(folder: Path, observed: Observed, space: Space) -> None:
     with stored_folder(folder, KIND, FORMAT_VERSION, {"space": _digest(space)}) as draft:
         for name, examples in observed.items():
             for array in _ARRAYS:
-                np.save(draft / f"{name}.{array}.npy", getattr(examples, array))
+                save_array(draft / f"{name}.{array}.npy", getattr(examples, array))
 
 
 def load_observed(folder: Path, space: Space) -> Observed:

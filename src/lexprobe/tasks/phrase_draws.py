@@ -1,6 +1,7 @@
 """Test phrases that are drawn from a parsed corpus."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def draw_held_out(files: list[Path], settings: BenchmarkSettings) -> Items:
             f"The corpus '{settings.corpus}' has fewer than {ONE_IN} phrases of any type that are "
             f"seen {HELD_OUT_COUNT} times, so none can be held out. Give more text."
         )
-    columns = {"phrase": phrases, "type": types}
+    columns: dict[str, list[Any]] = {"phrase": phrases, "type": types}
     return Items(columns, distinct(*phrases), units=numbered(functors), subsets=types)
 
 
@@ -59,5 +60,9 @@ def draw_attested(folder: Path, settings: BenchmarkSettings) -> Items:
         )
     phrases = [[store.words[at] for at in pair] for pair in pairs]
     gold = [1, 1, 0, 0] * (len(pairs) // 4)
-    columns = {"phrase": phrases, "type": [ADJECTIVE_NOUN.name] * len(pairs), "gold": gold}
+    columns: dict[str, list[Any]] = {
+        "phrase": phrases,
+        "type": [ADJECTIVE_NOUN.name] * len(pairs),
+        "gold": gold,
+    }
     return Items(columns, distinct(*phrases), units=[item // 4 for item in range(len(pairs))])

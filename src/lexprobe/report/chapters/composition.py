@@ -121,4 +121,5 @@ def _skipped(fits: pd.DataFrame) -> Iterator[str]:
     for note, rows in skipped.groupby("note", sort=False):
         spaces = dict.fromkeys(map(condition_name, rows[SPACE].to_numpy()))
         what = dict.fromkeys(rows["method"] + rows["benchmark"])
-        yield f"For {listed(spaces)}, these were {note}: {listed(what)}."
+        reason = str(note).removeprefix("skipped: ")
+        yield f"{listed(spaces)} had to go without {listed(what)}: {reason}."

@@ -1,0 +1,96 @@
+"""Composing phrases: finding them, placing them in a space, fitting functions, and the tasks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.corpora import parsed_store
+from lexprobe.compose.composer import Composer
+from lexprobe.compose.mixtures import unit
+from lexprobe.compose.observe import observe_phrases
+from lexprobe.compose.observed import Examples
+from lexprobe.compose.phrase_types import ADJECTIVE_NOUN, SUBJECT_VERB_OBJECT
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.train import train_space
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.composition import AdditiveSettings, LexicalFunctionSettings
+from lexprobe.study.models import CountSettings
+from lexprobe.tasks.acceptability import measures
+from lexprobe.tasks.held_out import ranks
+from lexprobe.tasks.items import Items
+
+N_WORDS, DIM = 20_000, 300
+
+
+def observing(model):
+    def stage(folder, scale):
+        store = parsed_store(folder, 100_000 * scale)
+        out = folder / f"phrase-space-{scale}"
+        if not out.exists():
+            train_space(store, CountSettings(dim=100, window=5), out, threads=1)
+        space = Space.load(out)
+        space = replace(space, meta={**space.meta, "model": model or space.meta["model"]})
+        return f"{scale / 10:g}M tokens", lambda: observe_phrases(
+            store, space, min_count=3, threads=1
+        )
+
+    return stage
+
+
+def random_phrases(phrase_type, n_phrases):
+    """A word's number of phrases falls with its rank, as in a corpus."""
+    random = np.random.default_rng(0)
+    vectors = random.standard_normal((N_WORDS + n_phrases, DIM), np.float32)
+    space = Space([f"w{n}" for n in range(N_WORDS)], vectors[:N_WORDS])
+    words = (N_WORDS ** random.random((n_phrases, phrase_type.n_words))).astype(np.int64)
+    words[:, phrase_type.functor] = 20 * 50 ** random.random(n_phrases)
+    return space, Examples(words, np.full(n_phrases, 10), vectors[N_WORDS:])
+
+
+def fitting(phrase_type):
+    def stage(folder, scale):
+        space, examples = random_phrases(phrase_type, 3000 * scale)
+        tested, observed = examples.words[:200], {phrase_type.name: examples}
+
+        def work():
+            Composer(space, LexicalFunctionSettings(), observed).compose(phrase_type, tested)
+
+        def with_scikit_learn():
+            """Only the functions that are tested, each choosing its penalty by leave-one-out."""
+            from sklearn.linear_model import RidgeCV
+
+            from lexprobe.compose.lexical_function import PENALTIES
+
+            for word in np.unique(tested[:, 0]):
+                own = examples.words[:, 0] == word
+                nouns = unit(space.vectors[examples.words[own, 1]])
+                if len(nouns) > 1:
+                    fitted = RidgeCV(PENALTIES).fit(nouns, unit(examples.vectors[own]))
+                    fitted.predict(unit(space.vectors[tested[tested[:, 0] == word, 1]]))
+
+        peers = {"RidgeCV": with_scikit_learn} if phrase_type == ADJECTIVE_NOUN else {}
+        return f"{len(examples):,} phrases", work, peers
+
+    return stage
+
+
+def scoring(folder, scale):
+    space, examples = random_phrases(ADJECTIVE_NOUN, 100 * scale)
+    phrases = [[space.words[row] for row in own] for own in examples.words]
+    items = Items({"phrase": phrases, "type": [ADJECTIVE_NOUN.name] * len(phrases)}, space.words)
+    composer = Composer(space, AdditiveSettings())
+
+    def work():
+        ranks(items, composer, {ADJECTIVE_NOUN.name: examples})
+        measures(items, composer, BenchmarkSettings(corpus="any", kind="acceptability"))
+
+    return f"{len(items):,} phrases", work
+
+
+STAGES = {
+    "Observed phrases, folded in": observing(None),
+    "Observed phrases, induced": observing({"kind": "sgns"}),
+    "Lexical functions of adjectives": fitting(ADJECTIVE_NOUN),
+    "Lexical functions of transitive verbs": fitting(SUBJECT_VERB_OBJECT),
+    "Held-out ranks and acceptability": scoring,
+}
