@@ -92,8 +92,9 @@ def records_of(table: Table, settings: BenchmarkSettings, parts: Sequence[Part])
         wanted = [part for part in parts if part.number == number and part.name not in columns]
         free = [c for c in spare_columns(table, [*columns.values()]) if c.is_numeric == number]
         required = [part for part in wanted if not part.optional]
-        if not has_header and len(free) == len(wanted):
-            required = wanted
+        if not has_header and len(required) < len(free) <= len(wanted):
+            present = [part for part in wanted if part.optional][: len(free) - len(required)]
+            required = [part for part in wanted if not part.optional or part in present]
         if required and len(free) != len(required):
             raise _unclear(table, parts, required[0])
         columns |= {part.name: column for part, column in zip(required, free, strict=False)}

@@ -29,6 +29,8 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     sheet, parts = read_sheet(files[0], settings), PARTS["analogy"]
     opens = [is_section(row) for row in sheet.rows]
     headings, rest = only_rows(sheet, opens), only_rows(sheet, [not one for one in opens])
+    if opens[0] and settings.header is None:
+        settings = settings.model_copy(update={"header": False})
     records = records_of(as_table(rest, settings, names_of(parts, settings)), settings, parts)
     names = ["", *(" ".join(row).strip().removeprefix(":").strip() for row in headings.rows)]
     sections = [names[bisect(headings.lines, line)] for line in records.table.lines]

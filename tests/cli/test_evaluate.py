@@ -1,0 +1,55 @@
+import json
+from pathlib import Path
+
+import pytest
+from support.benchmarks import random_space, rows_of_each_kind, words, write_rows
+
+from lexprobe.study.benchmarks import WORD_KINDS
+from lexprobe.tasks.benchmark_columns import SCORES
+
+
+@pytest.fixture
+def files(lexprobe):
+    space = random_space(110)
+    space.save(Path("space"))
+    write_rows(Path("vectors.txt"), zip(space.words, *space.vectors.T.tolist(), strict=True), " ")
+    tables = rows_of_each_kind(words(120))
+    return [str(write_rows(Path(f"{kind}.tsv"), rows)) for kind, rows in tables.items()]
+
+
+def test_a_folder_and_a_file_of_vectors_give_the_same_rows(lexprobe, files):
+    def rows(vectors, *benchmarks):
+        done = lexprobe("evaluate", vectors, *benchmarks, "--json", "--set", "bootstrap=20")
+        assert done.status == 0, done.err
+        return [row | {"model": ""} for row in json.loads(done.out)]
+
+    together = rows("space", *files)
+    assert tuple(together[0]) == SCORES
+    assert {(row["benchmark"], row["kind"]) for row in together} == {(k, k) for k in WORD_KINDS}
+    assert [row for file in files for row in rows("vectors.txt", file)] == together
+
+
+def test_the_table_shows_score_interval_chance_and_coverage(lexprobe, files):
+    row = json.loads(lexprobe("evaluate", "space", "choice.tsv", "--json").out)[0]
+    line = lexprobe("evaluate", "space", "choice.tsv").out.splitlines()[2]
+    assert " ".join(line.split()) == (
+        f"accuracy {row['score']:.3f} [{row['low']:.3f}, {row['high']:.3f}] 0.250 "
+        f"{row['n_used']} of 40"
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["simlex99"], "Did you mean 'simlex999'?"),
+        (["men", "--set", "kind=analogy"], "of the kind similarity"),
+        (["similarity.tsv", "--set", "kind=similar"], "Did you mean 'similarity'?"),
+        (["similarity.tsv", "--set", "similarity=lin"], "without negative numbers"),
+        (["similarity.tsv", "--set", "restrict_vocab=1"], "has vectors for no item"),
+        (["absent.csv"], "absent.csv does not exist"),
+    ],
+)
+def test_a_mistake_gets_one_message(lexprobe, files, arguments, message):
+    done = lexprobe("evaluate", "space", *arguments)
+    assert (done.status, done.out) == (2, "")
+    assert message in done.err

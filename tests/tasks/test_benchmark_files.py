@@ -1,0 +1,149 @@
+"""Users' files of items: as they are really saved, and when they are wrong."""
+
+import openpyxl
+import pytest
+from support.benchmarks import items_of, rows_of_each_kind, words, write_rows
+
+from lexprobe.runtime.errors import UserError
+from lexprobe.study.benchmarks import WORD_KINDS
+
+TABLES = rows_of_each_kind(["null", "nan", "TRUE", "007", "café", "词", *words(60)])
+QUESTIONS = "1.\tbig\na.\tsmall\nb.\tlarge\nc.\tred\n\n2.\tice cream\na.\tgelato\nb.\tnull\nc.\tx\n"
+
+
+def as_workbook(path, rows):
+    book = openpyxl.Workbook()
+    for row in [["My items"], [], *([None, *row] for row in rows)]:
+        book.active.append(row)
+    book.save(path)
+
+
+def as_german_excel(path, rows):
+    lines = [";".join(str(cell).replace(".", ",") for cell in row) for row in rows]
+    path.write_bytes("\r\n".join(["Titel;;", ";;", *lines]).encode("utf-16"))
+
+
+SAVERS = {
+    "spaces": lambda path, rows: write_rows(path, rows, " "),
+    "workbook": as_workbook,
+    "german": as_german_excel,
+    "pandas": lambda path, rows: write_rows(
+        path, [["" if at == 0 else at - 1, *row] for at, row in enumerate(rows)], ","
+    ),
+    "r": lambda path, rows: write_rows(
+        path, [rows[0], *([f'"{at}"', *row] for at, row in enumerate(rows[1:], 1))]
+    ),
+    "joined": lambda path, rows: write_rows(
+        path, [*rows[:9], [f"\ufeff{rows[0][0]}", *rows[0][1:]], *rows[9:]]
+    ),
+    "capitals": lambda path, rows: write_rows(
+        path, [[f" {c.upper()}" for c in rows[0]], *rows[1:]]
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", WORD_KINDS)
+@pytest.mark.parametrize("saver", SAVERS)
+def test_a_file_gives_the_same_items_however_it_was_saved(tmp_path, kind, saver):
+    clean = items_of(write_rows(tmp_path / "clean.tsv", TABLES[kind]))
+    SAVERS[saver](tmp_path / "saved", TABLES[kind])
+    assert (clean.kind, len(clean)) == (kind, len(TABLES[kind]) - 1)
+    assert vars(items_of(tmp_path / "saved")) == vars(clean)
+
+
+@pytest.mark.parametrize("kind", WORD_KINDS)
+def test_a_header_is_optional(tmp_path, kind):
+    clean = items_of(write_rows(tmp_path / "clean.tsv", TABLES[kind]))
+    path = write_rows(tmp_path / "bare.tsv", TABLES[kind][1:])
+    if kind == "priming":
+        with pytest.raises(UserError, match="--set kind=KIND"):
+            items_of(path)
+    assert vars(items_of(path, kind=kind if kind == "priming" else None)) == vars(clean)
+
+
+def test_words_stay_words_and_a_first_row_stays_an_item(tmp_path):
+    rows = [["first", "second", 1.5], ["null", "007", 2], ["ice cream", "NA", 3], ["x", "y", "na"]]
+    assert items_of(write_rows(tmp_path / "pairs.csv", rows, ",")).columns == {
+        "word1": ["first", "null", "ice cream"],
+        "word2": ["second", "007", "NA"],
+        "score": [1.5, 2, 3],
+    }
+
+
+def test_a_header_in_another_language_is_no_item(tmp_path):
+    for kind, header in {"similarity": ["Wort", "Paar", "Wert"], "categorisation": "WK"}.items():
+        items = items_of(write_rows(tmp_path / "items.tsv", [header, *TABLES[kind][1:]]))
+        assert (items.kind, len(items)) == (kind, len(TABLES[kind]) - 1)
+
+
+def test_several_columns_of_numbers_need_a_choice(tmp_path):
+    path = write_rows(tmp_path / "pairs.tsv", [["a-n", "b-v", 1, 5], ["c-n", "d-j", 2, 6]])
+    with pytest.raises(UserError, match=r"columns: \{score: NUMBER\}"):
+        items_of(path)
+    columns = items_of(path, columns={"score": 4}).columns
+    assert columns == {"word1": ["a", "c"], "word2": ["b", "d"], "score": [5, 6]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b,1\nc,d,high\ne,f,3\n", "line 2, column 'column 3': 'high' is not a number"),
+        ("a,b,1x\nc,d,2\ne,f,3\n", "line 1"),
+        ("a,b,1\nc,,2\ne,f,3\n", "line 2 has nothing in column 2"),
+        ("a b 1\nice cream cake 2\ne f 3\n", "line 2 has 4 cells"),
+        ("a,b,1\nc,d,2\ne,f", "line 3 has 2 of 3 cells"),
+        (": s\na b c d\na b c\ne f g h\n", "line 3 has nothing in column 4"),
+        ("target,a,b,answer\nx,y,z,a\nu,v,w,c\n", "line 3: the answer 'c'"),
+        ("target,a,b,answer\nx,y,z,1\nu,v,w,0\n", "line 3: the answer '0'"),
+        ("word1,word2,score\n", "holds no items"),
+        ("", "holds no items"),
+    ],
+)
+def test_a_bad_file_is_refused_by_line(tmp_path, text, message):
+    (tmp_path / "items.txt").write_text(text)
+    with pytest.raises(UserError, match=message):
+        items_of(tmp_path / "items.txt")
+
+
+def test_questions_take_their_answers_by_number(tmp_path):
+    (tmp_path / "test.qst").write_bytes(QUESTIONS.replace("\n", "\r\n").encode())
+    (tmp_path / "test.ans").write_text("2\t(a,b,c)\t-\t-\t1\t:\ta\n\n1.\tB\n")
+    assert items_of(tmp_path / "test.qst").columns == {
+        "target": ["big", "ice cream"],
+        "choices": [["small", "large", "red"], ["gelato", "null", "x"]],
+        "answer": [1, 0],
+    }
+
+
+@pytest.mark.parametrize(
+    ("questions", "answers", "message"),
+    [
+        (QUESTIONS, None, "needs its answers beside it"),
+        (QUESTIONS, "1 b\n", "no answer to item 2"),
+        (QUESTIONS, "1 b\n2 d\n", "line 2: test.qst has no item 2 with a 'd'"),
+        (QUESTIONS.removesuffix("c.\tx\n"), "1 b\n2 a\n", "item 2 has only 2 choices"),
+        (QUESTIONS.replace("2.\tice cream\n", ""), "1 b\n", "line 6: 'a' comes twice"),
+    ],
+)
+def test_questions_and_answers_must_agree(tmp_path, questions, answers, message):
+    (tmp_path / "test.qst").write_text(questions)
+    if answers:
+        (tmp_path / "test.ans").write_text(answers)
+    with pytest.raises(UserError, match=message):
+        items_of(tmp_path / "test.qst")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "big,small,large,b\ncold,icy,hot,a\n",
+        "big,small,large,2\ncold,icy,hot,1\n",
+        "big,small,large,large\ncold,icy,hot,icy\n",
+        "word,synonym,distractor 1\nbig,large,small\ncold,icy,hot\n",
+    ],
+)
+def test_an_answer_is_a_letter_a_number_or_a_word(tmp_path, text):
+    (tmp_path / "test.csv").write_text(text)
+    columns = items_of(tmp_path / "test.csv").columns
+    right = [own[at] for own, at in zip(columns["choices"], columns["answer"], strict=True)]
+    assert (right, [*map(len, columns["choices"])]) == (["large", "icy"], [2, 2])

@@ -1,0 +1,110 @@
+"""Shared items, intervals and paired differences."""
+
+from itertools import permutations
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.metrics import roc_auc_score
+from support.benchmarks import QUICK, items_of, random_space, rows_of_each_kind, words, write_rows
+
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
+from lexprobe.tasks.benchmark_columns import DIFFERENCES, SCORES
+from lexprobe.tasks.benchmark_tables import compare
+from lexprobe.tasks.items import Items
+from lexprobe.tasks.outcomes import Outcomes, load_outcomes, save_outcomes
+from lexprobe.tasks.sample import Sample
+from lexprobe.tasks.scoring import score_items
+from lexprobe.tasks.sharing import shared_items
+
+
+def of_choices(credits, units=None, analysis=QUICK):
+    """Compares spaces on items of two choices, given each one's credits by method."""
+    n = len(next(iter(next(iter(credits.values())).values())))
+    items = Items({"target": ["x"] * n, "choices": [["y", "z"]] * n}, [], units, kind="choice")
+    outcomes = {s: {m: Outcomes.of(v) for m, v in own.items()} for s, own in credits.items()}
+    return compare("test", items, outcomes, None, 0.5, analysis)
+
+
+def test_a_space_that_shares_little_costs_the_others_nothing():
+    place = np.arange(100)
+    covered = [place < 90, place >= 10, place % 2 == 0, place < 5, place < 0]
+    for order in permutations(range(5)):
+        shared, compared = shared_items([covered[at] for at in order], 0.5)
+        assert np.flatnonzero(shared).tolist() == list(range(10, 90))
+        assert compared == [at < 2 for at in order]
+
+
+@pytest.mark.parametrize("kind", WORD_KINDS)
+def test_words_that_another_space_lacks_do_not_touch_a_score(kind, tmp_path):
+    path = write_rows(tmp_path / "items.tsv", rows_of_each_kind(words(120))[kind])
+    items, whole = items_of(path), random_space()
+    spaces = {
+        "a/whole": whole,
+        "a/most": whole.subset(range(110)),
+        "b/few": whole.subset(range(30)),
+    }
+
+    def score(space, some):
+        return score_items(some, spaces[space], BenchmarkSettings(path=path), threads=1)
+
+    outcomes = {space: score(space, items) for space in spaces}
+    rows = list(compare("test", items, outcomes, score, 0.5, QUICK).scores())
+    assert tuple(rows[0]) == SCORES
+    full, most, few = {row["model"]: row for row in rows if row["main"]}.values()
+    assert full["n_covered"] == len(items) > full["n_used"] == most["n_used"] == most["n_covered"]
+    assert (full["score"], full["low"]) == (most["score"], most["low"])
+    assert [row["compared"] for row in (full, most, few)] == [True, True, False]
+    assert few["n_used"] == few["n_covered"]
+
+
+def test_differences_are_paired_between_methods_and_between_spaces():
+    worse = (np.arange(400) % 2).astype(float)
+    better = np.where(np.arange(400) < 24, 1, worse)
+    few = np.where(np.arange(400) < 20, 0, np.nan)
+    comparison = of_choices(
+        {"c/a": {"m": worse, "n": better}, "c/b": {"m": better}, "v/v": {"m": few}}
+    )
+    found = {
+        (row["model"] + row["method"], row["other_model"] + row["other_method"]): row
+        for row in comparison.differences()
+    }
+    assert found.keys() == {("an", "am"), ("bm", "am"), ("am", "vm"), ("bm", "vm")}
+    gap, score = found["an", "am"], next(comparison.scores())
+    assert tuple(gap) == DIFFERENCES
+    assert gap["difference"] == pytest.approx(0.03)
+    assert 0 < gap["low"] < 0.03 < gap["high"] < score["high"] - score["low"]
+    assert (found["am", "vm"]["difference"], found["am", "vm"]["n_used"]) == (0.5, 20)
+
+
+def test_of_many_spaces_only_the_best_is_set_against_the_others():
+    credits = {f"c/{n}": {"": (np.arange(30) < n).astype(float)} for n in range(25)}
+    assert [row["model"] for row in of_choices(credits).differences()] == ["24"] * 24
+
+
+def test_intervals_are_those_of_the_independent_units():
+    credits, analysis = (np.arange(200) < 60).astype(float), AnalysisSettings(bootstrap=2000)
+    exact = stats.binomtest(60, 200).proportion_ci(method="wilson")
+    copies = {"c/m": {"": np.repeat(credits, 10)}}
+    row = next(of_choices(copies, np.repeat(range(200), 10).tolist(), analysis).scores())
+    assert (row["low"], row["high"]) == pytest.approx(exact, abs=0.01)
+    perfect = next(of_choices({"c/m": {"": np.ones(20)}}).scores())
+    assert (perfect["low"], perfect["high"]) == pytest.approx(
+        stats.binomtest(20, 20).proportion_ci()
+    )
+
+
+def test_auc_is_scikit_learns():
+    values, is_positive = np.random.default_rng(0).integers([6, 2], size=(50, 2)).T
+    sample = Sample(Items({"x": [0] * 50}, []), Outcomes.of(values), np.arange(50))
+    assert sample.auc(values, is_positive)[0] == pytest.approx(roc_auc_score(is_positive, values))
+
+
+def test_outcomes_come_back_from_their_file(tmp_path):
+    values = np.array([[1, 2], [np.nan, 3]])
+    save_outcomes(tmp_path / "o.npz", "c/m", {"one": {"z": Outcomes.of(values)}, "two": {}})
+    space, found = load_outcomes(tmp_path / "o.npz", "one")
+    np.testing.assert_array_equal(found["z"].values, values)
+    assert (space, found["z"].covered.tolist()) == ("c/m", [True, False])
+    assert load_outcomes(tmp_path / "o.npz", "two") == ("c/m", {})
