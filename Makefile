@@ -1,7 +1,7 @@
 # make            the sample study, on all cores       make lint       style, types, layers, workflow
 # make test       the quick tests                      make test-slow  SLURM, conda, wheel, browser
 # make bench      each stage beside its peer           make generated  refresh the generated docs
-# make headline   refresh the README's results         make pretrained  see pretrained.mk
+# make headline   refresh the README's results         pretrained.mk    the larger studies
 
 PYTHON ?= python3
 CORES ?= all
@@ -28,7 +28,7 @@ lint: .venv/dev.stamp
 	PATH="$$PWD/.venv/bin:$$PATH" snakefmt --check --compact-diff Snakefile rules
 	$(VENV) -m snakemake --lint
 
-bench: .venv/dev.stamp
+bench: .venv/dev.stamp bench-growth
 	$(VENV) -m benchmarks
 
 # What the README shows, from a run that had Binder's ratings.

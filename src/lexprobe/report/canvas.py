@@ -4,7 +4,7 @@ A figure is exactly as large as its plotting area. Labels hang outside it, at me
 in points, and the saved page is cut around them, so no label can be clipped.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -96,7 +96,10 @@ def shorten(names: Sequence[str]) -> list[str]:
         cut = [f"{line[:quarter]}…{line[start : start + half]}…{line[-quarter:]}" for line in group]
         chosen = [label] if len(group) == 1 else cut if len(set(cut)) == len(cut) else group
         labels.update(zip(group, chosen, strict=True))
-    return [labels[lines[name]] for name in names]
+    uses = Counter(labels.values())
+    return [
+        labels[line] if uses[labels[line]] == 1 else line for line in map(lines.__getitem__, names)
+    ]
 
 
 def footnote(figure: Figure, lines: Sequence[str]) -> None:

@@ -1,10 +1,11 @@
 """The sources of the methods. Those of the data sets are in the catalogue."""
 
-from lexprobe.report.prose import corpora, models, vectors
+from lexprobe.report.prose import corpora, counts, models, vectors
 
 # Each key is how the text cites the work.
 REFERENCES = {
     **corpora.REFERENCES,
+    **counts.REFERENCES,
     **models.REFERENCES,
     **vectors.REFERENCES,
     "Arthur & Vassilvitskii, 2007": "Arthur, D., & Vassilvitskii, S. (2007). k-means++: The "
