@@ -151,6 +151,7 @@ BAD = {
     "nan": (b"a 0.1 0.2\n\nb nan 0.2\n", "line 3: the vector holds NaN"),
     "overflow": (b"a 0.1 1e50\n", "line 1: the vector holds NaN, infinity"),
     "control character": (b"1 3\na 0.1 \x1c 0.2\n", "line 2"),
+    "only a control character": (b"a 0.1\nb 0.2\nc \x1c\n", "line 3"),
     "text in the first row": (b"2 2\na 0.1 NA\nb 0.1 0.2\n", "line 2: the vector holds"),
     "text amid a first row": (b"a NA 0.3\n" + b"b 0.1 0.2\n" * 3, "line 1: the vector holds"),
     "nan in binary": (binary(["a"], np.float32([[1, np.nan]])), "'a' holds NaN"),

@@ -8,13 +8,17 @@ All nodes of one height, in all trees, are encoded by one matrix product, and al
 depth by another. Arrays keep the type of the parameters: float32 to train, float64 to check.
 """
 
+import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexprobe.compose.trees import Forest
+from lexprobe.runtime.array_files import save_array
+from lexprobe.runtime.files import staged
 
 Reals = NDArray[np.floating[Any]]
 
@@ -36,6 +40,15 @@ class Autoencoder:
         model.encoder[:] += np.tile(np.eye(dim), (2, 1)) / 2
         model.decoder[:] += np.tile(np.eye(dim), (1, 2))
         return model
+
+    @classmethod
+    def load(cls, path: Path) -> "Autoencoder":
+        parameters = np.load(path)
+        return cls(math.isqrt(len(parameters) // 4), parameters)
+
+    def save(self, path: Path) -> None:
+        with staged(path) as draft:
+            save_array(draft, self.parameters)
 
     @property
     def weights(self) -> Reals:

@@ -7,15 +7,12 @@ import numpy as np
 from lexprobe.compose.autoencoder import Autoencoder, Reals, loss_and_gradient
 from lexprobe.compose.trees import Forest, Tree
 from lexprobe.runtime.arrays import Float32s
+from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.study.autoencoder import AutoencoderSettings
 
 TREES_PER_PART, PARTS_PER_STEP = 32, 4
 _MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.999, 1e-8
-
-
-def is_trainable(tree: Tree, settings: AutoencoderSettings) -> bool:
-    return 2 <= len(tree.words) <= settings.max_words
 
 
 def train_autoencoder(
@@ -27,8 +24,13 @@ def train_autoencoder(
     """
     rng = np.random.default_rng(settings.seed)
     model = Autoencoder.initial(vectors.shape[1], rng)
-    usable = [tree for tree in trees if is_trainable(tree, settings)]
+    usable = [tree for tree in trees if 2 <= len(tree.words) <= settings.max_words]
     drawn = [usable[at] for at in rng.permutation(len(usable))[: settings.sentences]]
+    if not drawn:
+        raise UserError(
+            f"The autoencoder has no sentence to train on with 2 to {settings.max_words} words "
+            "that have vectors. Raise `max_words`, or check `train_on` and the space's language."
+        )
     parts = [
         Forest.of(drawn[first : first + TREES_PER_PART])
         for first in range(0, len(drawn), TREES_PER_PART)
@@ -41,7 +43,7 @@ def train_autoencoder(
 
     history = []
     with serial_libraries():
-        for _ in range(settings.epochs if parts else 0):
+        for _ in range(settings.epochs):
             order, loss, n_unfolded = rng.permutation(len(parts)).tolist(), 0.0, 0
             for start in starts:
                 done = map_parts(work, order[start : start + PARTS_PER_STEP], threads)

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain, takewhile
@@ -139,7 +140,7 @@ def _parse(rows: Collector, lines: list[Line]) -> tuple[list[str], Float32s]:
     pairs = [text.split(None, 1) for _, text in lines]
     try:
         if lines:
-            vectors = np.loadtxt([rest for _, rest in pairs], np.float32, comments=None, ndmin=2)
+            vectors = _numbers([rest for _, rest in pairs])
             if vectors.shape == (len(lines), rows.dim) and np.isfinite(vectors).all():
                 numbered = zip(pairs, lines, strict=True)
                 return [rows.decode(pair[0], "line", line[0]) for pair, line in numbered], vectors
@@ -167,8 +168,7 @@ def _parse_line(rows: Collector, line: Line) -> tuple[str, Float32s]:
             "line; if the word itself ends in a number, join its parts with _."
         )
     try:
-        with np.errstate(over="ignore"):
-            vector = np.loadtxt(fields, np.float32, comments=None, ndmin=1)
+        vector = _numbers(fields).ravel()
     except ValueError:
         vector = np.full(1, np.nan, np.float32)
     if vector.shape != (rows.dim,) or not np.isfinite(vector).all():
@@ -177,6 +177,12 @@ def _parse_line(rows: Collector, line: Line) -> tuple[str, Float32s]:
             f"{rows.dim} values must be a number with a decimal point. Repair or remove the line."
         )
     return rows.decode(word, "line", number), vector
+
+
+def _numbers(lines: list[bytes]) -> Float32s:
+    # NumPy warns of an overflow, and of lines that it takes for blank. The callers refuse both.
+    with warnings.catch_warnings(action="ignore"):
+        return np.loadtxt(lines, np.float32, comments=None, ndmin=2)
 
 
 def _lacks_word(text: bytes) -> bool:

@@ -16,7 +16,7 @@ class AutoencoderSettings(Settings):
     train_on: Literal["corpus", "task"] = "corpus"
     """Whose sentences to train on. A space without a parsed corpus always takes the task's
     training items."""
-    sentences: int = Field(20_000, ge=1, le=10_000_000)
+    sentences: int = Field(40_000, ge=1, le=10_000_000)
     """The most sentences to train on, drawn at random."""
     max_words: int = Field(40, ge=2, le=200)
     """Longer sentences are not trained on, since their cost can grow with the square."""

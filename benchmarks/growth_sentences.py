@@ -1,0 +1,92 @@
+"""The autoencoder and the benchmarks of sentences, on the sentences of a treebank."""
+
+import numpy as np
+
+from benchmarks.corpora import parsed_store
+from benchmarks.peers.tree_autoencoder import tree_gradient
+from lexprobe.compose.autoencoder import Autoencoder, loss_and_gradient
+from lexprobe.compose.autoencoder_inputs import corpus_trees, with_vectors
+from lexprobe.compose.autoencoder_training import train_autoencoder
+from lexprobe.compose.trees import Forest
+from lexprobe.spaces.space import Space
+from lexprobe.study.autoencoder import AutoencoderSettings
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.reading import read_items
+from lexprobe.tasks.sentences import score
+from lexprobe.tasks.sentences_autoencoder import score_autoencoder
+from lexprobe.tasks.sentences_pairs import Pairs
+
+DIM, TOKENS = 100, 200_000
+
+
+def _space(words):
+    """The time does not depend on what the vectors hold."""
+    return Space(words, np.random.default_rng(0).normal(size=(len(words), DIM)).astype(np.float32))
+
+
+def trees(folder, scale):
+    store, settings = parsed_store(folder, TOKENS), AutoencoderSettings(sentences=1000 * scale)
+    space = _space(store.words)
+    return f"{settings.sentences:,} sentences", lambda: corpus_trees(store, space, settings)
+
+
+def training(folder, scale):
+    """The peer only sums the gradients, which are checked to be the same."""
+    store = parsed_store(folder, TOKENS)
+    settings, space = AutoencoderSettings(sentences=1000 * scale, epochs=1), _space(store.words)
+    drawn, vectors = with_vectors(corpus_trees(store, space, settings), space, settings)
+    drawn = [tree for tree in drawn if len(tree.words) > 1]
+    model = Autoencoder.initial(DIM, np.random.default_rng(0))
+
+    def peer(some=drawn):
+        return sum(tree_gradient(model, tree, vectors) for tree in some)
+
+    ours = loss_and_gradient(model, Forest.of(drawn[:20]), vectors)[1]
+    np.testing.assert_allclose(peer(drawn[:20]), ours, atol=1e-4 * np.abs(ours).max())
+    return (
+        f"{settings.sentences:,} sentences",
+        lambda: train_autoencoder(drawn, vectors, settings),
+        {"NumPy, node by node": peer},
+    )
+
+
+def _pairs(folder, n_pairs):
+    """Sentences of 20 random words. Half of a paraphrase's words are the first sentence's."""
+    rng, words = np.random.default_rng(0), [f"w{n}" for n in range(5000)]
+    for name in ("train", "test"):
+        lines = ["sentence1\tsentence2\tlabel\n"]
+        for label in rng.integers(2, size=n_pairs // 2):
+            drawn = [words[at] for at in rng.integers(len(words), size=40)]
+            second = drawn[10:30] if label else drawn[20:]
+            lines.append(f"{' '.join(drawn[:20])}\t{' '.join(second)}\t{label}\n")
+        (folder / f"{name}.tsv").write_text("".join(lines))
+    files = {"path": folder / "test.tsv", "train": folder / "train.tsv"}
+    return BenchmarkSettings(kind="paraphrase", **files), _space(words)
+
+
+def mixtures(folder, scale):
+    settings, space = _pairs(folder, 1000 * scale)
+    return f"{1000 * scale:,} pairs", lambda: score(
+        read_items(settings), space, settings, threads=1
+    )
+
+
+def pooling(folder, scale):
+    settings, space = _pairs(folder, 1000 * scale)
+    items, rng = read_items(settings), np.random.default_rng(0)
+    parsed = {
+        text: (words, rng.integers(np.arange(1, 21), 21).tolist())
+        for text, words in items.extra["words"].items()
+    }
+    model, pairs = Autoencoder.initial(DIM, rng), Pairs(items, space, settings)
+    return f"{1000 * scale:,} pairs", lambda: score_autoencoder(
+        pairs, "", AutoencoderSettings(), parsed, model, threads=1
+    )
+
+
+STAGES = {
+    "Binary trees from a parsed corpus": trees,
+    "Autoencoder, one epoch": training,
+    "Paraphrases: reading, mixtures and baselines": mixtures,
+    "Paraphrases: encoding, pooling and classifier": pooling,
+}

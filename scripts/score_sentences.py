@@ -1,0 +1,44 @@
+"""Score one entry of `composition`, in one space, on benchmarks of sentences."""
+
+import json
+from pathlib import Path
+
+from lexprobe.compose.autoencoder import Autoencoder
+from lexprobe.spaces.space import Space
+from lexprobe.study.autoencoder import AutoencoderSettings
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.items import Items
+from lexprobe.tasks.outcomes import save_outcomes
+from lexprobe.tasks.sentences_autoencoder import score_autoencoder
+from lexprobe.tasks.sentences_mixtures import Mixture, score_mixture
+from lexprobe.tasks.sentences_pairs import Pairs
+from lexprobe.workflow.job import run
+
+
+def main(
+    space: Path,
+    items: list[Path],
+    parses: list[Path],
+    autoencoder: list[Path],
+    settings: tuple[str, str, Mixture | AutoencoderSettings, dict[str, BenchmarkSettings]],
+    out: Path,
+    threads: int,
+) -> None:
+    """`settings` are the names of the space and the entry, the entry, and those of `items`."""
+    space_name, name, composer, benchmarks = settings
+    opened = Space.load(space)
+    parsed = {text: own for file in parses for text, own in json.loads(file.read_bytes()).items()}
+    trained = Autoencoder.load(autoencoder[0]) if autoencoder else None
+    outcomes = {}
+    for file, (benchmark, own) in zip(items, benchmarks.items(), strict=True):
+        pairs = Pairs(Items.load(file), opened, own)
+        outcomes[benchmark] = (
+            score_autoencoder(pairs, name, composer, parsed, trained, threads=threads)
+            if isinstance(composer, AutoencoderSettings)
+            else score_mixture(pairs, name, composer)
+        )
+    save_outcomes(out, space_name, outcomes)
+
+
+if __name__ == "__main__":
+    run(main)

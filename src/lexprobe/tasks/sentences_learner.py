@@ -1,0 +1,136 @@
+"""The one learner that every model of sentences gets: ridge, or logistic regression for labels.
+
+Scaling and the penalty come from the training items alone.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from lexprobe.runtime.arrays import Floats, Ints
+from lexprobe.runtime.threads import serial_libraries
+
+PENALTIES = np.logspace(0, -5, 11)
+N_FOLDS, ENOUGH_HELD_OUT = 5, 500
+_FEW_SCALE = 10  # so the penalty on the few is a hundredth
+_CONSTANT = 1e-6
+
+
+@dataclass(frozen=True)
+class Features:
+    """A row for each pair: a `few` telling numbers, and `many` weak ones that need the penalty."""
+
+    few: Floats
+    many: Floats
+
+    @classmethod
+    def of(cls, *few: Floats) -> "Features":
+        return cls(np.column_stack(few), np.empty((len(few[0]), 0)))
+
+    @classmethod
+    def contrasts(cls, first: Floats, second: Floats) -> "Features":
+        """The product and the absolute difference of two sentences' vectors, by dimension."""
+        return cls(np.empty((len(first), 0)), np.hstack([first * second, np.abs(first - second)]))
+
+    def __add__(self, other: "Features") -> "Features":
+        return Features(np.hstack([self.few, other.few]), np.hstack([self.many, other.many]))
+
+    def scaled(self, train: Ints) -> Floats:
+        """Standardised on `train`, with `many` sharing the variance of one feature."""
+        inputs = np.hstack([self.few, self.many])
+        inputs -= (seen := inputs[train]).mean(axis=0)
+        spread = seen.std(axis=0)
+        spread[spread < _CONSTANT] = np.inf
+        spread[: self.few.shape[1]] /= _FEW_SCALE
+        spread[self.few.shape[1] :] *= np.sqrt(self.many.shape[1])
+        inputs /= spread
+        return inputs
+
+
+def predict(
+    features: Features, train: Ints, gold: Floats, test: Ints, *, labels: bool, seed: int
+) -> Floats:
+    """Predictions for the rows `test`. `gold[i]` is the rating or the label of row `train[i]`."""
+    with serial_libraries():
+        inputs = features.scaled(train)
+        seen = inputs[train]
+        variances, axes = np.linalg.eigh(seen.T @ seen / len(seen))
+        seen, variances = seen @ axes, np.maximum(variances, 0)
+        if not labels:
+            weights = ridge(seen, variances, gold - gold.mean())
+            ratings: Floats = inputs[test] @ (axes @ weights) + gold.mean()
+            return ratings
+        classes, codes = np.unique(gold, return_inverse=True)
+        weights = _tuned_logistic(seen, variances, np.eye(len(classes))[codes], seed)
+        return classes[(inputs[test] @ (axes @ weights[:-1]) + weights[-1]).argmax(axis=1)]
+
+
+def ridge(inputs: Floats, variances: Floats, targets: Floats) -> Floats:
+    """The weights with the least leave-one-out error. Columns are centred and uncorrelated."""
+    shrunk = 1 / (len(inputs) * (variances[:, None] + PENALTIES))
+    weights = (inputs.T @ targets)[:, None] * shrunk
+    leverages = inputs**2 @ shrunk + 1 / len(inputs)
+    errors = (targets[:, None] - inputs @ weights) / (1 - leverages)
+    best: Floats = weights[:, np.argmin((errors**2).sum(axis=0))]
+    return best
+
+
+def _tuned_logistic(inputs: Floats, variances: Floats, targets: Floats, seed: int) -> Floats:
+    """The penalty falls until the loss on held-out training items rises."""
+    inputs = np.column_stack([inputs, np.ones(len(inputs))])
+    order = np.random.default_rng(seed).permutation(len(inputs))
+    folds = np.array_split(order, N_FOLDS)
+    folds = folds[: -(-ENOUGH_HELD_OUT // len(folds[0]))]
+    fits = [logistic(np.delete(inputs, f, 0), variances, np.delete(targets, f, 0)) for f in folds]
+    starts = [np.zeros((inputs.shape[1], targets.shape[1]))] * len(folds)
+    least, chosen = np.inf, PENALTIES[0]
+    for penalty in PENALTIES:
+        fitted = [fit(penalty, start) for fit, start in zip(fits, starts, strict=True)]
+        loss = -sum(
+            np.vdot(targets[fold], _log_chances(inputs[fold] @ weights))
+            for fold, weights in zip(folds, fitted, strict=True)
+        )
+        if loss >= least:
+            break
+        least, chosen, starts = loss, penalty, fitted
+    return logistic(inputs, variances, targets)(chosen, starts[0])
+
+
+def logistic(
+    inputs: Floats, variances: Floats, targets: Floats
+) -> Callable[[float, Floats], Floats]:
+    """From a penalty and a first guess to the W that minimises cross-entropy + penalty |W|² / 2.
+
+    The last column of `inputs` is ones, and has no penalty. The others are nearly uncorrelated, so
+    their `variances` give the curvature, and L-BFGS needs few steps.
+    """
+    shape = inputs.shape[1], targets.shape[1]
+
+    def fit(penalty: float, start: Floats) -> Floats:
+        penalties = np.append(np.full(len(variances), penalty), 0)[:, None]
+        scales = 1 / np.sqrt(np.append(variances, 1)[:, None] / 4 + penalties)
+
+        def loss(scaled: Floats) -> tuple[float, Floats]:
+            weights = scaled.reshape(shape) * scales
+            logs = _log_chances(inputs @ weights)
+            slopes = ((np.exp(logs) - targets).T @ inputs).T / len(inputs) + penalties * weights
+            value = np.vdot(weights, penalties * weights) / 2 - np.vdot(targets, logs) / len(inputs)
+            return float(value), (slopes * scales).ravel()
+
+        options = {"gtol": 1e-4, "maxiter": 200}
+        found = minimize(
+            loss, (start / scales).ravel(), jac=True, method="L-BFGS-B", options=options
+        )
+        weights: Floats = found.x.reshape(shape) * scales
+        return weights
+
+    return fit
+
+
+def _log_chances(scores: Floats) -> Floats:
+    scores = np.asfortranarray(scores)  # NumPy is slow along rows of two or three
+    scores -= scores.max(axis=1, keepdims=True)
+    logs: Floats = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+    return logs
