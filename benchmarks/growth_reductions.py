@@ -39,7 +39,7 @@ def training(folder, scale, **settings):
     n_tokens, model = TOKENS * scale, CountSettings(window=WINDOW, **settings)
     store, counts = plain_store(folder, n_tokens), [counts_of(folder, n_tokens)]
     work = partial(train_space, store, model, folder / "reduced", counts=counts, threads=1)
-    return f"{n_tokens:,} tokens", work
+    return f"{n_tokens:,} tokens, {SparseRows.open(counts).n_cells:,} cells", work
 
 
 def nmf(folder, scale):

@@ -7,6 +7,7 @@ from lexprobe.probe import inputs, span, vocabulary
 from lexprobe.probe.align import shared_words
 from lexprobe.probe.unrated import Rater
 from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.blocks import side_by_side, unit_rows
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.kernel_learner import KernelSettings
@@ -41,6 +42,10 @@ def test_the_span_is_exact_for_rated_and_unrated_words(learner):
 def test_so_it_is_for_the_blocks_of_a_wide_combined_space(monkeypatch):
     (rows, truth), meta = planted(), {"blocks": [600, 300]}
     expected = rate(rows, truth, KernelSettings(), meta)
+    mixed = side_by_side([SparseVectors.of(rows[:, :600]), rows[:, 600:]])
+    np.testing.assert_array_equal(mixed[:], rows)
+    np.testing.assert_allclose(unit_rows(mixed)[:], unit_rows(rows), rtol=1e-6)
+    np.testing.assert_allclose(rate(mixed, truth, KernelSettings(), meta), expected, atol=1e-3)
     monkeypatch.setattr(inputs, "WIDEST_PLAIN", 500)
     np.testing.assert_allclose(rate(rows, truth, KernelSettings(), meta), expected, atol=1e-3)
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 from sklearn.decomposition import NMF, LatentDirichletAllocation
+from support.contexts import at_random
 from support.stores import slow_counts, topic_store, zipf_store
 
 from lexprobe.runtime.errors import UserError
@@ -266,3 +267,23 @@ def test_a_shift_that_leaves_nothing(tmp_path, reduction):
 def test_what_does_not_suit_is_refused_on_loading(model, message):
     with pytest.raises(UserError, match=message):
         load_study({"corpora": {"c": {"path": "c"}}, "models": {"m": {"kind": "count", **model}}})
+
+
+@pytest.mark.parametrize("reduction", REDUCTIONS)
+def test_every_reduction_takes_linked_contexts(tmp_path, reduction):
+    store = at_random(zipf_store(3000, 150))
+    settings = {**REDUCTIONS[reduction], "context": "linked", "min_context_count": 3}
+    space = train(store, tmp_path / "space", **settings)
+    blocks = list(count_rows(store, CountSettings(**settings).contexts(), 0, 150, 1))
+    linked = np.concatenate([np.diff(block.starts) > 0 for block in blocks])
+    assert not space.has_vector[~linked].any()
+    assert space.has_vector[linked].mean() > 0.9
+
+
+@pytest.mark.parametrize("name", ["starts.npy", "columns.npy", "values.npy", "contexts.txt"])
+def test_a_cut_sparse_space_is_refused(tmp_path, name):
+    train(zipf_store(500, 50), tmp_path / "space", reduction="none")
+    file = tmp_path / "space" / name
+    file.write_bytes(file.read_bytes()[:-8])
+    with pytest.raises(UserError, match="is damaged"):
+        Space.load(tmp_path / "space")

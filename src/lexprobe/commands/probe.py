@@ -35,7 +35,9 @@ def probe(
             check_file(out / name, inputs=[vectors, *ratings_files(ratings_settings)])
     ratings = get_ratings(ratings_settings)
     space = open_for(ratings.words, vectors, unpickle)
-    result = probe_space(space, ratings, learner, analysis, threads=threads or available_threads())
+    result = probe_space(
+        space, ratings, learner, analysis, name=str(vectors), threads=threads or available_threads()
+    )
     if out:
         result.save(out)
     summary = result.summary()

@@ -1,6 +1,5 @@
 """`lexprobe train`."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from lexprobe.corpus.build import build_store
 from lexprobe.corpus.listing import list_files
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import check_can_store
+from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.space import KIND
 from lexprobe.spaces.train import train_space
@@ -33,10 +33,8 @@ def train(
     check_space_folder(out, (file for entry in corpus.path for file in list_files(entry)))
     threads = threads or available_threads()
     # Beside the output, since the system's temporary folder is often small or held in memory.
-    with tempfile.TemporaryDirectory(
-        prefix=".partial-", dir=check_folder(out), ignore_cleanup_errors=True
-    ) as holder:
-        store = build_store(corpus, Path(holder, "tokens"), threads=threads)
+    with scratch_folder(check_folder(out)) as holder:
+        store = build_store(corpus, holder / "tokens", threads=threads)
         space = train_space(store, model, out, threads=threads)
     print(
         f"Wrote {out}: {len(space.words):,} words in {space.dim} dimensions, "

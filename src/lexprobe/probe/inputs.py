@@ -4,11 +4,10 @@ Ordinary vectors go in as they are. Sparse ones have tens of thousands of column
 words span at most n dimensions, so they go in as coordinates in that span.
 """
 
-from itertools import pairwise
-
 import numpy as np
 
 from lexprobe.runtime.arrays import Floats
+from lexprobe.spaces.blocks import blocks_of
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import Rows, SparseVectors
 
@@ -31,10 +30,7 @@ class Inputs:
             return
         from lexprobe.probe.span import OwnSpan
 
-        parts = [space]
-        if self.blocks and not isinstance(space.vectors, SparseVectors):
-            cuts = pairwise(np.cumsum([0, *self.blocks]))
-            parts = [Space(space.words, space.vectors[:, low:high]) for low, high in cuts]
+        parts = [Space(space.words, block) for block in blocks_of(space)]
         self._spans = [OwnSpan(part, rows) for part in parts]
         self.rated = np.hstack([span.rated for span in self._spans])
         self.blocks = tuple(span.rated.shape[1] for span in self._spans) if len(parts) > 1 else ()

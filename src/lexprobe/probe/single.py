@@ -20,8 +20,6 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.settings import Method
 
-NAME = "the vectors"
-
 
 @dataclass(frozen=True, eq=False)
 class Probe:
@@ -42,7 +40,7 @@ class Probe:
         return {
             **{key: None if math.isnan(x) else np.asarray(x).item() for key, x in overall.items()},
             "n_rated": len(self.alignment.rated_words),
-            "missing": self.alignment.missing(NAME),
+            "missing": self.alignment.missing(*self.alignment.entries),
         }
 
     def save(self, folder: Path) -> None:
@@ -51,10 +49,16 @@ class Probe:
 
 
 def probe_space(
-    space: Space, ratings: Ratings, learner: Method, analysis: AnalysisSettings, *, threads: int
+    space: Space,
+    ratings: Ratings,
+    learner: Method,
+    analysis: AnalysisSettings,
+    *,
+    name: str = "the vectors",
+    threads: int,
 ) -> Probe:
-    alignment = shared_words(ratings, {NAME: space})
-    problem = alignment.problem(NAME, space)
+    alignment = shared_words(ratings, {name: space})
+    problem = alignment.problem(name, space)
     predictions = cross_validate(problem, learner, threads=threads)
     resamples = Resamples.of(problem.groups, analysis.bootstrap, analysis.seed)
     scores = score(predictions, problem, learner, resamples, analysis, threads=threads)

@@ -53,7 +53,5 @@ class OwnSpan:
     def _lengths(self, rows: Rows) -> Floats:
         vectors = self._space.subset(rows).vectors
         if isinstance(vectors, SparseVectors):
-            squares = np.add.reduceat(vectors.values.astype(np.float64) ** 2, vectors.starts[:-1])
-        else:
-            squares = np.square(vectors, dtype=np.float64).sum(axis=1)
-        return np.asarray(np.sqrt(squares))
+            return vectors.lengths()
+        return np.asarray(np.linalg.norm(vectors.astype(np.float64), axis=1))

@@ -1,6 +1,5 @@
 """Vectors for new rows of counts, such as those of phrases, in a count model's finished space."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import numpy as np
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.counting import count_part
 from lexprobe.spaces.matrix import weighting_of
@@ -39,11 +39,9 @@ def fold_in(
         index = IndexVectors(new_rows.n_columns, settings)
         return np.concatenate([index.project(weighting.weigh(one)) for one in new_rows.blocks])
     # Beside the counts, since the system's temporary folder is often small or held in memory.
-    with tempfile.TemporaryDirectory(
-        prefix=".partial-", dir=store.folder.parent, ignore_cleanup_errors=True
-    ) as scratch:
+    with scratch_folder(store.folder.parent) as scratch:
         if not counts:
-            counts = [Path(scratch, "counts")]
+            counts = [scratch / "counts"]
             count_part(store, settings.contexts(), counts[0], threads=threads)
         counted = SparseRows.open(counts)
         weighting = weighting_of(counted, settings)
@@ -51,13 +49,13 @@ def fold_in(
         if settings.reduction == "none":
             check_fits_dense(weighted.n_rows, space.dim)
             return np.asarray(weighted.to_scipy().toarray(), dtype=np.float32)
-        _, transposed = weighted_and_transposed(counted, weighting, Path(scratch), threads)
+        _, transposed = weighted_and_transposed(counted, weighting, scratch, threads)
         if settings.reduction == "nmf":
             return best_factor(
                 weighted, best_factor(transposed, space.vectors[:], threads), threads
             )
         offset = np.array(space.meta.get("fit", {}).get("offset", 0), dtype=np.float32)
-        linear = space.vectors[:] + space.has_vector[:, None] * offset
+        linear = space.vectors[:] + space.has_vector[:, None].astype(np.float32) * offset
         folded = times(weighted, projection(transposed, linear, threads), threads)
         return np.asarray(folded - weighted.has_cells[:, None] * offset)
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexprobe.corpus.store import TokenStore
+from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Bools, Float32s
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
@@ -55,7 +56,7 @@ class Job:
             if epoch + 1 < n_epochs:
                 with staged(self.scratch / f"{epoch + 1}.epochs") as draft, draft.open("wb") as out:
                     for array in state:
-                        np.save(out, array)
+                        save_array(out, array)
                 (self.scratch / f"{epoch}.epochs").unlink(missing_ok=True)
 
 

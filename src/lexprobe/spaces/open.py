@@ -11,11 +11,11 @@ from lexprobe.spaces.vector_files import is_binary, read_binary, read_text
 
 _START_BYTES = 1 << 20
 _FASTTEXT = (793712314).to_bytes(4, "little")
+_TAR = (b"ustar\x0000", b"ustar  \x00")
 _PICKLE = b"\x80"
 _NOT_VECTORS = {
     b"PK\x03\x04": "is a zip archive. Unpack it and name the vector file in it",
     b"\x93NUMPY": "is an array without words. Name its space's folder, or its gensim model",
-    b"version https://git-lfs": "is a Git LFS pointer. Get the file itself with `git lfs pull`",
     codecs.BOM_UTF16_LE: "is UTF-16 text. Save it as UTF-8",
     codecs.BOM_UTF16_BE: "is UTF-16 text. Save it as UTF-8",
 }
@@ -33,6 +33,8 @@ def open_space(
     for mark, problem in _NOT_VECTORS.items():
         if start.startswith(mark):
             raise UserError(f"{path} {problem}.")
+    if start.startswith(_TAR, 257):
+        raise UserError(f"{path} is a tar archive. Unpack it and name the vector file in it.")
     # These two import gensim, which takes longer than reading most files.
     if start.startswith(_FASTTEXT):
         from lexprobe.spaces.fasttext_files import read_fasttext

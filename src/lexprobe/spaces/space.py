@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Bools, Float32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_meta, read_words, stored_folder, write_words
@@ -88,10 +89,12 @@ class Space:
             if isinstance(self.vectors, SparseVectors):
                 self.vectors.save(draft)
             else:
-                np.save(draft / "vectors.npy", np.ascontiguousarray(self.vectors, dtype=np.float32))
+                save_array(
+                    draft / "vectors.npy", np.ascontiguousarray(self.vectors, dtype=np.float32)
+                )
             write_words(draft / "words.txt", self.words)
             if self.counts is not None:
-                np.save(draft / "counts.npy", self.counts)
+                save_array(draft / "counts.npy", self.counts)
         if version == SPARSE_FORMAT:  # or other programs would read an earlier space's vectors
             (folder / "vectors.npy").unlink(missing_ok=True)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s, Int32s, Ints
+from lexprobe.runtime.array_files import save_array
+from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_words, write_words
 
@@ -52,6 +53,11 @@ class SparseVectors:
         own = slice(self.starts[row], self.starts[row + 1])
         return self.columns[own], self.values[own]
 
+    def lengths(self) -> Floats:
+        rows = np.repeat(np.arange(len(self)), np.diff(self.starts))
+        squares = np.square(self.values, dtype=np.float64)
+        return np.sqrt(np.bincount(rows, squares, len(self)))
+
     def select(self, rows: Rows) -> "SparseVectors":
         at = np.asarray(rows, dtype=np.int64)
         firsts = self.starts[:-1][at]
@@ -68,7 +74,7 @@ class SparseVectors:
 
     def save(self, folder: Path) -> None:
         for name in ("starts", "columns", "values"):
-            np.save(folder / f"{name}.npy", getattr(self, name))
+            save_array(folder / f"{name}.npy", getattr(self, name))
         write_words(folder / "contexts.txt", self.contexts)
 
     @classmethod
