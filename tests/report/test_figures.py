@@ -10,7 +10,7 @@ from matplotlib.collections import QuadMesh
 from matplotlib.image import imread
 from support.report_tables import AWKWARD, LONG, SHAPES, write_tables
 
-from lexprobe.data.output import read_csv
+from lexprobe.data.output import read_csv, write_csv
 from lexprobe.report import canvas
 from lexprobe.report.figures import draw_figures, drawings
 from lexprobe.runtime.errors import UserError
@@ -165,3 +165,15 @@ def test_unknown_ratings_are_named(tmp_path):
     with pytest.raises(UserError, match=r"no ratings 'norm'\. Did you mean 'norms'"):
         draw_figures(tmp_path, "norm", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_large_sweep_is_legible_and_leaves_room_for_other_models(tmp_path):
+    swept = [f"grid~window={n}~weighting=logentropy~dim=100~exponent=0.5" for n in range(58)]
+    tables = write_tables(tmp_path, corpora=["wiki"], models=["lda", *swept], learners=["ridge"])
+    scores = tables["scores"]
+    write_csv(tmp_path / "scores.csv", scores.assign(rho=scores["rho"].where(scores.index > 0, -1)))
+    _, figure, _ = next(drawings(tmp_path, "norms"))
+    labels = {text.get_text() for text in figure.axes[0].texts}
+    assert "lda" in labels
+    assert sum(label.endswith(", logentropy, 100, 0.5)") for label in labels) == 47
+    assert "after grid: window, weighting, dim, exponent." in figure.texts[-1].get_text()

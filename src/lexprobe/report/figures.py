@@ -1,6 +1,7 @@
 """The paper's four figures, drawn from the finished tables, each with its numbers as CSV."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lexprobe.data.output import write_csv
-from lexprobe.report.canvas import footnote, journal_style, notice, save, shorten
+from lexprobe.report.canvas import MAX_LABEL, footnote, journal_style, notice, save, shorten
 from lexprobe.report.charts import COLOURS, box_chart, dot_chart, entropy_chart
 from lexprobe.report.heatmap import heatmap
 from lexprobe.report.names import CONDITION, FIGURES, SPACE, condition_name, number
@@ -34,16 +35,24 @@ class Source:
         return self.tables.of(name, self.ratings)
 
     def conditions(self) -> pd.DataFrame:
-        """The best `MAX_CONDITIONS`, by model, corpus and learner, each in the study's order."""
+        """The best `MAX_CONDITIONS`, by model, corpus and learner, each in the study's order.
+
+        The best of each of the study's models come first, lest a sweep crowd out the others.
+        """
         scores = self.table("scores")
         order = scores[HEADINGS].apply(lambda names: pd.Series(pd.factorize(names)[0]))
-        kept = order.loc[best_first(scores).index[:MAX_CONDITIONS]].sort_values(HEADINGS)
+        ranked = best_first(scores)
+        entries = ranked.assign(model=ranked["model"].str.partition("~")[0])
+        chosen = entries.duplicated(HEADINGS).sort_values(kind="stable").index[:MAX_CONDITIONS]
+        kept = order.loc[chosen].sort_values(HEADINGS)
         return scores.loc[kept.index, HEADINGS]
 
     def left_out(self) -> list[str]:
         total = len(self.table("scores"))
-        note = f"The best {MAX_CONDITIONS} of {total:,} conditions. The CSV file has them all."
-        return [note] if total > MAX_CONDITIONS else []
+        swept = self.table("scores")["model"].str.contains("~").any()
+        note = f"The best {MAX_CONDITIONS} of {total:,} conditions"
+        note += ", each model’s best first." if swept else "."
+        return [f"{note} The CSV file has them all."] if total > MAX_CONDITIONS else []
 
 
 Drawing = tuple[Figure, pd.DataFrame]
@@ -112,9 +121,11 @@ def _words(source: Source) -> Drawing:
     shown = source.conditions().merge(table)
     if not shown["n_words"].any():
         return notice("No word has a defined correlation across the attributes."), table
-    names = _names(shown[CONDITION])
+    models, keys = _compact(shown["model"])
+    names = _names(shown.assign(model=models)[CONDITION])
     figure = box_chart(shown[list(shares)], names, PER_WORD)
-    footnote(figure, ["Median, quartiles, and 5th and 95th percentiles.", *source.left_out()])
+    notes = ["Median, quartiles, and 5th and 95th percentiles.", *source.left_out()]
+    footnote(figure, notes + keys)
     return figure, table
 
 
@@ -156,15 +167,33 @@ def _grid(source: Source, table: pd.DataFrame, key: str, measure: str) -> Figure
     values = table.pivot(index=key, columns=HEADINGS, values="rho").reindex(
         index=rows[key], columns=pd.MultiIndex.from_frame(conditions)
     )
+    models, keys = _compact(conditions["model"])
     figure = heatmap(
         values.to_numpy(float),
         list(rows[key]) if labelled else None,
         list(rows["group"]),
-        conditions.to_numpy().tolist(),
+        conditions.assign(model=models).to_numpy().tolist(),
         measure,
     )
-    footnote(figure, notes)
+    footnote(figure, notes + keys)
     return figure
+
+
+def _compact(models: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Labels such as `grid (2, ppmi)` for sweeps whose names are too long, and notes on them."""
+    names = list(models)
+    long = {name.partition("~")[0] for name in names if len(name) > MAX_LABEL}
+    labels = []
+    notes: dict[str, str] = {}
+    for name in names:
+        entry, settings = name.partition("~")[0], re.findall(r"~(\w+)=([^~]*)", name)
+        if entry not in long or not settings:
+            labels.append(name)
+            continue
+        keys, values = (", ".join(side) for side in zip(*settings, strict=True))
+        labels.append(f"{entry} ({values})")
+        notes[entry] = max(notes.get(entry, ""), f"In brackets after {entry}: {keys}.", key=len)
+    return labels, list(notes.values())
 
 
 def _names(parts: pd.DataFrame) -> list[str]:
