@@ -110,6 +110,11 @@ def test_a_bad_row_is_named(read, row, message):
         read(f"phrase1,phrase2,score,type\na b,c d,1,noun_noun\n{row}\ne f,g h,3,noun_noun\n")
 
 
+def test_a_row_of_totals_is_no_phrase_to_judge(read):
+    with pytest.raises(UserError, match="line 4: 'Total' is one word"):
+        read("phrase,score\nred moon,6\nred idea,2\nTotal,8\n", "acceptability")
+
+
 @pytest.mark.parametrize(
     ("name", "n_items", "n_ratings", "first"),
     [

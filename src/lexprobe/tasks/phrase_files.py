@@ -72,6 +72,11 @@ def read_judged(path: Path, settings: BenchmarkSettings) -> Items:
     judgements: dict[tuple[str, Words], list[float]] = {}
     rows = zip(_type_names(records), phrases, records.numbers("score"), strict=True)
     for row, (name, phrase, score) in enumerate(rows):
+        if len(phrase) == 1:
+            raise UserError(
+                f"{records.where(row)}: {phrase[0][:40]!r} is one word, and so not a phrase to "
+                "judge. Put spaces between the words, or delete the row."
+            )
         judgements.setdefault((_checked(records, row, name, phrase), phrase), []).append(score)
     names, phrases = map(list, zip(*judgements, strict=True))
     gold = [sum(sorted(scores)) / len(scores) for scores in judgements.values()]
