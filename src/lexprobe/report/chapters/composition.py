@@ -11,6 +11,7 @@ from lexprobe.report.chapters.benchmarks import read_tables
 from lexprobe.report.listings import listing
 from lexprobe.report.names import SPACE, condition_name, interval, listed, number
 from lexprobe.report.prose import composition as prose
+from lexprobe.report.prose import sentences
 from lexprobe.study.composition import HEAD, PHRASE_KINDS
 from lexprobe.study.study import Study
 from lexprobe.tasks.composition_table import read_fits
@@ -21,7 +22,7 @@ _SCORE = ["metric", "score", "low", "high", "n_used", "n_total"]
 
 
 def chapter(results: Path, study: Study) -> Chapter | None:
-    if not study.benchmarks:
+    if not study.benchmarks or not (results / "tables" / "benchmarks.csv").exists():
         return None
     scores, differences = read_tables(results)
     scores = scores[scores["kind"].isin([*PHRASE_KINDS, *SENTENCE_KINDS])]
@@ -37,6 +38,7 @@ def chapter(results: Path, study: Study) -> Chapter | None:
     ]
     kinds = set(scores["kind"])
     methods = prose.methods(study) if kinds & {*PHRASE_KINDS} else []
+    methods += sentences.methods(study) if kinds & {*SENTENCE_KINDS} else []
     if prose.uses_observed_phrases(study) and kinds & {*PHRASE_KINDS}:
         fits = read_fits(results / "tables" / "composition.csv")
         listings.append(listing("composition", "What was fitted", fits, ["composition"]))
@@ -46,7 +48,7 @@ def chapter(results: Path, study: Study) -> Chapter | None:
             "The items of Vecchi et al. (2011) are not available, so acceptability is tested on "
             "attested against unattested pairs. That measures attestation, and not human judgement."
         )
-    known = prose.REFERENCES
+    known = prose.REFERENCES | sentences.REFERENCES
     references = [full for cited, full in known.items() if cited in " ".join(methods)]
     return Chapter("composition", "Composition", findings, listings, methods, references)
 
