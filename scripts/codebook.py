@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
-
+from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.files import staged
 from lexprobe.study.images import ImageSettings
 from lexprobe.vision.codebook import fit_codebook
@@ -12,8 +11,8 @@ from lexprobe.workflow.job import run
 
 def main(settings: ImageSettings, out: Path, threads: int) -> None:
     codebook = fit_codebook(settings, threads=threads)
-    with staged(out) as draft, draft.open("wb") as file:
-        np.save(file, codebook)
+    with staged(out) as draft:
+        save_array(draft, codebook)
 
 
 if __name__ == "__main__":

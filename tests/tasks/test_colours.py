@@ -76,6 +76,8 @@ def test_the_phrases_are_balanced_and_scored_by_scikit_learns_auc():
     outcomes, metrics = scored(settings, random_space(items.words))
     expected = roc_auc_score(items.columns["literal"], outcomes.values)
     assert metrics["auc"].draws[0] == pytest.approx(expected)
+    pictured = ["red", "blue", "apple", "rose", "dress", "car", "sky", "tape", "herring"]
+    assert np.isnan(scored(settings, random_space(pictured))[1]["auc"].draws[0])
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 """The space of an entry with `combine`: other spaces side by side."""
 
-import numpy as np
-
-from lexprobe.runtime.arrays import Float32s
+from lexprobe.spaces.blocks import blocks_of, side_by_side, unit_rows
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.pretrained import Request
 from lexprobe.spaces.seen import inherited_norms
@@ -22,15 +20,9 @@ def combined_space(request: Request) -> Space:
     found = {word: [find_entry(word, part) for part in parts] for word in candidates}
     words = [word for word, entries in found.items() if None not in entries]
     blocks = [
-        block
+        unit_rows(block)
         for at, part in enumerate(parts)
-        for block in _unit_blocks(part, [part.rows[str(found[word][at])] for word in words])
+        for block in blocks_of(part.subset([part.rows[str(found[word][at])] for word in words]))
     ]
     meta = {"blocks": [block.shape[1] for block in blocks], **inherited_norms(parts)}
-    return Space(words, np.hstack(blocks), meta)
-
-
-def _unit_blocks(space: Space, rows: list[int]) -> list[Float32s]:
-    cuts = np.cumsum(space.meta.get("blocks", [])[:-1], dtype=np.int64)
-    blocks = np.hsplit(space.take(rows), cuts)
-    return [block / np.linalg.norm(block, axis=1, keepdims=True) for block in blocks]
+    return Space(words, side_by_side(blocks), meta)

@@ -11,6 +11,9 @@ from lexprobe.study.vectors import check_visual, full_name
 if TYPE_CHECKING:
     from lexprobe.study.study import Study
 
+FEWEST = 10
+"""Nothing is compared on fewer words or items."""
+
 COMPARED_KINDS = ("similarity", "choice", "colour", "colour_phrases")
 """The benchmarks in which an item's outcome depends on its own words alone."""
 

@@ -26,6 +26,8 @@ from lexprobe.tasks.words import UNKNOWN, rows_of, similarities
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample
 
+FEWEST_OF_A_LABEL = 5
+
 _GREYS = ["grey", "gray"]
 _BRUNI = (
     "Bruni, E., Boleda, G., Baroni, M., & Tran, N. K. (2012). Distributional semantics in "
@@ -101,7 +103,11 @@ def score_phrases(
 
 
 def phrase_metrics(sample: "Sample") -> Iterator[Metric]:
-    yield Metric("auc", sample.auc(sample.values, sample.column("literal").astype(bool)), 0.5)
+    is_literal = sample.column("literal").astype(bool)
+    auc = sample.auc(sample.values, is_literal)
+    # Hardly any non-literal noun has images, and resamples of one or two show no uncertainty.
+    is_lopsided = min(is_literal.sum(), (~is_literal).sum()) < FEWEST_OF_A_LABEL
+    yield Metric("auc", auc * np.nan if is_lopsided else auc, 0.5)
 
 
 def _colour_rows(colours: list[str], space: Space, settings: BenchmarkSettings) -> Ints:

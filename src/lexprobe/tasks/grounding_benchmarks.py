@@ -9,7 +9,7 @@ from lexprobe.probe.intervals import GAPS, Intervals
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.study.grounding import GroundingSettings
+from lexprobe.study.grounding import FEWEST, GroundingSettings
 from lexprobe.tasks.items import Items
 from lexprobe.tasks.kind import kind_named
 from lexprobe.tasks.sample import Sample
@@ -31,8 +31,9 @@ def on_covered_items(
         for name, space in spaces.items()
     }
     rows = np.flatnonzero(np.all([own.covered for own in outcomes.values()], axis=0))
+    scored = rows if len(rows) >= FEWEST else rows[:0]
     metrics = {
-        name: next(kind.metrics(Sample(items, own, rows, analysis.bootstrap, analysis.seed)))
+        name: next(kind.metrics(Sample(items, own, scored, analysis.bootstrap, analysis.seed)))
         for name, own in outcomes.items()
     }
     intervals, text = Intervals(analysis.confidence), next(iter(metrics.values()))

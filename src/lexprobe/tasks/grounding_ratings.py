@@ -28,10 +28,8 @@ from lexprobe.spaces.lookup import find_rated_entries
 from lexprobe.spaces.seen import match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
-from lexprobe.study.grounding import GroundingSettings
+from lexprobe.study.grounding import FEWEST, GroundingSettings
 from lexprobe.study.learners import RidgeSettings
-
-MIN_WORDS = 10
 
 
 def vision_gains(
@@ -55,7 +53,7 @@ def vision_gains(
         "exploratory": n_words < settings.exploratory_below,
     }
     log.info("%d of %d rated words have a text vector and images.", n_words, len(ratings.words))
-    if n_words < MIN_WORDS:
+    if n_words < FEWEST:
         return [{"level": "overall", "name": "", **coverage, "verdict": "undefined"}]
     alignment = shared_words(ratings.take(rows), {"text": text})
     problem = alignment.problem("text", text)

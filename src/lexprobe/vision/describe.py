@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
+from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.files import stored_folder
 from lexprobe.runtime.progress import Progress
@@ -57,4 +58,4 @@ def describe_shard(
         vectors = np.array([describer.finish(totals[word]) for word in counts], np.float32)
     meta = {"seen": counts, "unreadable": unreadable, "describer": describer.meta}
     with stored_folder(out, KIND, FORMAT_VERSION, meta) as draft:
-        np.save(draft / "vectors.npy", vectors)
+        save_array(draft / "vectors.npy", vectors)

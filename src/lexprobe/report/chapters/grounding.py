@@ -128,7 +128,7 @@ def _scores(rows: pd.DataFrame) -> str:
         f"{text['benchmark']} that it covers:"
     )
     if pd.isna(text["score"]):
-        return f"{start} there is no score."
+        return f"{start} too few, or too alike, for a comparison."
     gap = ("difference", "difference_low", "difference_high")
     others = [
         f"{row['space']} {number(row['score'])} (difference {_estimate(row, *gap)})"
