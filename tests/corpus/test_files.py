@@ -188,7 +188,7 @@ def test_max_tokens_stops_the_reading(tmp_path, monkeypatch, pack):
     [
         '<text id="1">\n<s>\nThe\tDT\tthe\n',
         "<TEI><p>one</p></TEI>",
-        "<!-- saved from the web -->\n<html>one",
+        "<!-- saved from the web -->\n<TEI>one",
         "{\\rtf1\\ansi one\\par}",
         '["one two", "three"]',
         "The\tDT\tthe\ncats\tNNS\tcat\n\n" * 10,

@@ -244,3 +244,36 @@ def test_real_wikiextractor_output_is_recognised(tmp_path, real_data, name):
     store = store_of(tmp_path, real_data(f"corpora/samples/{name}"))
     assert entries(store)[:3] == ["anarchism", -7, "anarchism"]
     assert not {"curid", "doc", "br", "codice"} & set(store.words)
+
+
+REVIEWS = 'id{0}Text{0}stars\n1{0}"Good, ""very""; café\n\nAgain"{0}5\n\n2{0}{0}1\n3{0}null\n'
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    ("title", "line_end", "encoding"),
+    [("", "\n", "utf-8"), ("My reviews\n\n", "\r\n", "utf-8-sig"), ("", "\r", "utf-16")],
+)
+def test_a_csv_corpus_gives_its_text_column(tmp_path, delimiter, title, line_end, encoding):
+    text = (title + REVIEWS.format(delimiter)).replace("\n", line_end)
+    path = write(tmp_path / "a.csv", text.encode(encoding))
+    assert spelled(store_of(tmp_path, path, format="csv")) == "good very café | again # null #"
+
+
+def test_a_csv_cell_may_hold_a_book(tmp_path):
+    path = write(tmp_path / "a.csv", f'text\n"{"word, " * 50_000}"\n')
+    assert store_of(tmp_path, path, format="csv").counts.tolist() == [50_000]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,texts\n1,a\n", "no column 'text'.*Did you mean 'texts'"),
+        ("text,Text\na,b\n", "2 columns are named 'text'"),
+        ("id,text\n1,a\n2,b, c\n", "row at line 3 .*3 cells, and the header 2"),
+        ('id,text\n1,"a\nb"\n2,"cut\nshort', "row at line 4 .*end of data"),
+    ],
+)
+def test_a_csv_corpus_that_would_lose_text_is_refused(tmp_path, text, message):
+    with pytest.raises(UserError, match=rf"a\.csv: .*{message}"):
+        store_of(tmp_path, write(tmp_path / "a.csv", text), format="csv")

@@ -1,6 +1,5 @@
 """From settings to a token store in one call."""
 
-import tempfile
 from pathlib import Path
 
 from lexprobe.corpus.merge import merge_shards
@@ -11,6 +10,7 @@ from lexprobe.corpus.shards import encode_shard
 from lexprobe.corpus.store import KIND, TokenStore
 from lexprobe.data import catalogue
 from lexprobe.runtime.files import check_can_store
+from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.study.corpora import CorpusSettings
 
 # One process gains nothing from many shards, and its threads would wait at the end of each.
@@ -30,12 +30,12 @@ def build_store(settings: CorpusSettings, out: Path, *, threads: int) -> TokenSt
 
             fetch(name)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=out.parent) as scratch:
+    with scratch_folder(out.parent) as scratch:
         if settings.annotate:
-            shards = _annotated(settings, settings.annotate, shards, Path(scratch), threads)
+            shards = _annotated(settings, settings.annotate, shards, scratch, threads)
         folders = []
         for index, shard in enumerate(shards):
-            folders.append(Path(scratch, str(index)))
+            folders.append(scratch / str(index))
             n_read = encode_shard(shard, folders[-1], threads=threads)
             if wanted is not None and (wanted := wanted - n_read) <= 0:
                 break

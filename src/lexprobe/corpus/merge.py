@@ -41,12 +41,14 @@ def merge_shards(
     parts[-1].break_after = ENDS_DOCUMENT
 
     meta: dict[str, Any] = {"boundary": settings.boundary}
+    if parser := parts[0].notes.get("parser"):
+        meta["parser"] = parser
     with (
         stored_folder(out, KIND, FORMAT_VERSION, meta) as folder,
         tempfile.TemporaryDirectory(dir=folder) as scratch,
     ):
         parts, types = _join_types(parts, settings.max_tokens, Path(scratch))
-        vocabulary = build_vocabulary(types, settings, corpus)
+        vocabulary = build_vocabulary(types, settings, corpus, by_parser=bool(parser))
         (folder / "words.txt").write_bytes(vocabulary.words)
         (folder / "rare.txt").write_bytes(vocabulary.rare)
         np.save(folder / "counts.npy", vocabulary.counts)

@@ -75,7 +75,10 @@ def lookup_forms(
         # before simplemma's guess. For a verb the table comes first: the lemma `saw` is a noun's.
         verbs = [VERB_LEMMAS[form] for form in forms if language == "en" and form in VERB_LEMMAS]
         known = [*verbs, *forms] if verb or typed.endswith("(to)") else [*forms, *verbs]
-        forms = [*known, *_guessed_lemmas(forms, lowercase, language)]
+        guesses = _guessed_lemmas(forms, lowercase, language)
+        # spaCy takes the `s` off every word but a name, so its lemma `dogs` is from titles.
+        is_plural = normalising.get("plurals_are_names") and bare.islower() and bare.endswith("s")
+        forms = [*guesses, *known] if is_plural else [*known, *guesses]
     return list(dict.fromkeys(forms))
 
 

@@ -9,6 +9,9 @@ from lexprobe.corpus.parsing_plan import BATCH_WORDS, check_installed
 from lexprobe.corpus.pipeline import BYTES_PER_WORKER, Analysis, load_pipeline
 from lexprobe.corpus.processes import in_processes
 from lexprobe.corpus.readers.tagged import is_word
+from lexprobe.runtime.errors import UserError
+
+MAX_TEXT_CHARACTERS = 100_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Parse:
 def parse_texts(texts: Sequence[str], pipeline: str, *, threads: int) -> list[Parse]:
     """One for each text, from a spaCy pipeline's name or folder."""
     check_installed(pipeline)
+    if len(longest := max(texts, key=len, default="")) > MAX_TEXT_CHARACTERS:
+        raise UserError(
+            f"The text that starts {longest[:40]!r} is over the limit of {MAX_TEXT_CHARACTERS:,} "
+            "characters for parsing. Split it."
+        )
     workers = max(1, min(threads, sum(map(len, texts)) // BYTES_PER_WORKER))
     batches = in_processes(partial(_parse_batch, pipeline), _batches(texts), workers)
     return [parse for batch in batches for parse in batch]
@@ -46,7 +54,10 @@ def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _parse_batch(pipeline: str, texts: list[str]) -> list[Parse]:
-    return list(map(_parse, load_pipeline(pipeline).analyse(texts)))
+    analyses = load_pipeline(pipeline).analyse(texts)
+    if not all(word.relation for analysis in analyses for word in analysis.words):
+        raise UserError(f"The pipeline '{pipeline}' has no parser. Use one such as en_core_web_sm.")
+    return list(map(_parse, analyses))
 
 
 def _parse(analysis: Analysis) -> Parse:

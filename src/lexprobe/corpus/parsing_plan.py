@@ -5,7 +5,6 @@ from pathlib import Path
 
 from lexprobe.corpus.pieces import Shard
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.extras import needing_extra
 from lexprobe.study.settings import Settings
 
 BATCH_WORDS = 1_000  # what a network computes for so many stays in the processor's cache
@@ -38,9 +37,12 @@ def pipeline_folder(pipeline: str) -> Path | None:
 
 def check_installed(pipeline: str) -> None:
     """Refuse a pipeline that cannot be loaded here, without the seconds that loading takes."""
-    with needing_extra("spacy"):
-        if find_spec("spacy") is None:
-            raise ModuleNotFoundError(name="spacy")
+    if find_spec("spacy") is None:
+        download = "" if pipeline_folder(pipeline) else f" && python -m spacy download {pipeline}"
+        raise UserError(
+            "Parsing needs spaCy, which is not installed. In lexprobe's source folder, run: "
+            f"pip install '.[spacy]'{download}"
+        )
     package = find_spec(pipeline) if pipeline.isidentifier() else None
     is_package = package and package.origin and Path(package.origin).with_name("meta.json").exists()
     if not (is_package or pipeline_folder(pipeline)):

@@ -26,7 +26,9 @@ class Vocabulary:
     normalising: dict[str, Any]
 
 
-def build_vocabulary(types: TypeTable, settings: VocabularySettings, corpus: str) -> Vocabulary:
+def build_vocabulary(
+    types: TypeTable, settings: VocabularySettings, corpus: str, *, by_parser: bool
+) -> Vocabulary:
     words, word_of_type = _fold(types, settings)
     normalising: dict[str, Any] = {
         "lowercase": settings.lowercase,
@@ -35,6 +37,8 @@ def build_vocabulary(types: TypeTable, settings: VocabularySettings, corpus: str
     }
     if settings.form == "lemma":
         normalising["lemmas"] = "corpus" if GIVEN_LEMMA in words.lines() else "simplemma"
+        if by_parser:
+            normalising["plurals_are_names"] = settings.language == "en"
         words, lemma_of_word = _lemmatise(words, settings)
         word_of_type = lemma_of_word[word_of_type]
 

@@ -1,5 +1,6 @@
 """CoNLL-U: its syntactic words or their lemmas, their tags and parses, a sentence as a line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -13,6 +14,7 @@ from lexprobe.corpus.source import BadText, Source
 MAX_SENTENCE_WORDS = 100_000
 
 _N_FIELDS = 10
+_PARSER = re.compile(rb"# parser = (.*)")  # as `annotate` opens its files
 _TAG_NUMBERS = {name.encode(): number for number, name in enumerate(TAGS)}
 _TAG_NUMBERS[b"CONJ"] = TAGS.index("CCONJ")  # its name in UD version 1
 # With a mark on both sides, two line ends never make a blank line.
@@ -24,6 +26,8 @@ class _BadWord(Exception):
 
 
 def read(source: Source) -> Iterator[bytes]:
+    if source.shard.runs_on and (parser := _PARSER.match(source.head)):
+        source.notes["parser"] = parser[1].decode()
     rows: list[list[bytes]] = []
     lines: list[bytes] = []  # from the sentence's first word on
     for block in chain(source.whole_lines(), [None]):

@@ -56,7 +56,7 @@ class CorpusJobs(Jobs):
     def prepare(self, *, on_cluster: bool) -> None:
         for name, text in self._texts.items():
             is_parsed = all(Path(file).exists() for file in self._parsed_files(text))
-            if not (is_parsed or getattr(self.common, "in_conda", False)):
+            if not (is_parsed or self.common.in_conda):
                 with blaming(f"corpora.{name}"):
                     check_installed(self._parsings[text][0].pipeline)
 

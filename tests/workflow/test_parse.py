@@ -1,0 +1,81 @@
+import pytest
+from support.studies import REPOSITORY, jobs_in, save, snakemake
+
+from lexprobe.corpus import plan
+from lexprobe.corpus.store import TokenStore
+from lexprobe.study.study import Study
+from lexprobe.workflow.digest import PACKAGE, Code
+from lexprobe.workflow.jobs.base import Common
+from lexprobe.workflow.jobs.corpus import CorpusJobs
+
+MODELS = {"ppmi": {"kind": "count", "dim": 2}}
+
+
+def jobs_of(tmp_path, **corpora):
+    study = Study.model_validate({"name": "a", "corpora": corpora, "models": MODELS})
+    return CorpusJobs(Common(study, REPOSITORY / "scripts", tmp_path / "memo", str, 1))
+
+
+def parsing_of(jobs, corpus):
+    """What decides whether each of the corpus's `annotate` jobs runs again."""
+    found = {}
+    for file in jobs.tokenise(corpus, "0").inputs["parsed"]:
+        text, name = file.split("/")[-2:]
+        job = jobs.annotate(text, name.split(".")[0])
+        found[file] = job.settings_json(), job.depends
+    return found
+
+
+def test_only_what_changes_the_parses_parses_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "PARSING_JOB_WORDS", 100)
+    (tmp_path / "a.txt").write_text("words " * 1000)
+    base = {"path": str(tmp_path / "a.txt"), "annotate": "model", "max_tokens": 250}
+    before = parsing_of(jobs_of(tmp_path, a=base), "a")
+    assert len(before) == 3
+
+    other = base | {"form": "lemma", "lowercase": False, "min_count": 9, "boundary": "sentence"}
+    assert parsing_of(jobs_of(tmp_path, renamed=other), "renamed") == before
+    both = jobs_of(tmp_path, a=base, longer=base | {"max_tokens": 700})
+    longer = parsing_of(both, "longer")
+    assert [longer[file] == job for file, job in before.items()] == [True, True, False]
+    assert (len(longer), [*parsing_of(both, "a")]) == (7, [*before])
+    assert both.has("a", "parse")
+
+    (tmp_path / "a.txt").write_text("other " * 1000)
+    after = parsing_of(jobs_of(tmp_path, a=base), "a")
+    assert not any(after[file] == job for file, job in before.items())
+
+
+def test_parsing_depends_on_little_code(tmp_path):
+    scripts = [REPOSITORY / "scripts" / name for name in ("extract.py", "annotate.py")]
+    files = {file for script in scripts for file in Code(tmp_path).closure(script)}
+    apart = ["data/catalogue", "study/corpora", "corpus/dependencies", "corpus/scan"]
+    assert PACKAGE / "corpus/pipeline.py" in files
+    assert files.isdisjoint(PACKAGE / f"{module}.py" for module in apart)
+
+
+def test_a_plain_study_reads_no_further_than_max_tokens(tmp_path):
+    with (tmp_path / "a.txt").open("w") as file:
+        file.truncate(2 * plan.SHARD_BYTES)
+    corpus = {"path": str(tmp_path / "a.txt")}
+    jobs = jobs_of(tmp_path, whole=corpus, start=corpus | {"max_tokens": 99})
+    assert [shard.enough for shard in jobs.inputs.shards["whole"]] == [None, None]
+    assert [shard.enough for shard in jobs.inputs.shards["start"]] == [99]
+    assert not jobs.has("start", "tags")
+
+
+@pytest.mark.slow
+def test_a_study_parses_once_for_raw_words_and_lemmas(tmp_path):
+    pytest.importorskip("en_core_web_sm", reason="needs spaCy's model: run `make test-pretrained`")
+    (tmp_path / "a.txt").write_text("The dogs bite the postman.\n\n" * 20)
+    corpus = {"path": "a.txt", "annotate": "en_core_web_sm"}
+    corpora = {"raw": corpus, "lemma": corpus | {"form": "lemma"}}
+    save(tmp_path, {"name": "a", "corpora": corpora, "models": MODELS})
+    stores = [f"results/a/tokens/{name}" for name in corpora]
+    jobs = jobs_in(snakemake(tmp_path, *stores, "--cores", "1"))
+    assert sum(job.startswith("annotate/") for job in jobs) == 1
+    assert {"dog", "bite"} <= set(TokenStore.open(tmp_path / stores[1]).words)
+
+    corpus["min_count"] = 2
+    save(tmp_path, {"name": "a", "corpora": corpora, "models": MODELS})
+    assert jobs_in(snakemake(tmp_path, *stores, "--cores", "1", "--dry-run")) == {"merge/raw"}
