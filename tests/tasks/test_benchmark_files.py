@@ -76,6 +76,12 @@ def test_a_header_in_another_language_is_no_item(tmp_path):
         assert (items.kind, len(items)) == (kind, len(TABLES[kind]) - 1)
 
 
+def test_a_label_is_one_label_in_any_case_and_unicode_form(tmp_path):
+    rows = [["a", "Café"], ["b", "cafe\u0301."], ["c", "bar"], ["d", "BAR"], ["e", "bar"]]
+    items = items_of(write_rows(tmp_path / "words.tsv", [["word", "category"], *rows]))
+    assert items.columns["categories"] == [[0], [0], [1], [1], [1]]
+
+
 def test_several_columns_of_numbers_need_a_choice(tmp_path):
     path = write_rows(tmp_path / "pairs.tsv", [["a-n", "b-v", 1, 5], ["c-n", "d-j", 2, 6]])
     with pytest.raises(UserError, match=r"columns: \{score: NUMBER\}"):
@@ -88,6 +94,7 @@ def test_several_columns_of_numbers_need_a_choice(tmp_path):
     ("text", "message"),
     [
         ("a,b,1\nc,d,high\ne,f,3\n", "line 2, column 'column 3': 'high' is not a number"),
+        ("a,b,#DIV/0!\nc,d,2\ne,f,3\n", "line 1"),
         ("a,b,1x\nc,d,2\ne,f,3\n", "line 1"),
         ("a,b,1\nc,,2\ne,f,3\n", "line 2 has nothing in column 2"),
         ("a b 1\nice cream cake 2\ne f 3\n", "line 2 has 4 cells"),
@@ -139,6 +146,7 @@ def test_questions_and_answers_must_agree(tmp_path, questions, answers, message)
         "big,small,large,b\ncold,icy,hot,a\n",
         "big,small,large,2\ncold,icy,hot,1\n",
         "big,small,large,large\ncold,icy,hot,icy\n",
+        "answer,b,a,target\nb,large,small,big\na,hot,icy,cold\n",
         "word,synonym,distractor 1\nbig,large,small\ncold,icy,hot\n",
     ],
 )

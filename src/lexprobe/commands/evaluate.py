@@ -40,13 +40,11 @@ def evaluate(
         words = {word for _, items, *_ in benchmarks for word in items.words}
         wanted = {form for word in words for form in lookup_forms(word, None)}
     space, threads = open_space(vectors, wanted, unpickle=unpickle), threads or available_threads()
-    rows = [
-        row
-        for name, *given in benchmarks
-        for row in evaluate_space(
-            space, *given, space_name=_name(vectors), name=name, threads=threads
+    rows = []
+    for name, items, settings, analysis in benchmarks:
+        rows += evaluate_space(
+            space, items, settings, analysis, space_name=_name(vectors), name=name, threads=threads
         )
-    ]
     if not any(row["n_covered"] for row in rows):
         examples = ", ".join(benchmarks[0][1].words[:3])
         raise UserError(
@@ -69,8 +67,12 @@ def _benchmarks(
     given = [source_of(source, "benchmark") for source in sources]
     stems = [one.get("dataset") or Path(one["path"]).stem for one in given]
     for source, own, stem in zip(sources, given, stems, strict=True):
-        sections = {"benchmark": (BenchmarkSettings, own), "analysis": (AnalysisSettings, {})}
-        settings, analysis = settle(sections, changes, unused, settable=["kind"])
+        settings, analysis = settle(
+            {"benchmark": (BenchmarkSettings, own), "analysis": (AnalysisSettings, {})},
+            changes,
+            unused,
+            settable=["kind"],
+        )
         kinds = [settings.kind]
         if settings.dataset:
             kinds = kinds if settings.kind else list(catalogued_kinds(settings.dataset))

@@ -16,7 +16,8 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 
 MAX_ROWS_ABOVE_ITEMS = 30
 _ROWS_FOR_SHAPE = 500
-_LIKE_A_NUMBER = re.compile(r"[-+−]?[.,]?\d")
+# A mistake in the first item's number must not make a header of it.
+_LIKE_A_NUMBER = re.compile(r"[-+−]?([.,]?\d|inf(inity)?$)|.*\d[.,]\d|#.*[!?]$", re.IGNORECASE)
 
 
 def read_sheet(path: Path, settings: BenchmarkSettings, *, quoted: bool | None = True) -> Sheet:

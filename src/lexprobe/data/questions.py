@@ -107,7 +107,9 @@ def read_question_table(path: Path, settings: BenchmarkSettings) -> list[Questio
             "Give a header such as `target,a,b,c,d,answer`, or set "
             f"{hint('columns', '{answer: 2}')}."
         )
-    others = [column for column in others if _CHOICE_NAME.fullmatch(column.key)] or others
+    if named := [column for column in others if _CHOICE_NAME.fullmatch(column.key)]:
+        # The answer `b` is the column called b, wherever it stands.
+        others = sorted(named, key=lambda column: (len(column.key), column.key))
     columns |= {f"choice {number}": column for number, column in enumerate(others, 1)}
     records = complete_records(table, settings, parts, columns)
     targets, answers = records.words("target"), records.words("answer")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -60,6 +61,11 @@ class Records:
 
     def words(self, part: str) -> list[str]:
         return plain_words(self.table, self.columns[part])
+
+    def labels(self, part: str) -> list[str]:
+        """In one spelling, so that `Animal.` and `animal` are one label."""
+        cells = self.columns[part].cells
+        return [unicodedata.normalize("NFKC", cell).lower().rstrip(".") for cell in cells]
 
     def numbers(self, part: str) -> list[float]:
         """NaN where an optional part is missing."""
@@ -163,7 +169,7 @@ def complete_records(
 
 def plain_words(table: Table, column: Column) -> list[str]:
     """Without what a whole column has in common: capitals, or tags such as that of `berry-n`."""
-    words = list(column.cells)
+    words = [unicodedata.normalize("NFC", cell) for cell in column.cells]
     for row, word in enumerate(words):
         check_word(table, row, word)
     if 2 * sum(_TAG.search(word) is not None for word in words) > len(words):

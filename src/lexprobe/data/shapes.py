@@ -52,7 +52,8 @@ def _by_shape(table: Table) -> str | None:
         return "categorisation"
     if len(texts) in (3, 4) and any({*column.cells} <= BLESS_RELATIONS for column in texts):
         return "relations"
-    return "analogy" if len(texts) == 4 and max(sizes) < 2 * min(sizes) else None
+    is_bare = len(texts) == 4 and not any(column.name for column in texts)
+    return "analogy" if is_bare and max(sizes) < 2 * min(sizes) else None
 
 
 def _has_phrases(column: Column) -> bool:

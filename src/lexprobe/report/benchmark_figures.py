@@ -1,5 +1,6 @@
 """Two figures of benchmarks: every space on each, and each one's sections or relations."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def _overview(overall: pd.DataFrame) -> Figure:
     for at, (name, own) in enumerate(panels):
         band, column = divmod(at, per_band)
         axes = _panel(figure, column * (width + _GAP), band * (height + _BAND_GAP), width, height)
-        _label(axes, spaces, str(name), own, show_rows=column == 0)
+        _label(axes, _brief(spaces), str(name), own, show_rows=column == 0)
         rows = own.set_index("space").reindex(spaces)
         is_best = rows.index.isin(best_first(own)["space"][:1])
         is_apart = rows["compared"].eq(False).to_numpy()
@@ -83,6 +84,14 @@ def _subsets(rows: pd.DataFrame) -> Figure:
     return figure
 
 
+def _brief(spaces: list[str]) -> list[str]:
+    """Long names of a sweep's spaces keep their values alone: `grid, linked, ppmi, 0.5`."""
+    if max(map(len, spaces)) <= canvas.MAX_LABEL:
+        return spaces
+    brief = [re.sub(r"~\w+=", ", ", space) for space in spaces]
+    return brief if len(set(brief)) == len(spaces) else spaces
+
+
 def _page(width: float, height: float) -> Figure:
     figure, whole = canvas.plotting_area(width, height)
     whole.remove()
@@ -101,15 +110,17 @@ def _label(
 ) -> None:
     first = scores.sort_values("compared", ascending=False, kind="stable").iloc[0]
     title = canvas.shorten([name])[0]
-    too_wide = canvas.widest([title]) / (axes.bbox.width * canvas.POINTS_PER_INCH / canvas.DPI)
+    width = axes.bbox.width * canvas.POINTS_PER_INCH / canvas.DPI
+    too_wide = canvas.widest([title]) / width
     axes.set_title(title, size=canvas.FONT_SIZE / max(1, too_wide), pad=3)
     measure = ", ".join(filter(None, [first["metric"], first["method"]]))
     axes.set_xlabel(f"{measure}\n{first['n_used']:,} of {first['n_total']:,}", color=MUTED)
     axes.set_ylim(len(rows) - 0.25, -0.75)
-    axes.set_yticks(*([range(len(rows)), canvas.shorten(rows)] if show_rows else [[]]))
+    labels = canvas.shorten(rows) if show_rows else []
+    axes.set_yticks(range(len(labels)), labels)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    axes.xaxis.set_major_locator(MaxNLocator(3))
+    axes.xaxis.set_major_locator(MaxNLocator(max(3, round(width / 40))))
     axes.hlines(
         range(len(rows)), 0, 1, RULE, lw=0.4, transform=axes.get_yaxis_transform(), zorder=0
     )

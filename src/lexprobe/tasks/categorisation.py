@@ -37,7 +37,7 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     is_told = settings.columns or any(part.column_in(table) for part in parts)
     if not is_told and len({*records.text(word)}) < len({*records.text(category)}):
         word, category = category, word
-    codes = numbered(map(str.casefold, records.text(category)))
+    codes = numbered(records.labels(category))
     categories: dict[str, set[int]] = {}
     for member, code in zip(records.words(word), codes, strict=True):
         categories.setdefault(member, set()).add(code)

@@ -23,7 +23,7 @@ class Outcomes:
     def of(cls, values: Floats) -> "Outcomes":
         """An item with any NaN is not covered."""
         values = np.asarray(values, np.float64)
-        return cls(values, ~np.isnan(values).any(axis=tuple(range(1, values.ndim))))
+        return cls(values, ~np.asarray(np.isnan(values).any(axis=tuple(range(1, values.ndim)))))
 
     @classmethod
     def spread(cls, values: Floats, covered: Bools) -> "Outcomes":

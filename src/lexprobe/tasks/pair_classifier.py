@@ -57,7 +57,7 @@ def classify_held_out(
                 products = terms.T @ terms
                 for fold in set(range(N_FOLDS)) - set(divmod(group, N_FOLDS)):
                     sums[fold] += products
-        for fold in np.flatnonzero(sums[:, 0, 0]):
+        for fold in np.flatnonzero(sums[:, 0, 0]).tolist():
             fits = [_ridge(sums[fold], n_used, width) for n_used in (width, 1 + dim)]
             for rows in _in_parts(pair_folds[:, 0] == fold):
                 tested = features(rows).astype(np.float64)

@@ -50,9 +50,7 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     columns: dict[str, list[Any]] = {name: or_none(records.numbers(name)) for name in effects}
     relations = None
     if "relation" in records:
-        relations = [
-            _SPELLINGS.get(name, name) for name in map(str.lower, records.text("relation"))
-        ]
+        relations = [_SPELLINGS.get(name, name) for name in records.labels("relation")]
     return Items(
         {**words, **columns},
         [word for word in distinct(*words.values()) if word],

@@ -34,9 +34,9 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     concepts, relata, labels = (
         records.words("concept"),
         records.words("relatum"),
-        records.text("relation"),
+        records.labels("relation"),
     )
-    relations = ["random" if label in _RANDOM else label for label in map(str.lower, labels)]
+    relations = ["random" if label in _RANDOM else label for label in labels]
     names = sorted(set(relations))
     if not 2 <= len(names) <= MAX_RELATIONS or len(set(concepts)) < 2:
         raise UserError(

@@ -40,7 +40,7 @@ class Sample:
     def total(self, values: ArrayLike) -> Draws:
         units, resamples = self._units
         sums = np.bincount(units, np.asarray(values, np.float64), len(resamples.counts))
-        return resamples.totals(sums.astype(np.float64), np.zeros(len(sums), np.int64), 1)[0]
+        return resamples.totals(sums.astype(np.float64), np.zeros(len(sums), np.int64), 1).ravel()
 
     def mean(self, values: ArrayLike) -> Draws:
         return ratio(self.total(values), self._size)

@@ -20,7 +20,7 @@ from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.study.study import Study
 from lexprobe.tasks.kind import kind_named
 
-MAX_NAMED = 4
+MAX_NAMED = 3
 _OVERVIEW = (
     "Each space's main score on each benchmark, with its interval, in order of mean rank. The best "
     "is orange, and the dashed line is chance. Below each panel are the items that the spaces "
@@ -103,7 +103,7 @@ def _best(ranked: pd.DataFrame) -> str:
     text = (
         f"{best['space']} {'does best, with' if len(ranked) > 1 else 'has'} {measure} {score} on "
         f"{best['n_used']:,} of {counted(best['n_total'], 'item')}; chance is "
-        f"{number(best['chance'])}."
+        f"{best['chance']:.3g}."
     )
     if n_weak := int((ranked["low"] <= ranked["chance"]).sum()):
         whose = f"The intervals of {n_weak} spaces reach" if n_weak > 1 else "One interval reaches"
@@ -162,9 +162,7 @@ def _lecture(rows: pd.DataFrame) -> Iterator[str]:
 
 
 def _some(names: list[str]) -> str:
-    if len(names) <= MAX_NAMED:
-        return listed(names)
-    return listed([*names[: MAX_NAMED - 1], f"{len(names) - MAX_NAMED + 1} others"])
+    return listed(names if len(names) <= MAX_NAMED else [names[0], f"{len(names) - 1} others"])
 
 
 def _listings(
