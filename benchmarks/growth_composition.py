@@ -13,7 +13,7 @@ from lexprobe.compose.phrase_types import ADJECTIVE_NOUN, SUBJECT_VERB_OBJECT
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.train import train_space
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.study.composition import AdditiveSettings, LexicalFunctionSettings
+from lexprobe.study.composition import AdditiveSettings, FittedSettings, LexicalFunctionSettings
 from lexprobe.study.models import CountSettings
 from lexprobe.tasks.acceptability import measures
 from lexprobe.tasks.held_out import ranks
@@ -31,7 +31,7 @@ def observing(model):
         space = Space.load(out)
         space = replace(space, meta={**space.meta, "model": model or space.meta["model"]})
         return f"{scale / 10:g}M tokens", lambda: observe_phrases(
-            store, space, min_count=3, threads=1
+            store, space, FittedSettings(), threads=1
         )
 
     return stage

@@ -27,7 +27,7 @@ rule observe_phrases:
         stage.message
     shell:
         'python "$SCRIPTS"/observe_phrases.py --store {input.store:q} --space {input.space:q}'
-        " --counts {input.counts:q} --min-count {params.settings:q} --out {output:q}"
+        " --counts {input.counts:q} --least {params.settings:q} --out {output:q}"
         " --threads {threads} --log {log:q}"
 
 

@@ -6,14 +6,15 @@ from lexprobe.compose.observe import observe_phrases
 from lexprobe.compose.observed import save_observed
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.space import Space
+from lexprobe.study.composition import FittedSettings
 from lexprobe.workflow.job import run
 
 
 def main(
-    store: Path, space: Path, counts: list[Path], min_count: int, out: Path, threads: int
+    store: Path, space: Path, counts: list[Path], least: FittedSettings, out: Path, threads: int
 ) -> None:
     tokens, vectors = TokenStore.open(store), Space.load(space)
-    observed = observe_phrases(tokens, vectors, min_count=min_count, counts=counts, threads=threads)
+    observed = observe_phrases(tokens, vectors, least, counts=counts, threads=threads)
     save_observed(out, observed, vectors)
 
 

@@ -13,6 +13,7 @@ from lexprobe.corpus.build import build_store
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.counting import count_occurrences
 from lexprobe.spaces.train import train_space
+from lexprobe.study.composition import FittedSettings
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import CountSettings
 
@@ -57,12 +58,15 @@ def test_each_type_is_found_by_its_relation_and_word_classes(tmp_path):
 def test_a_phrase_lies_near_the_noun_whose_topic_it_has(trained, model):
     store, space = trained
     space = replace(space, meta={**space.meta, "model": model or space.meta["model"]})
-    one, two = (observe_phrases(store, space, min_count=5, threads=n) for n in (1, 2))
+    one, two = (
+        observe_phrases(store, space, FittedSettings(min_count=5), threads=n) for n in (1, 2)
+    )
     assert all(one[name].vectors.tobytes() == two[name].vectors.tobytes() for name in TYPES)
 
     seen = one["adjective_noun"]
     assert len(seen) > 50
     assert seen.counts.min() >= 5
+    assert one["subject_verb_object"].counts.min() == 1
     nouns = [space.rows[noun(n)] for n in range(24)]
     nearest = (unit(seen.vectors) @ unit(space.vectors[nouns]).T).argmax(axis=1)
     own = np.array([nouns.index(row) for row in seen.words[:, 1]])
@@ -81,5 +85,6 @@ def test_induction_gives_a_word_back_from_half_of_its_occurrences(trained):
 
 
 def test_a_corpus_without_frequent_phrases_has_none(trained):
-    observed = observe_phrases(*trained, min_count=10**6, threads=1)
+    least = FittedSettings(min_count=10**6, min_clause_count=10**6)
+    observed = observe_phrases(*trained, least, threads=1)
     assert [len(examples) for examples in observed.values()] == [0] * len(TYPES)

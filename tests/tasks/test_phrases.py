@@ -14,7 +14,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.spaces.train import train_space
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.study.composition import LexicalFunctionSettings, WeightedSettings
+from lexprobe.study.composition import FittedSettings, LexicalFunctionSettings, WeightedSettings
 from lexprobe.study.models import CountSettings
 from lexprobe.tasks.composed import score_composed
 from lexprobe.tasks.evaluate import evaluate
@@ -41,7 +41,7 @@ def corpus(tmp_path_factory):
     folder = tmp_path_factory.mktemp("phrases")
     store = parsed_store(folder)
     space = train_space(store, CountSettings(dim=12, window=5), folder / "space", threads=1)
-    return store, space, observe_phrases(store, space, min_count=3, threads=1)
+    return store, space, observe_phrases(store, space, FittedSettings(), threads=1)
 
 
 def drawn(store, kind):

@@ -88,7 +88,8 @@ class Composer:
     def _fit(self, phrase_type: PhraseType, seen: Examples | None) -> Fit:
         if seen is None or not is_fitted(model := self.model):
             return Fit(0)
-        if not (examples := seen.for_training(model.min_count, self._withheld)):
+        least = model.min_clause_count if phrase_type.is_clause else model.min_count
+        if not (examples := seen.for_training(least, self._withheld)):
             return Fit(0)
         if isinstance(model, WeightedSettings):
             sample = examples.sample()

@@ -14,7 +14,7 @@ from lexprobe.runtime.progress import log
 from lexprobe.spaces.counting import count_occurrences
 from lexprobe.spaces.fold_in import fold_in
 from lexprobe.spaces.space import Space
-from lexprobe.study.composition import MAX_PHRASES
+from lexprobe.study.composition import MAX_PHRASES, FittedSettings
 from lexprobe.study.load import validate
 from lexprobe.study.models import CountSettings, ModelSettings
 
@@ -22,9 +22,14 @@ _WIDEST = max(one.n_words for one in TYPES.values())
 
 
 def observe_phrases(
-    store: TokenStore, space: Space, *, min_count: int, counts: Sequence[Path] = (), threads: int
+    store: TokenStore,
+    space: Space,
+    least: FittedSettings,
+    *,
+    counts: Sequence[Path] = (),
+    threads: int,
 ) -> Observed:
-    """The vector of each phrase seen `min_count` times, in a space that was trained on `store`.
+    """The vector of each phrase seen as often as `least` asks, in a space trained on `store`.
 
     `counts` are the folders of the counts that the space was trained on, if they are at hand.
     """
@@ -32,6 +37,7 @@ def observe_phrases(
     n_rows = 0
     for name, phrase_type in TYPES.items():
         seen = find_phrases(store, phrase_type)
+        min_count = least.min_clause_count if phrase_type.is_clause else least.min_count
         n_kept = min(MAX_PHRASES, int(np.count_nonzero(seen.counts >= min_count)))
         found[name] = seen.words[:n_kept], seen.counts[:n_kept], slice(n_rows, n_rows + n_kept)
         own = seen.phrases < n_kept

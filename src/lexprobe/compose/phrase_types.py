@@ -15,6 +15,10 @@ class PhraseType:
     functor: int
 
     @property
+    def is_clause(self) -> bool:
+        return self in (SUBJECT_VERB, SUBJECT_VERB_OBJECT)
+
+    @property
     def arguments(self) -> list[int]:
         return [place for place in range(self.n_words) if place != self.functor]
 

@@ -25,6 +25,8 @@ class MultiplicativeSettings(Settings):
 class FittedSettings(Settings):
     min_count: int = Field(3, ge=1)
     """Only phrases that the corpus holds this often are fitted to."""
+    min_clause_count: int = Field(1, ge=1)
+    """The same for phrases with a subject, which seldom recur."""
 
 
 class WeightedSettings(FittedSettings):

@@ -3,6 +3,7 @@
 from lexprobe.report.prose.phrases import values
 from lexprobe.study.composition import (
     AdditiveSettings,
+    FittedSettings,
     LexicalFunctionSettings,
     WeightedSettings,
     is_fitted,
@@ -30,6 +31,11 @@ def uses_observed_phrases(study: Study) -> bool:
     return is_held_out or any(map(is_fitted, study.composition.values()))
 
 
+def _examples(model: FittedSettings) -> str:
+    least = f"{model.min_count} ({model.min_clause_count} for those with a subject)"
+    return f"phrases with a count of at least {least}"
+
+
 def methods(study: Study) -> list[str]:
     found = [
         "Phrases were composed by adding and by multiplying their words' vectors (Mitchell & "
@@ -51,14 +57,14 @@ def methods(study: Study) -> list[str]:
         elif isinstance(model, WeightedSettings):
             found.append(
                 f"The model {name} weighted the words of each type of phrase by least squares, "
-                f"on phrases seen at least {model.min_count} times."
+                f"on {_examples(model)}."
             )
         elif isinstance(model, LexicalFunctionSettings):
             penalty = f"of {model.penalty:g}" if model.penalty else "chosen by leave-one-out error"
             found.append(
                 f"The model {name} learnt a matrix for each adjective, modifying noun and verb "
                 "(Baroni & Zamparelli, 2010), in two steps for transitive verbs (Grefenstette et "
-                f"al., 2013), by ridge regression on phrases seen at least {model.min_count} "
-                f"times, with a penalty {penalty} that drew it towards {_PRIORS[model.prior]}."
+                f"al., 2013), by ridge regression on {_examples(model)}, with a penalty "
+                f"{penalty} that drew it towards {_PRIORS[model.prior]}."
             )
     return found

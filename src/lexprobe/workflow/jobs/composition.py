@@ -7,6 +7,7 @@ from lexprobe.study.composition import (
     MAX_PHRASES,
     PHRASE_KINDS,
     STANDING,
+    FittedSettings,
     PhraseModel,
     is_fitted,
 )
@@ -41,7 +42,7 @@ class CompositionJobs(Jobs):
             for name, model in self.study.composition.items()
             if isinstance(model, PhraseModel)
         }
-        self._fitted = {n: m.min_count for n, m in self._methods.items() if is_fitted(m)}
+        self._fitted = {n: m for n, m in self._methods.items() if is_fitted(m)}
         self._reasons = {space: self._lacks_phrases(space) for space in common.spaces}
         self._check()
         is_needed = bool(self._fitted or self._held_out)
@@ -65,6 +66,7 @@ class CompositionJobs(Jobs):
         folds_in = isinstance(settings, CountSettings) and settings.folds_in
         size, threads = self.size(corpus), self.threads(SOME_THREADS)
         training = resources.for_training(size, settings, threads)
+        fitted = self._fitted.values()
         phrases_mb = MAX_PHRASES * settings.dim * _BYTES_PER_PHRASE_NUMBER // 10**6
         return Job(
             {
@@ -72,7 +74,10 @@ class CompositionJobs(Jobs):
                 "space": self.paths.space.format(corpus=corpus, model=model),
                 "counts": self._models.counts(corpus, settings) if folds_in else [],
             },
-            min([*self._fitted.values(), HELD_OUT_COUNT]),
+            FittedSettings(
+                min_count=min([HELD_OUT_COUNT, *(one.min_count for one in fitted)]),
+                min_clause_count=min([HELD_OUT_COUNT, *(one.min_clause_count for one in fitted)]),
+            ),
             [self.code("observe_phrases")],
             Request(training.mem_mb + phrases_mb, max(training.minutes, LARGE.minutes)),
             threads,
