@@ -73,7 +73,7 @@ def test_a_missing_extra_gives_its_command(tmp_path, monkeypatch, module, settin
         space_from_images(images, tmp_path / "out", threads=1)
 
 
-@pytest.mark.slow
+@pytest.mark.extras
 class TestSift:
     @pytest.fixture(autouse=True)
     def cv2(self):
@@ -121,7 +121,7 @@ class TestSift:
         assert right.mean() > 0.1  # chance is 0.01
 
 
-@pytest.mark.slow
+@pytest.mark.extras
 @pytest.mark.parametrize("kind", ["ViT", "ResNet"])
 def test_an_encoder_gives_the_mean_of_its_own_pooled_states(tmp_path, kind):
     torch, transformers = map(pytest.importorskip, ["torch", "transformers"])

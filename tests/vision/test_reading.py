@@ -161,7 +161,7 @@ def test_an_image_past_the_pixel_limit_is_not_decoded(monkeypatch):
         decode(encoded(speckled((0, 0, 0), 1))[:100], 16)
 
 
-@pytest.mark.slow
+@pytest.mark.extras
 def test_svg_is_drawn_at_the_size_asked_for():
     pytest.importorskip("resvg_py")
     svg = b"""<svg xmlns="http://www.w3.org/2000/svg" width="9000mm" height="4500mm"
