@@ -53,7 +53,8 @@ rule annotate:
         stage.message
     shell:
         'python "$SCRIPTS"/annotate.py --passages {input.passages:q} --out {output:q}'
-        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+        " --code {params.depends:q} --threads {threads} --log {log:q}"
+        " --settings - <<< {params.settings:q}"
 
 
 stage = session.stage(plan.corpus.tokenise)

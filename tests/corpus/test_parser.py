@@ -95,3 +95,32 @@ def test_a_folder_without_tagger_or_parser_gives_tokens_alone(tmp_path, spacy):
     assert (spelled(store), store.annotation) == ("do n't go #", None)
     with pytest.raises(UserError, match="has no parser"):
         parse_texts([DOG], str(tmp_path / "nlp"), threads=1)
+
+
+def test_unchanged_passages_are_not_parsed_again(tmp_path, monkeypatch):
+    loaded = []
+    monkeypatch.setattr(annotate, "load_pipeline", lambda n: loaded.append(n) or load_pipeline(n))
+    out, seen = tmp_path / "parsed/0.conllu.gz", []
+    for text, code in [("Dogs", "a"), ("Dogs", "a"), ("Cats", "a"), ("Cats", "b")]:
+        out.unlink(missing_ok=True)
+        passages = write(tmp_path / "passages/0", f"D{text}\n\n").parent
+        annotate.annotate_unless_kept(passages, Parsing(pipeline=MODEL), out, code, threads=1)
+        store = store_of(tmp_path, out.parent)
+        seen.append((len(loaded), *store.words))
+    assert seen == [(1, "dogs"), (1, "dogs"), (2, "cats"), (3, "cats")]
+    assert store.meta["parser"].startswith(MODEL)
+
+
+def test_converted_parses_agree_with_a_treebank_made_in_universal_dependencies(real_data):
+    """Unconverted, next to none of these arcs would be found."""
+    blocks = real_data("corpora/samples/en_ewt-ud-dev.conllu").read_text().split("\n\n")[:-1:4]
+    texts = [block.split("# text = ")[1].split("\n")[0] for block in blocks]
+    found = {name: [] for name in ("case", "obl", "cop", "cc", "obj")}
+    for block, parse in zip(blocks, parse_texts(texts, MODEL, threads=1), strict=True):
+        rows = {row[0]: row for row in (line.split("\t") for line in block.split("\n")[1:])}
+        heads = [parse.words[head] for head in parse.heads]
+        arcs = set(zip(parse.words, parse.relations, heads, strict=True))
+        for row in rows.values():
+            if row[0].isdigit() and row[7] in found:
+                found[row[7]].append((row[1], row[7], rows[row[6]][1]) in arcs)
+    assert all(sum(hits) > 0.6 * len(hits) > 50 for hits in found.values())

@@ -21,8 +21,8 @@ def parsing_of(jobs, corpus):
     found = {}
     for file in jobs.tokenise(corpus, "0").inputs["parsed"]:
         text, name = file.split("/")[-2:]
-        job = jobs.annotate(text, name.split(".")[0])
-        found[file] = job.settings_json(), job.depends
+        steps = jobs.extract(text), jobs.annotate(text, name.split(".")[0])
+        found[file] = [(job.settings_json(), job.depends) for job in steps]
     return found
 
 
@@ -36,20 +36,14 @@ def test_only_what_changes_the_parses_parses_again(tmp_path, monkeypatch):
     other = base | {"form": "lemma", "lowercase": False, "min_count": 9, "boundary": "sentence"}
     assert parsing_of(jobs_of(tmp_path, renamed=other), "renamed") == before
     both = jobs_of(tmp_path, a=base, longer=base | {"max_tokens": 700})
-    longer = parsing_of(both, "longer")
-    assert [longer[file] == job for file, job in before.items()] == [True, True, False]
-    assert (len(longer), [*parsing_of(both, "a")]) == (7, [*before])
+    assert (len(parsing_of(both, "longer")), [*parsing_of(both, "a")]) == (7, [*before])
     assert both.has("a", "parse")
-
-    (tmp_path / "a.txt").write_text("other " * 1000)
-    after = parsing_of(jobs_of(tmp_path, a=base), "a")
-    assert not any(after[file] == job for file, job in before.items())
+    assert not parsing_of(jobs_of(tmp_path, a=base | {"boundary": "line"}), "a").keys() & before
 
 
 def test_parsing_depends_on_little_code(tmp_path):
-    scripts = [REPOSITORY / "scripts" / name for name in ("extract.py", "annotate.py")]
-    files = {file for script in scripts for file in Code(tmp_path).closure(script)}
-    apart = ["data/catalogue", "study/corpora", "corpus/dependencies", "corpus/scan"]
+    files = set(Code(tmp_path).closure(REPOSITORY / "scripts/annotate.py"))
+    apart = ["data/catalogue", "study/corpora", "corpus/dependencies", "corpus/reading"]
     assert PACKAGE / "corpus/pipeline.py" in files
     assert files.isdisjoint(PACKAGE / f"{module}.py" for module in apart)
 
@@ -79,3 +73,7 @@ def test_a_study_parses_once_for_raw_words_and_lemmas(tmp_path):
     corpus["min_count"] = 2
     save(tmp_path, {"name": "a", "corpora": corpora, "models": MODELS})
     assert jobs_in(snakemake(tmp_path, *stores, "--cores", "1", "--dry-run")) == {"merge/raw"}
+
+    (tmp_path / "a.txt").write_text("The cats sleep.\n\n" * 20)
+    snakemake(tmp_path, stores[1], "--cores", "1")
+    assert TokenStore.open(tmp_path / stores[1]).words == ["the", "cat", "sleep"]

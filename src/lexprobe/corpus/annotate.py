@@ -1,12 +1,22 @@
 """From passages to CoNLL-U, in the pipeline's own labels."""
 
 import gzip
+import hashlib
+import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from lexprobe.corpus.parsing_plan import NEW_DOCUMENT, NEW_PARAGRAPH, RUNS_ON, Parsing
+from lexprobe.corpus.parsing_plan import (
+    NEW_DOCUMENT,
+    NEW_PARAGRAPH,
+    RUNS_ON,
+    Parsing,
+    installed_versions,
+    kept_folder,
+)
 from lexprobe.corpus.pipeline import BYTES_PER_WORKER, Analysis, load_pipeline
 from lexprobe.corpus.processes import in_processes
 from lexprobe.runtime.files import staged
@@ -18,12 +28,7 @@ _COMPRESSION = 3
 
 def annotate_passages(passages: Path, parsing: Parsing, out: Path, *, threads: int) -> None:
     """Write `out` as gzipped CoNLL-U. Its bytes do not depend on `threads`."""
-    numbers = sorted(int(file.name) for file in passages.glob("[0-9]*"))
-    files = [
-        passages / str(number)
-        for number in numbers
-        if parsing.first <= number and (parsing.stop is None or number < parsing.stop)
-    ]
+    files = _share(passages, parsing)
     n_bytes = sum(file.stat().st_size for file in files)
     progress = Progress("Parsing", n_bytes)
     workers = max(1, min(threads, n_bytes // BYTES_PER_WORKER))
@@ -36,6 +41,38 @@ def annotate_passages(passages: Path, parsing: Parsing, out: Path, *, threads: i
         for number, (title, text, size) in enumerate(results):
             file.write((text if number else f"# parser = {title}\n{text}").encode())
             progress.advance(size)
+
+
+def annotate_unless_kept(
+    passages: Path, parsing: Parsing, out: Path, code: str, *, threads: int
+) -> None:
+    """As `annotate_passages`, but passages that the same `code` last parsed are not parsed again.
+
+    Snakemake deletes `out` whenever the passages are extracted anew, though most stay the same. So
+    the file has a second name, which is a digest of all that it depends on.
+    """
+    digest = hashlib.sha256(f"{code} {installed_versions(parsing.pipeline)}".encode())
+    for file in _share(passages, parsing):
+        digest.update(file.read_bytes())
+    kept = kept_folder(out) / digest.hexdigest()
+    if kept.exists():
+        out.unlink(missing_ok=True)
+        out.hardlink_to(kept)
+        return
+    annotate_passages(passages, parsing, out, threads=threads)
+    shutil.rmtree(kept.parent, ignore_errors=True)
+    with suppress(OSError):  # a file system without links keeps nothing
+        kept.parent.mkdir()
+        kept.hardlink_to(out)
+
+
+def _share(passages: Path, parsing: Parsing) -> list[Path]:
+    numbers = sorted(int(file.name) for file in passages.glob("[0-9]*"))
+    return [
+        passages / str(number)
+        for number in numbers
+        if parsing.first <= number and (parsing.stop is None or number < parsing.stop)
+    ]
 
 
 def _batches(files: Iterable[Path]) -> Iterator[bytes]:

@@ -17,6 +17,7 @@ from lexprobe.corpus.scan import ENDS_DOCUMENT, renumber
 from lexprobe.corpus.store import FORMAT_VERSION, KIND
 from lexprobe.corpus.type_table import TypeTable
 from lexprobe.corpus.vocabulary import build_vocabulary
+from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Int32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_meta, stored_folder
@@ -41,7 +42,7 @@ def merge_shards(
     parts[-1].break_after = ENDS_DOCUMENT
 
     meta: dict[str, Any] = {"boundary": settings.boundary}
-    if parser := parts[0].notes.get("parser"):
+    if parser := shards[0][1]["parts"][0]["notes"].get("parser"):  # that of the first file
         meta["parser"] = parser
     with (
         stored_folder(out, KIND, FORMAT_VERSION, meta) as folder,
@@ -51,7 +52,7 @@ def merge_shards(
         vocabulary = build_vocabulary(types, settings, corpus, by_parser=bool(parser))
         (folder / "words.txt").write_bytes(vocabulary.words)
         (folder / "rare.txt").write_bytes(vocabulary.rare)
-        np.save(folder / "counts.npy", vocabulary.counts)
+        save_array(folder / "counts.npy", vocabulary.counts)
         offsets = create_ids(folder / "ids.npy", parts)
 
         def copy(place: int) -> None:

@@ -1,5 +1,6 @@
 """What the jobs that annotate a corpus are told, and what they need installed. Imports no NumPy."""
 
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -29,10 +30,22 @@ class Parsing(Settings):
     stop: int | None = None
 
 
+def kept_folder(parsed: Path) -> Path:
+    """Where a job's output outlives a rerun. Hidden, so that the parses can be read as a corpus."""
+    return parsed.with_name(f".{parsed.name}.kept")
+
+
 def pipeline_folder(pipeline: str) -> Path | None:
     """The folder that `pipeline` names, unless it is to be taken for a package."""
     folder = Path(pipeline).expanduser()
     return folder if (folder / "config.cfg").is_file() else None
+
+
+def installed_versions(pipeline: str) -> str:
+    """Changes with an upgrade of spaCy, or of a pipeline that is a package."""
+    check_installed(pipeline)
+    meta = _package_meta(pipeline)
+    return f"{version('spacy')} {pipeline} {meta.read_bytes() if meta else b''!r}"
 
 
 def check_installed(pipeline: str) -> None:
@@ -43,10 +56,14 @@ def check_installed(pipeline: str) -> None:
             "Parsing needs spaCy, which is not installed. In lexprobe's source folder, run: "
             f"pip install '.[spacy]'{download}"
         )
-    package = find_spec(pipeline) if pipeline.isidentifier() else None
-    is_package = package and package.origin and Path(package.origin).with_name("meta.json").exists()
-    if not (is_package or pipeline_folder(pipeline)):
+    if not (pipeline_folder(pipeline) or _package_meta(pipeline)):
         raise UserError(
             f"'{pipeline}' is neither an installed spaCy pipeline nor the folder of one. "
             f"Install it with: python -m spacy download {pipeline}"
         )
+
+
+def _package_meta(pipeline: str) -> Path | None:
+    package = find_spec(pipeline) if pipeline.isidentifier() else None
+    meta = Path(package.origin).with_name("meta.json") if package and package.origin else None
+    return meta if meta and meta.exists() else None

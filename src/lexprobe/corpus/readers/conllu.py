@@ -26,8 +26,8 @@ class _BadWord(Exception):
 
 
 def read(source: Source) -> Iterator[bytes]:
-    if source.shard.runs_on and (parser := _PARSER.match(source.head)):
-        source.notes["parser"] = parser[1].decode()
+    if (parser := _PARSER.match(source.head)) and source.piece.path == source.shard.pieces[0].path:
+        source.notes["parser"] = parser[1].decode(errors="replace").strip()
     rows: list[list[bytes]] = []
     lines: list[bytes] = []  # from the sentence's first word on
     for block in chain(source.whole_lines(), [None]):
@@ -107,7 +107,7 @@ def _heads(ids: Sequence[bytes], given: Sequence[bytes], relations: list[str]) -
         word = next(places[name] for word, name in enumerate(ids) if places[name] != word)
         raise _BadWord(word, f"the sentence already has a word {ids[word].decode()}")
     places[b"0"] = NO_HEAD
-    heads = []
+    heads: list[int] = []
     for name, relation in zip(given, relations, strict=True):
         head = places.get(name) if relation else NO_HEAD
         if head is None:

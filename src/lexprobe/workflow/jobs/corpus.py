@@ -4,7 +4,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lexprobe.corpus.listing import list_files
-from lexprobe.corpus.parsing_plan import Extraction, Parsing, check_installed, pipeline_folder
+from lexprobe.corpus.parsing_plan import (
+    Extraction,
+    Parsing,
+    check_installed,
+    kept_folder,
+    pipeline_folder,
+)
 from lexprobe.corpus.pieces import BYTES_PER_TOKEN, Layout, Shard
 from lexprobe.corpus.plan import plan_extraction, plan_parsed_shards, plan_parsing
 from lexprobe.study import resources
@@ -29,7 +35,6 @@ class CorpusJobs(Jobs):
         self.parsed = self.paths.root + "/work/parsed/{text}/{part}.conllu.gz"
         self._extractions: dict[str, Extraction] = {}
         self._parsings: dict[str, list[Parsing]] = {}
-        self._extract_jobs: dict[str, Job] = {}
         self._shards = dict(self.inputs.shards)
         corpora = self.study.corpora
         self._texts = {name: _text(corpus) for name, corpus in corpora.items() if corpus.annotate}
@@ -44,11 +49,8 @@ class CorpusJobs(Jobs):
     def work_folders(self) -> list[str]:
         shards = [part for corpus in self.study.corpora for part in self._shard_folders(corpus)]
         passages = [self.passages.format(text=text) for text in self._extractions]
-        return [
-            *shards,
-            *passages,
-            *(file for t in self._parsings for file in self._parsed_files(t)),
-        ]
+        parsed = [file for text in self._parsings for file in self._parsed_files(text)]
+        return [*shards, *passages, *parsed, *(str(kept_folder(Path(file))) for file in parsed)]
 
     def constraints(self) -> Mapping[str, Iterable[str]]:
         return {"text": self._extractions}
@@ -72,36 +74,27 @@ class CorpusJobs(Jobs):
 
     def identity(self, corpus: str) -> list[Job]:
         """Jobs whose settings and digests together tell this store from any other."""
-        parsing = [self.annotate(self._texts[corpus], "0")] if corpus in self._texts else []
+        text = self._texts.get(corpus)
+        parsing = [self.extract(text), self.annotate(text, "0")] if text else []
         return [*parsing, self.tokenise(corpus, "0"), self.merge(corpus)]
 
     def extract(self, text: str) -> Job:
-        if text not in self._extract_jobs:  # each of thousands of `annotate` jobs asks
-            settings = self._extractions[text]
-            minutes = _for_reading(settings.shards, settings.enough, threads=1, markup=True).minutes
-            self._extract_jobs[text] = Job(
-                settings=settings,
-                depends=[self.code("extract"), self._content(settings.shards)],
-                request=Request(_PARSING.mem_mb, minutes),
-            )
-        return self._extract_jobs[text]
+        settings = self._extractions[text]
+        minutes = _for_reading(settings.shards, settings.enough, threads=1, markup=True).minutes
+        return Job(
+            settings=settings,
+            depends=[self.code("extract"), self._content(settings.shards)],
+            request=Request(_PARSING.mem_mb, minutes),
+        )
 
     def annotate(self, text: str, part: str) -> Job:
-        # Every file of passages but the last is the same for any `max_tokens`. So what the
-        # passages depend on is declared here, and extracting more of them parses none again.
-        settings, extract = self._parsings[text][int(part)], self.extract(text)
-        extraction = extract.settings.model_dump_json(exclude={"enough"} if settings.stop else None)
+        settings = self._parsings[text][int(part)]
         folder = pipeline_folder(settings.pipeline)
-        own_files = [*map(Path, list_files(str(folder)))] if folder else []
+        own_files = map(Path, list_files(str(folder)) if folder else [])
         return Job(
-            {"passages": self.common.ancient(self.passages.format(text=text))},
+            {"passages": self.passages.format(text=text)},
             settings,
-            [
-                self.code("annotate"),
-                *extract.depends,
-                fingerprint(extraction),
-                self.inputs.content(own_files),
-            ],
+            [self.code("annotate"), self.inputs.content(own_files)],
             _PARSING,
         )
 
