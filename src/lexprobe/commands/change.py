@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -67,7 +68,7 @@ def change(
             draw_change(found.tables, out / "change")
     if as_json:
         tables = {name: _records(getattr(found.tables, name)) for name in TABLES}
-        content = {**tables.pop("summary")[0], **tables}
+        content = tables.pop("summary")[0] | tables
         print(json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False))
     else:
         _print(found.tables, found.aligned[0], settings)
@@ -96,8 +97,8 @@ def _work_folder(out: Path | None) -> Iterator[Path]:
         shutil.rmtree(work, ignore_errors=True)
 
 
-def _records(table: pd.DataFrame) -> list[dict[object, object]]:
-    return [{**row} for row in table.astype(object).where(table.notna(), None).to_dict("records")]
+def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def _print(tables: ChangeTables, space: Space, settings: Comparison) -> None:

@@ -77,7 +77,7 @@ def words_and_anchors(spaces: Sequence[Space], settings: Comparison) -> tuple[li
     a, b = spaces
     shared = shared_words(a, b)
     lower = np.minimum(counts_in(a, shared), counts_in(b, shared))
-    words = shared[: np.sum(lower >= settings.min_occurrences)]
+    words = shared[: int(np.sum(lower >= settings.min_occurrences))]
     if len(words) < FEWEST_WORDS:
         raise UserError(
             f"Only {len(words)} words occur {settings.min_occurrences} times in each corpus, and "

@@ -110,7 +110,7 @@ def _cosines(space: Space, bags: csr_array) -> Floats:
             dense = piece if isinstance(piece, np.ndarray) else piece.toarray()
             dots += dense @ dense.T
     lengths = np.sqrt(np.maximum(np.diagonal(dots), np.finfo(np.float32).tiny))
-    return dots / lengths / lengths[:, None]
+    return np.asarray(dots / lengths / lengths[:, None])
 
 
 def _weights(space: Space, settings: CoherenceSettings) -> Floats:
