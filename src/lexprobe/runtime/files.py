@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.scratch import abandoned_in, scratch_folder
+from lexprobe.runtime.scratch import abandoned_in, scratch_folder, sweep
 
 META = "meta.json"
 _STORED = "stored"
@@ -70,9 +70,13 @@ def _move_in(draft: Path, target: Path) -> None:
 
 
 def check_can_store(target: Path, kind: str) -> None:
-    """Refuse a target that holds something else. Call it before slow work, too."""
+    """Refuse a target that holds something else. Call it before slow work, too.
+
+    It first clears up after a run that was killed while it made `target`.
+    """
     if target.exists() and not target.is_dir():
         raise UserError(f"{target} is a file, but a {kind} is a folder. Choose another name.")
+    sweep(target.absolute().parent)  # where a command works until `target` exists
     for holder in abandoned_in(target):
         if (holder / _STORED / META).exists() and not (target / META).exists():
             _move_in(holder / _STORED, target)  # it was killed while its files moved

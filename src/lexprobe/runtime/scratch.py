@@ -33,7 +33,7 @@ class NoRoomError(OSError):
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A new hidden folder in `parent`, or in the system's temporary one, while the block runs."""
     parent = (parent or Path(tempfile.gettempdir())).absolute()
-    _sweep_once(parent)
+    sweep(parent)
     with _naming_full_disk(parent):
         folder = Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{HOST}-", dir=parent))
         try:
@@ -59,7 +59,8 @@ def sweep_below(root: Path) -> None:
 
 
 @cache  # or writing many files into one folder would take quadratic time
-def _sweep_once(parent: Path) -> None:
+def sweep(parent: Path) -> None:
+    """Remove what is abandoned in `parent`, an absolute path."""
     for folder in abandoned_in(parent):
         shutil.rmtree(folder, ignore_errors=True)
 

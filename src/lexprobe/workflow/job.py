@@ -8,6 +8,7 @@ import logging
 import os
 import platform
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -15,11 +16,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.errors import UserError, exit_on_user_error
+from lexprobe.runtime.locks import is_held
 from lexprobe.runtime.progress import log, show_messages
 
 # How a log marks a user's error, and the record of a job that finished.
 ERROR, FINISHED = "Error: ", "Finished: "
+# The environment variable that names the lock of the run which a local job belongs to.
+RUN_LOCK = "LEXPROBE_RUN_LOCK"
 
 _LIBRARIES = (
     *("lexprobe", "numpy", "scipy", "numba", "llvmlite", "pandas", "pyarrow", "sklearn", "gensim"),
@@ -42,8 +46,15 @@ def run(stage: Callable[..., None]) -> None:
         # On the node, Snakemake counts the threads anew, without the login node's --cores.
         arguments["threads"] = min(arguments["threads"], int(given))
 
+    if lock := os.environ.get(RUN_LOCK):
+        threading.Thread(target=_end_with_the_run, args=[Path(lock)], daemon=True).start()
+
     show_messages()
-    with arguments.pop("log").open("w", buffering=1, encoding="utf-8", errors="replace") as file:
+    logging.raiseExceptions = False  # or a full disk gives a traceback for each message
+    with (
+        exit_on_user_error(),
+        arguments.pop("log").open("w", buffering=1, encoding="utf-8", errors="replace") as file,
+    ):
         log.addHandler(logging.StreamHandler(file))
         faulthandler.enable(file)
         try:
@@ -59,6 +70,12 @@ def run(stage: Callable[..., None]) -> None:
         record = {"cpu": cpu_name(), "threads": arguments.get("threads", 1), "versions": _loaded()}
         print(FINISHED + json.dumps(record), file=file)
         faulthandler.disable()
+
+
+def _end_with_the_run(lock: Path) -> None:
+    """If Snakemake alone is killed, its jobs must not go on beside those of the next run."""
+    if is_held(lock, wait=True) is False:
+        os._exit(1)
 
 
 def cpu_name() -> str:

@@ -15,15 +15,19 @@ from platformdirs import user_cache_path
 from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.progress import log, show_messages
+from lexprobe.runtime.scratch import sweep_below
 from lexprobe.study.study import read_study
 from lexprobe.workflow.digest import PACKAGE
 from lexprobe.workflow.job import ERROR
 from lexprobe.workflow.jobs.base import MANY_THREADS, Common, Job
 from lexprobe.workflow.memo import fingerprint
 from lexprobe.workflow.plan import Plan
+from lexprobe.workflow.run_lock import RunLock
 from lexprobe.workflow.stage import Stage
 
 MEMO = Path(".snakemake/lexprobe")
+# Hours of parsing must outlast a quick run with a smaller `max_tokens`.
+_DEAR_WORK = ("parsed",)
 
 
 class Session:
@@ -34,6 +38,9 @@ class Session:
         self._scripts = Path(str(workflow.basedir), "scripts")
         self._logs_before: dict[Path, int] = {}
         self.caching = workflow.workflow_settings.cache is not None
+        self._in_conda = any(
+            method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
+        )
         limits = workflow.resource_settings
         show_messages()
         with exit_on_user_error():
@@ -41,9 +48,11 @@ class Session:
             given = workflow.config_settings
             study = read_study(given.configfiles or [self._default_file()], given.config)
             threads = min(limits.max_threads or MANY_THREADS, limits.cores or MANY_THREADS)
-            self.plan = Plan(Common(study, self._scripts, MEMO, ancient, threads))
+            self.plan = Plan(Common(study, self._scripts, MEMO, ancient, threads, self._in_conda))
         self.paths = self.plan.common.paths
+        self._lock = RunLock(MEMO / "runs" / study.name, self.paths.root)
         if workflow.is_main_process:
+            self._lock.clear_stale()
             self._say_what_is_missing()
 
     def stage(self, describe: Callable[..., Job]) -> Stage:
@@ -59,7 +68,7 @@ class Session:
 
         These paths stay out of the rules, so that moving an install reruns nothing.
         """
-        if any(m.name == "CONDA" for m in self._workflow.deployment_settings.deployment_method):
+        if self._in_conda:
             python = f"export PYTHONNOUSERSITE=1 PYTHONPATH={shlex.quote(str(_package_alone()))}"
         else:
             python = f'python() {{ {shlex.quote(sys.executable)} "$@"; }}'
@@ -76,6 +85,8 @@ class Session:
         """Download what the jobs need. This runs on a cluster's login node, which has a network."""
         self._logs_before = self._logs()
         with exit_on_user_error():
+            self._lock.take(on_cluster=self._workflow.non_local_exec)
+            sweep_below(Path(self.paths.root))
             for name in self.plan.common.inputs.downloads:
                 from lexprobe.data.fetch import fetch
 
@@ -85,15 +96,23 @@ class Session:
 
     def succeed(self) -> None:
         """Remove the shards and counts that no setting leads to any more. They are large."""
+        self._lock.note_end()
+        sweep_below(Path(self.paths.root))  # what jobs that were killed and retried left
         used = set(map(Path, self.plan.work_folders()))
-        for folder in set(Path(self.paths.root).glob("work/*/*/*")) - used:
-            folder.unlink() if folder.is_symlink() else shutil.rmtree(folder, ignore_errors=True)
+        for path in set(Path(self.paths.root).glob("work/*/*/*")) - used:
+            if path.parent.parent.name in _DEAR_WORK:
+                continue
+            if path.is_symlink() or path.is_file():
+                path.unlink()
+            else:
+                shutil.rmtree(path, ignore_errors=True)
         self._say_what_is_missing()
         report = Path(self.paths.report)
         log.info("Results: %s", report if report.exists() else report.parent)
 
     def fail(self) -> None:
         """End on the user's errors, which Snakemake's own messages have pushed off the screen."""
+        self._lock.note_end()
         errors = {}
         for file in dict(self._logs().items() - self._logs_before.items()):
             text = file.read_text(encoding="utf-8", errors="replace")
