@@ -2,7 +2,7 @@
 from lexprobe.workflow.digest import PACKAGE
 from lexprobe.workflow.session import Session, any_of
 
-session = Session(workflow, ancient)
+session = Session(workflow)
 plan, paths = session.plan, session.paths
 CAPTIONS = PACKAGE / "report" / "captions"
 

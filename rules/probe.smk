@@ -34,7 +34,7 @@ rule align:
     input:
         unpack(stage.inputs),
     output:
-        paths.alignment,
+        paths.shared_words,
     log:
         stage.log,
     benchmark:
@@ -45,14 +45,12 @@ rule align:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
         depends=stage.depends,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/align.py --ratings {input.ratings:q} --stores {input.stores:q}'
         " --spaces {input.spaces:q} --out {output:q} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
 
 
 stage = session.stage(plan.probe.cross_validate)
@@ -127,6 +125,7 @@ rule tables:
             report(file, caption=str(CAPTIONS / "tables.rst"), category="Tables")
             for file in paths.tables
         ],
+        alignments=plan.probe.alignments(),
     log:
         stage.log,
     benchmark:
@@ -142,7 +141,8 @@ rule tables:
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/tables.py --alignments {input.alignments:q}'
+        'python "$SCRIPTS"/tables.py --shared {input.shared:q}'
+        " --alignments {output.alignments:q}"
         " --analyses {input.analyses:q} --out {params.out:q} --log {log:q}"
         " --settings - <<< {params.settings:q}"
 

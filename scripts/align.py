@@ -5,6 +5,7 @@ a training, and a change to such a model cannot change the words of the other ce
 space may lack words, and is among `spaces`.
 """
 
+from itertools import chain
 from pathlib import Path
 
 from lexprobe.corpus.store import TokenStore
@@ -15,16 +16,10 @@ from lexprobe.spaces.space import Space
 from lexprobe.workflow.job import run
 
 
-def main(
-    ratings: Path, stores: list[Path], spaces: list[Path], settings: list[str], out: Path
-) -> None:
-    corpora = {store.name: stand_in(TokenStore.open(store)) for store in stores}
-    folders = {f"{folder.parent.name}/{folder.name}": folder for folder in spaces}
-
-    def named(name: str) -> Space:
-        return Space.load(folders[name]) if name in folders else corpora[name.split("/")[0]]
-
-    shared_words(Ratings.load(ratings), ((name, named(name)) for name in settings)).save(out)
+def main(ratings: Path, stores: list[Path], spaces: list[Path], out: Path) -> None:
+    corpora = ((store.name, stand_in(TokenStore.open(store))) for store in stores)
+    others = ((f"{folder.parent.name}/{folder.name}", Space.load(folder)) for folder in spaces)
+    shared_words(Ratings.load(ratings), chain(corpora, others)).save(out)
 
 
 if __name__ == "__main__":

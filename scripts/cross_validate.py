@@ -12,7 +12,7 @@ from lexprobe.workflow.job import run
 def main(
     alignment: Path, space: Path, name: str, settings: LearnerSettings, out: Path, threads: int
 ) -> None:
-    aligned = Alignment.load(alignment)
+    aligned = Alignment.load(alignment).of_spaces([name])
     values = cross_validate(aligned.problem(name, Space.load(space)), settings, threads=threads)
     write_predictions(out, aligned.ratings, values)
 

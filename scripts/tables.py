@@ -1,13 +1,15 @@
-"""Collect the findings for all ratings and spaces as tidy tables."""
+"""Collect the findings for all ratings and spaces as tidy tables, and each space's alignment."""
 
 from pathlib import Path
 
+from lexprobe.probe.align import Alignment
 from lexprobe.probe.collect import write_tables
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.workflow.job import run
 
 
 def main(
+    shared: list[Path],
     alignments: list[Path],
     analyses: list[Path],
     settings: tuple[Design, AnalysisSettings],
@@ -15,6 +17,9 @@ def main(
 ) -> None:
     by_ratings = {file.stem: file for file in alignments}
     by_space = {(file.parts[-3], file.parts[-2], file.stem): file for file in analyses}
+    spaces = dict.fromkeys(f"{corpus}/{model}" for _, corpus, model in by_space)
+    for source, file in zip(shared, alignments, strict=True):
+        Alignment.load(source).of_spaces(spaces).save(file)
     write_tables(by_ratings, by_space, *settings, out)
 
 

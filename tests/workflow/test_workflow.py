@@ -149,7 +149,7 @@ def test_cores_memory_comments_dates_and_clearing_up_rerun_nothing(folder, tmp_p
             2,
             training(models=["ppmi"]) | {"count/a/window-2-flat/0", "count/b/window-2-flat/0"},
         ),
-        ("seeds", [1, 2], training(models=[f"{m}~seed=2" for m in MODELS]) | {"align/topics"}),
+        ("seeds", [1, 2], training(models=[f"{m}~seed=2" for m in MODELS])),
         ("corpora.b.min_count", 7, new_vocabulary("b")),
         ("ratings.topics.ignore", ["topic0"], probing() | {"read_ratings/topics", "align/topics"}),
     ],
@@ -157,6 +157,12 @@ def test_cores_memory_comments_dates_and_clearing_up_rerun_nothing(folder, tmp_p
 def test_a_setting_reruns_the_jobs_that_it_affects(folder, keys, value, jobs):
     change(folder, keys, value)
     assert pending(folder) == jobs
+
+
+def test_a_new_model_does_not_hide_a_changed_learner(folder):
+    change(folder, "models.new", {"kind": "sgns", "dim": 4})
+    change(folder, "learners.mlp.hidden", 8)
+    assert pending(folder) == training(models=["new"]) | probing(learners=["mlp"])
 
 
 def test_a_changed_file_is_noticed_even_with_the_same_size_and_date(folder):

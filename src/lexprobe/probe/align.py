@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +37,11 @@ class Alignment:
     rated_words: list[str]
     rows: list[int]
     entries: dict[str, list[str | None]]
+
+    def of_spaces(self, names: Iterable[str]) -> "Alignment":
+        """With the entries of these spaces. A corpus stands for its models that have none."""
+        entries = self.entries
+        return replace(self, entries={n: entries.get(n) or entries[n.split("/")[0]] for n in names})
 
     def missing(self, name: str) -> list[str]:
         """The rated words that have no vector in this space."""

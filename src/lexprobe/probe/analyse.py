@@ -31,7 +31,7 @@ def analyse_space(
     threads: int,
 ) -> None:
     """Score each learner's predictions from the space `name`, run its controls, and save all."""
-    aligned, opened = Alignment.load(alignment), Space.load(space)
+    aligned, opened = Alignment.load(alignment).of_spaces([name]), Space.load(space)
     ratings, problem = aligned.ratings, aligned.problem(name, opened)
     resamples = Resamples.of(problem.groups, settings.bootstrap, settings.seed)
     clusters = gold_clusters(ratings, settings)

@@ -22,6 +22,7 @@ class Layout:
         self.pretrained = self.space.replace("{corpus}", PRETRAINED)
 
         self.ratings = root + "/ratings/{ratings}.json"
+        self.shared_words = root + "/aligned/shared/{ratings}.json"
         self.alignment = root + "/aligned/{ratings}.json"
         self.predictions = root + "/predictions/{ratings}/{corpus}/{model}/{learner}.csv"
         self.analysis = root + "/analysis/{ratings}/{corpus}/{model}.npz"

@@ -31,9 +31,9 @@ _DEAR_WORK = ("parsed",)
 
 
 class Session:
-    """`workflow` and `ancient` are the Snakefile's. A bad study ends the run with status 2."""
+    """`workflow` is the Snakefile's. A bad study ends the run with status 2."""
 
-    def __init__(self, workflow: Any, ancient: Callable[[str], Any]) -> None:
+    def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
         self._scripts = Path(str(workflow.basedir), "scripts")
         self._logs_before: dict[Path, int] = {}
@@ -48,7 +48,7 @@ class Session:
             given = workflow.config_settings
             study = read_study(given.configfiles or [self._default_file()], given.config)
             threads = min(limits.max_threads or MANY_THREADS, limits.cores or MANY_THREADS)
-            self.plan = Plan(Common(study, self._scripts, MEMO, ancient, threads, self._in_conda))
+            self.plan = Plan(Common(study, self._scripts, MEMO, threads, self._in_conda))
         self.paths = self.plan.common.paths
         self._lock = RunLock(MEMO / "runs" / study.name, self.paths.root)
         if workflow.is_main_process:

@@ -1,7 +1,7 @@
 """What a job is, and what the parts of a plan share."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -41,14 +41,13 @@ class Job:
 
 
 class Common:
-    """One study, with its inputs and the spaces of its grid. `ancient` is the Snakefile's."""
+    """One study, with its inputs and the spaces of its grid."""
 
     def __init__(
         self,
         study: Study,
         scripts: Path,
         memo_folder: Path,
-        ancient: Callable[[str], Any],
         max_threads: int,
         in_conda: bool = False,
     ) -> None:
@@ -60,7 +59,6 @@ class Common:
         self.pretrained = {n: v for n, v in study.pretrained_spaces().items() if n not in apart}
         self.spaces = [*self.trained, *self.pretrained]
         self.ratings = list(self.inputs.ratings)
-        self.ancient = ancient
         self.max_threads = max_threads
         self.in_conda = in_conda
         source = Code(memo_folder)

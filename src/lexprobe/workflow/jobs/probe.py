@@ -29,7 +29,7 @@ class ProbeJobs(Jobs):
     def reported(self) -> list[str]:
         paths, ratings = self.paths, self.common.ratings
         figures = [file for name in ratings for file in paths.each(paths.figures, ratings=name)]
-        return [*paths.tables, *figures, *self._alignments()] if ratings else []
+        return [*paths.tables, *figures, *self.alignments()] if ratings else []
 
     def constraints(self) -> Mapping[str, Iterable[str]]:
         study = self.study
@@ -42,14 +42,19 @@ class ProbeJobs(Jobs):
         return Job(settings=settings, depends=[self.code("read_ratings"), content])
 
     def align(self, ratings: str) -> Job:
-        return Job(self._word_sources(ratings), self.common.spaces, [self.code("align")])
+        sources = {
+            "ratings": self.paths.ratings.format(ratings=ratings),
+            "stores": self.stores(self.study.corpora if self.common.trained else []),
+            "spaces": self._awaited,
+        }
+        return Job(sources, depends=[self.code("align")])
 
     def cross_validate(self, ratings: str, corpus: str, model: str, learner: str) -> Job:
         settings = self.study.learners[learner]
         return Job(
             self._cell_inputs(ratings, corpus, model),
             settings,
-            [self.code("cross_validate", settings.locate()), self.code("align")],
+            [self.code("cross_validate", settings.locate())],
             PER_CELL,
             self.share(len(self.common.spaces) * len(self.study.learners)),
         )
@@ -75,6 +80,7 @@ class ProbeJobs(Jobs):
             for ratings in self.common.ratings
             for space in self.common.spaces
         ]
+        shared = [paths.shared_words.format(ratings=name) for name in self.common.ratings]
         variants = study.model_variants()
         paper = {name for name, m in study.models.items() if m.is_in_paper() and not m.sweep}
         design = Design(
@@ -87,7 +93,7 @@ class ProbeJobs(Jobs):
             },
         )
         return Job(
-            {"alignments": self._alignments(), "analyses": analyses},
+            {"shared": shared, "analyses": analyses},
             (design, study.analysis),
             [self.code("tables"), fingerprint(analyses)],
             PER_CELL,
@@ -113,25 +119,14 @@ class ProbeJobs(Jobs):
             self.threads(SOME_THREADS),
         )
 
-    def _word_sources(self, ratings: str) -> dict[str, Any]:
-        """All that decides which rated words the study's cells share."""
-        return {
-            "ratings": self.paths.ratings.format(ratings=ratings),
-            "stores": self.stores(self.study.corpora if self.common.trained else []),
-            "spaces": self._awaited,
-        }
+    def alignments(self) -> list[str]:
+        return [self.paths.alignment.format(ratings=name) for name in self.common.ratings]
 
     def _cell_inputs(self, ratings: str, corpus: str, model: str) -> dict[str, Any]:
-        # The alignment is renewed for each new model, which changes nothing for the other cells.
-        # So they depend on what it is made from.
         return {
-            "alignment": self.common.ancient(self.paths.alignment.format(ratings=ratings)),
+            "alignment": self.paths.shared_words.format(ratings=ratings),
             "space": self.paths.space.format(corpus=corpus, model=model),
-            **self._word_sources(ratings),
         }
-
-    def _alignments(self) -> list[str]:
-        return [self.paths.alignment.format(ratings=name) for name in self.common.ratings]
 
     def _teacher(self, entry: str) -> str:
         return self.study.predict[entry].ratings or next(iter(self.study.ratings))
