@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Bools, Float32s, Int32s, Ints
 from lexprobe.runtime.files import read_meta, stored_folder
 from lexprobe.runtime.threads import stream_parts
@@ -130,14 +131,14 @@ def write_blocks(folder: Path, blocks: Iterable[Block], n_columns: int) -> None:
     lengths = [np.zeros(1, dtype=np.int64)]
     with (
         stored_folder(folder, KIND, FORMAT_VERSION, {"n_columns": n_columns}) as draft,
-        (draft / "columns.int32").open("wb", buffering=0) as columns,
-        (draft / "values.float32").open("wb", buffering=0) as values,
+        (draft / "columns.int32").open("wb") as columns,
+        (draft / "values.float32").open("wb") as values,
     ):
         for block in blocks:
             lengths.append(np.diff(block.starts))
-            block.columns.tofile(columns)
-            block.values.tofile(values)
-        np.save(draft / "starts.npy", np.cumsum(np.concatenate(lengths)))
+            columns.write(np.ascontiguousarray(block.columns).data)
+            values.write(np.ascontiguousarray(block.values).data)
+        save_array(draft / "starts.npy", np.cumsum(np.concatenate(lengths)))
 
 
 def mapped(path: Path, dtype: Any) -> np.ndarray[Any, Any]:
