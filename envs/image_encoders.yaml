@@ -6,10 +6,10 @@ dependencies:
   - numpy==2.4.6
   - pillow==12.3.0
   - platformdirs==4.13.0
-  - pytorch-cpu==2.13.0
   - pydantic==2.14.1
-  - transformers==5.17.0
+  - pytorch-cpu==2.13.0
   - threadpoolctl==3.7.0
+  - transformers==5.17.0
   - xopen==2.1.0
   - pip==26.2.1
   - pip:  # no conda-forge build was to be had

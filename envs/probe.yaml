@@ -1,18 +1,22 @@
-# Learners, statistics and tables.
+# Learners, benchmarks, statistics and tables.
 channels:
   - conda-forge
 dependencies:
   - python==3.12.15
+  - beautifulsoup4==4.15.0
   - filelock==4.2.0
   - numba==0.68.0
   - numpy==2.4.6
+  - openpyxl==3.1.5
   - pandas==3.0.6
   - platformdirs==4.13.0
   - pyarrow==25.0.0
   - pydantic==2.14.1
   - scikit-learn==1.9.1
+  - scipy==1.17.1
   - threadpoolctl==3.7.0
   - xopen==2.1.0
   - pip==26.2.1
   - pip:  # no conda-forge build was to be had
+      - clevercsv==0.8.5
       - simplemma==2.0.0

@@ -12,3 +12,4 @@ dependencies:
   - pip==26.2.1
   - pip:  # no conda-forge build was to be had
       - clevercsv==0.8.5
+      - simplemma==2.0.0

@@ -13,6 +13,7 @@ dependencies:
   - platformdirs==4.13.0
   - pydantic==2.14.1
   - pyyaml==6.0.3
+  - scipy==1.17.1
   - seaborn-base==0.13.2
   - threadpoolctl==3.7.0
   - pip==26.2.1

@@ -9,6 +9,7 @@ dependencies:
   - numpy==2.4.6
   - platformdirs==4.13.0
   - pydantic==2.14.1
+  - scikit-learn==1.9.1
   - scipy==1.17.1
   - threadpoolctl==3.7.0
   - xopen==2.1.0

@@ -1,13 +1,16 @@
-# Vectors from spaCy. Add any other pipeline that a study names.
+# Parses and vectors from spaCy. Add any other pipeline that a study names.
 channels:
   - conda-forge
 dependencies:
   - python==3.12.15
+  - joblib==1.6.0
   - numpy==2.4.6
   - pydantic==2.14.1
-  - spacy==3.8.16
-  - xopen==2.1.0
   - spacy-model-en_core_web_lg==3.8.0
+  - spacy-model-en_core_web_sm==3.8.0
+  - spacy==3.8.16
+  - threadpoolctl==3.7.0
+  - xopen==2.1.0
   - pip==26.2.1
   - pip:  # no conda-forge build was to be had
       - simplemma==2.0.0

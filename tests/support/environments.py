@@ -7,8 +7,11 @@ from typing import get_args
 import yaml
 from support.studies import REPOSITORY
 
+from lexprobe.study.benchmarks import KINDS
+from lexprobe.study.images import ImageSettings
 from lexprobe.study.learners import LearnerSettings
-from lexprobe.study.models import ModelSettings, SgnsSettings
+from lexprobe.study.models import GloveSettings, SgnsSettings
+from lexprobe.study.reductions import TRAINERS
 from lexprobe.study.vectors import VectorsSettings
 from lexprobe.workflow.digest import Code
 
@@ -16,40 +19,59 @@ from lexprobe.workflow.digest import Code
 PYPI = {
     "PIL": "pillow",
     "bs4": "beautifulsoup4",
+    "cv2": "opencv-python-headless",
     "huggingface_hub": "transformers",
     "llvmlite": "numba",
     "pydantic_core": "pydantic",
+    "resvg_py": "resvg-py",
     "sklearn": "scikit-learn",
+    "thinc": "spacy",
     "yaml": "pyyaml",
 }
-CONDA = {"matplotlib-base": "matplotlib", "pytorch-cpu": "torch", "seaborn-base": "seaborn"}
+CONDA = {
+    "matplotlib-base": "matplotlib",
+    "py-opencv": "opencv-python-headless",
+    "pytorch-cpu": "torch",
+    "seaborn-base": "seaborn",
+}
 
-
-def methods(union):
-    return [kind() for kind in get_args(get_args(union)[0])]
+LEARNERS = [kind().locate() for kind in get_args(get_args(LearnerSettings)[0])]
 
 
 def jobs_by_environment():
-    """Each environment's scripts, with the methods that they may load by name."""
-    learners = methods(LearnerSettings)
+    """Each environment's scripts, with the functions that they may load by name."""
+    trainers = [SgnsSettings().locate(), SgnsSettings(engine="gensim").locate()]
+    trainers += [GloveSettings().locate(), *TRAINERS.values()]
+    scoring = ["read_benchmark", "score_benchmarks", "benchmark_tables", "sweep_tables", "ground"]
     chosen = {
-        "train": [*methods(ModelSettings), SgnsSettings(engine="gensim")],
-        **dict.fromkeys(["cross_validate", "analyse", "unrated"], learners),
+        **dict.fromkeys(["train", "derive", "change_control"], trainers),
+        **dict.fromkeys(["cross_validate", "analyse", "unrated"], LEARNERS),
+        **{key: [*KINDS.values()] for key in scoring},
     }
-    rules = "".join(file.read_text() for file in sorted(REPOSITORY.glob("rules/*.smk")))
     jobs = {}
-    for env, script in re.findall(r'envs/(\w+)\.yaml".*?"\$SCRIPTS"/(\w+)', rules, re.DOTALL):
-        jobs.setdefault(env, []).append((script, chosen.get(script, [])))
-    for source in [{"path": "a"}, {"spacy": "a"}, {"encoder": "a"}, {"combine": ["a", "b"]}]:
+    for file in sorted(REPOSITORY.glob("rules/*.smk")):
+        for env, script in re.findall(
+            r'envs/(\w+)\.yaml".*?"\$SCRIPTS"/(\w+)', file.read_text(), re.S
+        ):
+            jobs.setdefault(env, []).append((script, chosen.get(script, [])))
+    pair = {"text": "a", "visual": "b"}
+    for source in [
+        *({key: "a"} for key in ("path", "spacy", "encoder")),
+        *({key: {"path": "a"}} for key in ("images", "norms")),
+        *({"fuse": pair | {"method": method}} for method in ("svd", "topics")),
+        {"combine": ["a", "b"]},
+    ]:
         vectors = VectorsSettings(**source)
-        jobs.setdefault(vectors.extra() or "spaces", []).append(("import_vectors", [vectors]))
+        jobs.setdefault(vectors.environment(), []).append(("import_vectors", [vectors.locate()]))
+    for env, encoder in {"vision": None, "image_encoders": "a"}.items():
+        describer = ImageSettings(path="a", encoder=encoder).locate()
+        jobs.setdefault(env, []).append(("describe_images", [describer]))
     return jobs
 
 
 def needed(jobs, memo_folder):
     code, modules = Code(memo_folder), set()
-    for script, settings in jobs:
-        functions = [one.locate() for one in settings]
+    for script, functions in jobs:
         for source in code.closure(REPOSITORY / "scripts" / f"{script}.py", functions).values():
             modules |= {name.split(".")[0] for name in source["imports"]}
     return {PYPI.get(name, name) for name in modules - sys.stdlib_module_names - {"lexprobe"}}

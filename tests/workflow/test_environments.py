@@ -29,10 +29,10 @@ def test_every_script_has_an_environment_and_every_environment_a_script():
 
 @pytest.mark.parametrize("env", JOBS)
 def test_an_environment_holds_what_its_rules_import_and_no_more(env, memo):
-    not_imported = {"python", "pip", "spacy-model-en_core_web_lg"}
+    not_imported = {"python", "pip", "spacy-model-en_core_web_lg", "spacy-model-en_core_web_sm"}
     versions = {name: v for name, v in pinned(env).items() if name not in not_imported}
     assert set(versions) == needed(JOBS[env], memo)
-    allowed = requirements("spacy", "encoders")
+    allowed = requirements("spacy", "encoders", "vision")
     assert all(version in allowed[name] for name, version in versions.items())
 
 
