@@ -16,7 +16,7 @@ from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.corpora import CorpusSettings
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.extras
 
 MODEL = "en_core_web_sm"
 DOG = "The dog bites the postman."

@@ -9,7 +9,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces import encoders
 from lexprobe.study.corpora import CorpusSettings
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.extras
 
 PIECES = ["[UNK]", "[CLS]", "[SEP]", "the", "a", "dog", "cat", "##s", "ran", "ice", "cream", "."]
 SIZES = {"vocab_size": len(PIECES), "num_hidden_layers": 2, "num_attention_heads": 2}

@@ -4,7 +4,7 @@ from support.pretrained import build
 
 from lexprobe.runtime.errors import UserError
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.extras
 
 TABLE = np.arange(1, 13, dtype=np.float32).reshape(4, 3)
 

@@ -80,4 +80,4 @@ def test_a_small_copy_of_the_composition_study(tmp_path, study):
 def test_a_study_that_cannot_compose_is_refused(tmp_path, monkeypatch, study, change, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(UserError, match=message):
-        Plan(Common(load_study(study | change), REPOSITORY / "scripts", tmp_path, str, 1))
+        Plan(Common(load_study(study | change), REPOSITORY / "scripts", tmp_path, 1))

@@ -13,7 +13,7 @@ MODELS = {"ppmi": {"kind": "count", "dim": 2}}
 
 def jobs_of(tmp_path, **corpora):
     study = Study.model_validate({"name": "a", "corpora": corpora, "models": MODELS})
-    return CorpusJobs(Common(study, REPOSITORY / "scripts", tmp_path / "memo", str, 1))
+    return CorpusJobs(Common(study, REPOSITORY / "scripts", tmp_path / "memo", 1))
 
 
 def parsing_of(jobs, corpus):
@@ -58,7 +58,7 @@ def test_a_plain_study_reads_no_further_than_max_tokens(tmp_path):
     assert not jobs.has("start", "tags")
 
 
-@pytest.mark.slow
+@pytest.mark.extras
 def test_a_study_parses_once_for_raw_words_and_lemmas(tmp_path):
     pytest.importorskip("en_core_web_sm", reason="needs spaCy's model: run `make test-pretrained`")
     (tmp_path / "a.txt").write_text("The dogs bite the postman.\n\n" * 20)
