@@ -156,7 +156,8 @@ def test_a_sparse_space_gives_the_dense_one_s_similarities(tmp_path):
     dense = replace(SPACE, vectors=np.maximum(SPACE.vectors + 0.5, 0))
     sparse = replace(dense, vectors=SparseVectors.of(dense.vectors))
     first, second = (all_methods(items, settings, space) for space in (dense, sparse))
-    assert 0 < first["multiplicative"].covered.sum() < len(items)
+    assert 0 < np.count_nonzero(first["multiplicative"].values[:, 0]) < len(items)
+    assert first["multiplicative+features"].covered.all()
     for method in ("additive", "multiplicative", "weighted", "rae"):
         np.testing.assert_allclose(first[method].values, second[method].values, atol=1e-4)
 

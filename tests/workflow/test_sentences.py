@@ -18,18 +18,18 @@ def test_the_composition_study_in_small(tmp_path, real_data):
     pytest.importorskip("en_core_web_sm", reason="needs spaCy: run `make test-pretrained`")
     real_data("corpora/enwiki")
     study = yaml.safe_load((REPOSITORY / "configs" / "composition.yaml").read_text())
-    study["corpora"]["wiki"] |= {"max_tokens": 30_000, "min_count": 2}
+    study["corpora"]["wiki"] |= {"max_tokens": 20_000, "min_count": 2}
     study["models"] = {"svd": study["models"]["svd"] | {"dim": 20}}
     study["composition"]["autoencoder"] |= {"epochs": 1, "pool": 5}
     for name, source in {"test": "SICK_test_annotated.txt", "train": "SICK_trial.txt"}.items():
         lines = real_data(f"sick/{source}").read_text().splitlines(keepends=True)
         (tmp_path / f"{name}.tsv").write_text("".join(lines[:300]))
     own = {"path": "test.tsv", "train": "train.tsv", "min_known": 0.2}
-    study["benchmarks"] |= {
+    study["benchmarks"] = {
+        "phrases": study["benchmarks"]["mitchell_lapata_2010"],
         "sick": own | {"kind": "relatedness"},
         "sick_entailment": own | {"kind": "entailment"},
     }
-    del study["benchmarks"]["msrp"]
     study["analysis"] = {"bootstrap": 50}
     save(tmp_path, study)
 

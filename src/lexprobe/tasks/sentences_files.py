@@ -137,12 +137,10 @@ def _records(path: Path, settings: BenchmarkSettings, gold: Part) -> Records:
 
 def _sheet(path: Path, settings: BenchmarkSettings) -> Sheet:
     """Between tabs, as in MSRP, quotation marks are often just text. Quoting would merge rows."""
-    plain = read_sheet(path, settings, quoted=False)
-    if plain.delimiter == "\t":
-        opened = (cell for row in plain.rows for cell in row if cell.startswith('"'))
-        if not all(map(_QUOTED.fullmatch, opened)):
-            return plain
-    return read_sheet(path, settings) if plain.delimiter else plain
+    sheet = read_sheet(path, settings, quoted=None)
+    opened = [cell for row in sheet.rows for cell in row if cell.startswith('"')]
+    is_quoted = sheet.delimiter == "\t" and opened and all(map(_QUOTED.fullmatch, opened))
+    return read_sheet(path, settings) if is_quoted else sheet
 
 
 def _label(cell: str) -> str:

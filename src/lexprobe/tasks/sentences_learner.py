@@ -16,6 +16,7 @@ PENALTIES = np.logspace(0, -5, 11)
 N_FOLDS, ENOUGH_HELD_OUT = 5, 500
 _FEW_SCALE = 10  # so the penalty on the few is a hundredth
 _CONSTANT = 1e-6
+_CLEAR_RISE = 1.005
 
 
 @dataclass(frozen=True)
@@ -78,24 +79,26 @@ def ridge(inputs: Floats, variances: Floats, targets: Floats) -> Floats:
 
 
 def _tuned_logistic(inputs: Floats, variances: Floats, targets: Floats, seed: int) -> Floats:
-    """The penalty falls until the loss on held-out training items rises."""
+    """The penalty falls until the loss on held-out training items clearly rises."""
     inputs = np.column_stack([inputs, np.ones(len(inputs))])
     order = np.random.default_rng(seed).permutation(len(inputs))
     folds = np.array_split(order, N_FOLDS)
     folds = folds[: -(-ENOUGH_HELD_OUT // len(folds[0]))]
     fits = [logistic(np.delete(inputs, f, 0), variances, np.delete(targets, f, 0)) for f in folds]
     starts = [np.zeros((inputs.shape[1], targets.shape[1]))] * len(folds)
-    least, chosen = np.inf, PENALTIES[0]
+    least, chosen, best = np.inf, PENALTIES[0], starts[0]
     for penalty in PENALTIES:
         fitted = [fit(penalty, start) for fit, start in zip(fits, starts, strict=True)]
         loss = -sum(
             np.vdot(targets[fold], _log_chances(inputs[fold] @ weights))
             for fold, weights in zip(folds, fitted, strict=True)
         )
-        if loss >= least:
+        if loss > _CLEAR_RISE * least:
             break
-        least, chosen, starts = loss, penalty, fitted
-    return logistic(inputs, variances, targets)(chosen, starts[0])
+        if loss < least:
+            least, chosen, best = loss, penalty, fitted[0]
+        starts = fitted
+    return logistic(inputs, variances, targets)(chosen, best)
 
 
 def logistic(

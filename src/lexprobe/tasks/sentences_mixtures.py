@@ -19,7 +19,7 @@ Mixture = AdditiveSettings | WeightedSettings | MultiplicativeSettings
 
 SMOOTHINGS = (1.0, 1e-1, 1e-2, 1e-3, 1e-4)
 MAX_CONTRASTED_DIM = 1024
-_PAIRS_TO_CHOOSE_ON = 2000
+_PAIRS_TO_CHOOSE_ON = 1000
 _VALUES_AT_ONCE = 1 << 18
 
 
@@ -37,7 +37,7 @@ def score_mixture(pairs: Pairs, name: str, mixture: Mixture) -> ByMethod:
             return Features.of(own), Features.of(np.empty((len(pairs), 0)))
         composed = compose(space, pairs.rows, weights)
         both = composed[pairs.first], composed[pairs.second]
-        return Features.of(_compared(pairs, *both)), Features.contrasts(*both)
+        return Features.of(_compared(pairs, *both)), Features.contrasts(*map(np.nan_to_num, both))
 
     return pairs.score(name, model, is_fitted=is_weighted)
 
@@ -55,8 +55,10 @@ def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
 
 
 def _compared(pairs: Pairs, first: Floats, second: Floats) -> Floats:
+    """A product of sparse vectors is often all zeros: it shares nothing with any other."""
     check_measure(pairs.space, measure := pairs.settings.similarity or measure_of(pairs.space))
-    found, both = np.full(len(first), np.nan), ~np.isnan(first[:, 0] + second[:, 0])
+    disjoint = paired(*np.eye(2, dtype=np.float32)[:, None], measure)
+    found, both = np.repeat(disjoint, len(first)), ~np.isnan(first[:, 0] + second[:, 0])
     found[both] = paired(first[both].astype(np.float32), second[both].astype(np.float32), measure)
     return found
 
@@ -131,8 +133,7 @@ def _fitted_weights(pairs: Pairs, train: Ints) -> Floats:
 
     def fit(weights: Floats) -> float:
         found = _similarities(pairs, chosen, weights)
-        defined = np.isfinite(found)
-        return _explained(found[defined], pairs.gold(chosen[defined]), labels=pairs.has_labels)
+        return _explained(found, pairs.gold(chosen), labels=pairs.has_labels)
 
     return max((smoothing / (smoothing + shares) for smoothing in SMOOTHINGS), key=fit)
 
