@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from lexprobe.runtime.errors import suggest
 from lexprobe.study.reductions import Measure
-from lexprobe.study.settings import Settings
+from lexprobe.study.tables import TableSettings
 
 if TYPE_CHECKING:
     from lexprobe.study.study import Study
@@ -36,15 +36,9 @@ KINDS = {
 """Where each `tasks.kind.Kind` is. It is imported on use, so a job loads its own kinds alone."""
 
 
-class BenchmarkSettings(Settings):
+class BenchmarkSettings(TableSettings):
     """A task to score every space on, from the catalogue (`dataset`) or your own file (`path`)."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)  # a column may be given by its number
-
-    dataset: str | None = None
-    """A name from `lexprobe data list`, such as `men`."""
-    path: Path | None = None
-    """Your own items, in one of the formats of docs/benchmarks.md."""
     corpus: str | None = None
     """For `held_out` and `acceptability`: a parsed corpus of the study to draw the items from."""
     kind: str | None = None
@@ -71,16 +65,6 @@ class BenchmarkSettings(Settings):
     """The column of each part of an item, by name or by number from 1: `{score: SimLex999}`."""
     header: bool | None = None
     """Whether the table has a header. Needed only if its names are unusual and its cells text."""
-    sheet: str | None = None
-    """The workbook's sheet, by name. Needed only if several sheets hold a table."""
-    encoding: str | None = None
-    """Encoding of a text file that is not Unicode or Windows-1252, such as `gb18030`."""
-    delimiter: str | None = Field(None, pattern=r'^[^"\r\n]$')
-    """The character between cells, if it is not a comma, semicolon, tab, bar or space."""
-    decimal: Literal["point", "comma"] | None = None
-    """The decimal mark. Needed only if the table has both, or a thousands separator."""
-    missing: list[str] = Field([])
-    """Cells that mean "no number", such as `-99`, besides blank, `na`, `n/a`, `nan` and `null`."""
 
     def check_in(self, study: "Study") -> None:
         if self.similarity is None or not study.corpora:

@@ -1,35 +1,20 @@
 """Settings of a set of human ratings: where it is, and which of its columns mean what."""
 
-from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-from lexprobe.study.settings import Settings
+from lexprobe.study.tables import TableSettings
 
 
-class RatingsSettings(Settings):
+class RatingsSettings(TableSettings):
     """Ratings from the catalogue (`dataset`) or a table of words by attributes (`path`).
 
     Column names are matched whatever their letter case and spacing.
     """
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)  # a column may be called 2010
-
-    dataset: str | None = None
-    """A name from `lexprobe data list`, such as `binder`."""
-    path: Path | None = None
-    """Your own table: a workbook, CSV or TSV with a row per word and a column per attribute."""
     optional: bool = False
     """If the file is absent, run the study without it and say how to get it."""
-    sheet: str | None = None
-    """The workbook's sheet, by name. Needed only if several sheets hold a table."""
-    encoding: str | None = None
-    """Encoding of a text file that is not Unicode or Windows-1252, such as `gb18030`."""
-    delimiter: str | None = Field(None, pattern=r'^[^"\r\n]$')
-    """The character between cells, if it is not a comma, semicolon, tab or bar."""
-    decimal: Literal["point", "comma"] | None = None
-    """The decimal mark. Needed only if the table has both, or a thousands separator."""
     word: str | None = None
     """The column of words. By default the one called `word` or the like, or the only text."""
     attributes: list[str] | None = Field(None, min_length=1)
@@ -38,8 +23,6 @@ class RatingsSettings(Settings):
     """For a table with a row per rating: the column that names the attribute."""
     ignore: list[str] = Field([])
     """Columns to leave out."""
-    missing: list[str] = Field([])
-    """Cells that mean "not rated", such as `-99`, besides blank, `na`, `n/a`, `nan` and `null`."""
     domains: dict[str, list[str]] | None = None
     """The attributes of each domain. Those that are not listed get the domain `Other`."""
     category: str | None = None
