@@ -69,6 +69,10 @@ SAME = {
     "spacer columns": delimited([["", a, "", b, c, ""] for a, b, c in ROWS]),
     "unnamed index": delimited(INDEXED),
     "named index": "Unnamed: 0" + delimited(INDEXED),
+    "indices of three saves in R": delimited(
+        [["", "X.1", "X", *HEADER], *([n, n, n, *row] for n, row in enumerate(BODY, 1))]
+    ),
+    "workbook with formulas for totals": workbook(S=[*ROWS, ["Total", "=SUM(B:B)", "=SUM(C:C)"]]),
     "unnamed words": delimited([["", *HEADER[1:]], *BODY]),
     "word last": delimited([[b, c, a] for a, b, c in ROWS]),
     "untidy header": delimited([[" WORDS ", " valence", "size\xa0"], *BODY]),
@@ -138,6 +142,7 @@ def test_any_text_is_read_or_refused_by_name(tmp_path_factory, pieces):
     assert "ratings.csv" in message
 
 
+FORMULAS = workbook(S=[["word", "a", "b"], ["x", 1, "=B2"], ["y", 2, "=B3"]])
 BAD = {
     "text in a cell": (CLEAN.replace("6.5", "high"), {}, "line 6, column 'valence': 'high'"),
     "text in the first row": ("entry,size\ncat,big\ndog,2\nbee,1\n", {}, "line 2.*'big'"),
@@ -155,6 +160,13 @@ BAD = {
     "no word": (CLEAN.replace("café", ""), {}, "line 8 has ratings but no word"),
     "two languages": ("english,german,size\ncat,Katze,1\ndog,Hund,2\n", {}, "--set word=NAME"),
     "two tables": (workbook(A=ROWS, B=ROWS), {}, "'A', 'B'.*sheet: NAME"),
+    "a formula among ratings": (
+        workbook(S=[*ROWS[:3], ["sum", "=1+2", 3], *ROWS[3:]]),
+        {},
+        "row 4, column 'valence' is a formula without a stored value",
+    ),
+    "a column of formulas": (FORMULAS, {}, "row 2, column 'b' is a formula.*ignore"),
+    "a formula for a word": (workbook(S=[*ROWS, ["=A2", 1, 2]]), {}, "the word is a formula"),
     "no such sheet": (workbook(Ratings=ROWS), {"sheet": "rating"}, "Did you mean 'Ratings'"),
     "no such column": (CLEAN, {"attributes": ["valense"]}, "Did you mean 'valence'"),
     "twin columns": (CLEAN.replace("size", "Valence"), {}, "columns 2 and 3 are both"),
@@ -203,6 +215,8 @@ def test_bad_files_are_refused_by_name(tmp_path, case):
         (workbook(A=ROWS, B=ROWS[:2]), {"sheet": "b"}, ["null"], [[1.5, 2]]),
         ("word,a,b\nx,-99,1\ny,2,3\n", {"missing": ["-99"]}, ["x", "y"], [[np.nan, 1], [2, 3]]),
         ("word,a,b,n\nx,1,2,3\n", {"attributes": ["N", "a"]}, ["x"], [[3, 1]]),
+        (FORMULAS, {"ignore": ["b"]}, ["x", "y"], [[1], [2]]),
+        ("word,X1,X2\nx,1,2\ny,2,1\n", {}, ["x", "y"], [[1, 2], [2, 1]]),
         ("word,a,b\nx,1,2\n", {"ignore": ["A"]}, ["x"], [[2]]),
         ("word,1990,2010\n7,1,2\n8,3,4\n", {}, ["7", "8"], [[1, 2], [3, 4]]),
         ("word,a,b\nx,0,1\ny,2,3\n", {"min_words": 2}, ["x", "y"], [[1], [3]]),

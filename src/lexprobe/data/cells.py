@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lexprobe.data.dialect import detect_delimiter
 from lexprobe.data.text import open_bytes, refuse_web_page
@@ -17,6 +18,8 @@ MAX_BYTES = 200_000_000
 MAX_CELLS = 10_000_000
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
+UNCALCULATED = "#UNCALCULATED!"
+"""Stands for a formula whose value the workbook lacks, as it does when a script wrote it."""
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -122,22 +125,16 @@ def _read_delimited(path: Path, text: str, delimiter: str | None, quoted: bool |
 
 
 def _read_workbook(path: Path, content: bytes) -> list[Sheet]:
-    import openpyxl  # slow to import, and text files do not need it
-
     sheets = []
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise _too_large(path)
         with warnings.catch_warnings(action="ignore"):  # about styles that it does not support
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            for sheet in book.worksheets:
+            for sheet in _open_workbook(content, values=True).worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # some programs state a wrong size
-                    cells = ([_as_text(cell) for cell in row] for row in sheet.values)
-                    sheets.append(
-                        Sheet(path, *_filled_rows(path, enumerate(cells, 1)), sheet.title)
-                    )
+                    rows, lines = _filled_rows(path, _numbered_rows(content, sheet))
+                    sheets.append(Sheet(path, rows, lines, sheet.title))
     except UserError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
@@ -146,6 +143,36 @@ def _read_workbook(path: Path, content: bytes) -> list[Sheet]:
             "it if it is an archive, or save it as .xlsx or CSV."
         ) from error
     return sheets
+
+
+def _open_workbook(content: bytes, *, values: bool) -> Any:
+    import openpyxl  # slow to import, and text files do not need it
+
+    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=values)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs state a wrong size
+    return book
+
+
+def _numbered_rows(content: bytes, sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    """openpyxl gives values or formulas, so a stored cell without a value needs a second look."""
+    from openpyxl.cell.read_only import EMPTY_CELL
+
+    def with_formulas() -> Iterator[tuple[int, Any]]:
+        yield from enumerate(_open_workbook(content, values=False)[sheet.title].rows, 1)
+
+    second_look = with_formulas()
+    for line, row in enumerate(sheet.rows, 1):
+        texts = [_as_text(cell.value) for cell in row]
+        if blanks := [
+            at
+            for at, cell in enumerate(row)
+            if cell.value is None and cell is not EMPTY_CELL and cell.data_type == "n"
+        ]:
+            written = next(cells for number, cells in second_look if number == line)
+            for at in blanks:
+                texts[at] = UNCALCULATED if written[at].data_type == "f" else ""
+        yield line, texts
 
 
 def _as_text(cell: object) -> str:

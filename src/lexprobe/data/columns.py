@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from lexprobe.data.cells import hint
+from lexprobe.data.cells import UNCALCULATED, hint
 from lexprobe.data.layouts import Layout
 from lexprobe.data.table import Column, Table, key
 from lexprobe.runtime.errors import UserError, suggest
@@ -24,6 +24,8 @@ _LABEL_NAMES = {
 _INDEX = re.compile(
     r"|#|x|1|unnamed:\d+|level0|row|(row|item|word|wd)?(no|nr|num|number|id|idx|index)|item"
 )
+# What R calls unnamed columns. `X1` is as likely to be an attribute.
+_INDEX_IN_R = re.compile(r"(X|\.\.)\.\d+")
 _COUNT = re.compile(r"n|n[ ._].*|.*[ ._]n|(participant|rater|subject)s?([ ._]?id)?", re.IGNORECASE)
 # A leading `sem` is more often "semantic" than a standard error.
 _SPREAD = re.compile(
@@ -107,12 +109,16 @@ def assign_roles(table: Table, layout: Layout, settings: RatingsSettings) -> Rol
 def is_bookkeeping(column: Column) -> bool:
     """Whether its name is that of an index, a count or a spread."""
     named_so = _COUNT.fullmatch(column.name) or _SPREAD.fullmatch(column.name)
-    return bool(column.name and (named_so or _INDEX.fullmatch(column.key)))
+    return bool(column.name and (named_so or _has_index_name(column)))
+
+
+def _has_index_name(column: Column) -> bool:
+    return bool(_INDEX.fullmatch(column.key) or _INDEX_IN_R.fullmatch(column.name))
 
 
 def _word_column(table: Table, layout: Layout, free: list[Column]) -> Column:
     text = [column for column in free if any(column.cells) and not column.is_numeric]
-    unindexed = [c for c in text if not (c.name and _INDEX.fullmatch(c.key))] or text
+    unindexed = [c for c in text if not (c.name and _has_index_name(c))] or text
     preferences = [
         [
             column
@@ -142,7 +148,7 @@ def _holds_ratings(table: Table, column: Column, layout: Layout) -> bool:
     if not (column.is_numeric or _looks_like_ratings(column)):
         return False
     is_unique = len(set(column.numbers)) == len(column.numbers)
-    is_index = is_unique and _INDEX.fullmatch(column.key)
+    is_index = is_unique and _has_index_name(column)
     if _is_whole(column) and (is_index or _COUNT.fullmatch(column.name)):
         return False
     if not column.name:
@@ -158,6 +164,8 @@ def _looks_like_ratings(column: Column) -> bool:
 
     Such a column is taken, so that its first text is refused and no attribute goes missing.
     """
+    if UNCALCULATED in column.filled:
+        return True
     numbers = set(column.numbers)
     if len(numbers) > 1 and len(set(column.filled) - numbers) <= _MAX_MARKS:
         return True

@@ -65,6 +65,8 @@ class Records:
     def labels(self, part: str) -> list[str]:
         """In one spelling, so that `Animal.` and `animal` are one label."""
         cells = self.columns[part].cells
+        for row, cell in enumerate(cells):
+            check_word(self.table, row, cell)
         return [unicodedata.normalize("NFKC", cell).lower().rstrip(".") for cell in cells]
 
     def numbers(self, part: str) -> list[float]:

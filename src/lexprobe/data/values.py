@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexprobe.data.cells import MAX_CELLS, hint
+from lexprobe.data.cells import MAX_CELLS, UNCALCULATED, hint
 from lexprobe.data.numbers import could_be_thousands, is_number, to_float
 from lexprobe.data.ratings import Ratings
 from lexprobe.data.table import Column, Table
@@ -16,6 +16,9 @@ from lexprobe.runtime.progress import log
 MAX_WORD_LENGTH = 1000
 
 _IGNORE = hint("ignore", "[NAME]")
+_UNCALCULATED = (
+    "is a formula without a stored value. Open the workbook in a spreadsheet program and save it"
+)
 SUMMARIES = {"total", "totals", "sum", "mean", "average"}
 _USUAL_CODES = (-9999, -999, -99, 99, 999, 9999)
 
@@ -33,6 +36,14 @@ def read_values(
     values = np.empty((len(table.lines), len(columns)))
     for position, column in enumerate(columns):
         parsed = {cell: to_float(cell, decimal) for cell in dict.fromkeys(column.filled)}
+        if UNCALCULATED in parsed:
+            row = column.cells.index(UNCALCULATED)
+            if row < len(table.lines) - 1 or not _is_labelled_summary(table, row):
+                raise UserError(
+                    f"{table.where(row)}, column '{column.label}' {_UNCALCULATED}. If the column "
+                    f"holds no ratings, set {other_column}."
+                )
+            parsed[UNCALCULATED] = np.nan
         for cell in (cell for cell, value in parsed.items() if value is None):
             raise UserError(
                 f"{_place(table, column, cell)} is not a number"
@@ -105,6 +116,8 @@ def worded_rows(table: Table, words: Column, values: Floats) -> list[int]:
 
 
 def check_word(table: Table, row: int, word: str) -> None:
+    if word == UNCALCULATED:
+        raise UserError(f"{table.where(row)}: the word {_UNCALCULATED}.")
     if "\n" in word or len(word) > MAX_WORD_LENGTH:
         raise UserError(
             f"{table.where(row)}: the word {word[:40]!r} runs over several lines or over "
@@ -112,9 +125,13 @@ def check_word(table: Table, row: int, word: str) -> None:
         )
 
 
+def _is_labelled_summary(table: Table, row: int) -> bool:
+    return any(column.cells[row].casefold() in SUMMARIES for column in table.columns)
+
+
 def _sums_up(table: Table, values: Floats, rows: list[int]) -> bool:
     # "Total" and "mean" are words too, so the numbers must agree with the label.
-    if not any(column.cells[rows[-1]].casefold() in SUMMARIES for column in table.columns):
+    if not _is_labelled_summary(table, rows[-1]):
         return False
     above, last = np.ma.masked_invalid(values[rows[:-1]]), values[rows[-1]]
     return any(
