@@ -38,6 +38,20 @@ def test_the_table_shows_score_interval_chance_and_coverage(lexprobe, files):
     )
 
 
+def test_a_folders_name_stands_for_the_data_sets_in_it(lexprobe, real_data):
+    rows = real_data("categorisation/essli-2008.csv").read_text().splitlines()[1:]
+    verbs = [row.split(",")[-1] for row in rows]
+    write_rows(
+        Path("verbs.txt"), zip(verbs, *random_space(45).vectors.T.tolist(), strict=True), " "
+    )
+    done = lexprobe("evaluate", "verbs.txt", "categorisation", "--json", "--set", "bootstrap=0")
+    assert {row["benchmark"]: row["n_total"] for row in json.loads(done.out)} == {
+        "categorisation/ap": 402,
+        "categorisation/battig": 4668,
+        "categorisation/esslli": 45,
+    }
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

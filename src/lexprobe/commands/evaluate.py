@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from lexprobe.commands.settings import settle, source_of
@@ -33,7 +33,8 @@ def evaluate(
     threads: int | None,
     unpickle: bool,
 ) -> None:
-    chosen = list(_benchmarks(list(dict.fromkeys(sources)), changes))
+    each = [[one] if Path(one).is_file() else catalogue.spelt_out([one]) for one in sources]
+    chosen = list(_benchmarks(list(dict.fromkeys(chain(*each))), changes))
     benchmarks = [(name, read_items(one), one, analysis) for name, one, analysis in chosen]
     wanted = None
     if not vectors.is_dir() and not any(needs_whole_space(*one[1:3]) for one in benchmarks):

@@ -5,6 +5,7 @@ The Snakefile loads this module, so it imports nothing heavy.
 
 import importlib.util
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -24,9 +25,20 @@ def entry(name: str, kind: str | None = None) -> Dataset:
     """The data set of that name, or a `UserError` that offers the nearest one of that kind."""
     names = [known for known, dataset in CATALOGUE.items() if kind in (None, dataset.kind)]
     if name not in names:
+        if (members := spelt_out([name])) != [name]:
+            raise UserError(f"'{name}' holds several data sets. Name one of {', '.join(members)}.")
         what = f"{kind} data set" if kind else "data set"
         raise UserError(f"The catalogue has no {what} '{name}'. {suggest(name, names)}")
     return CATALOGUE[name]
+
+
+def spelt_out(names: Iterable[str]) -> list[str]:
+    """With a folder of data sets, such as `categorisation`, replaced by those in it."""
+    return [
+        member
+        for name in names
+        for member in [known for known in CATALOGUE if known.startswith(f"{name}/")] or [name]
+    ]
 
 
 def find(name: str) -> list[Path] | None:
