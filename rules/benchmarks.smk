@@ -69,6 +69,7 @@ rule benchmark_tables:
     output:
         scores=report(plan.benchmarks.files.scores, category="Tables"),
         differences=report(plan.benchmarks.files.differences, category="Tables"),
+        compared=plan.benchmarks.files.compared,
     log:
         stage.log,
     benchmark:
@@ -85,7 +86,8 @@ rule benchmark_tables:
     shell:
         'python "$SCRIPTS"/benchmark_tables.py --items {input.read:q}'
         " --outcomes {input.outcomes:q} --spaces {input.spaces:q}"
-        " --out {output.scores:q} --differences-out {output.differences:q} --log {log:q}"
+        " --out {output.scores:q} --differences-out {output.differences:q}"
+        " --compared-out {output.compared:q} --log {log:q}"
         " --settings - <<< {params.settings:q}"
 
 

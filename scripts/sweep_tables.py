@@ -18,11 +18,12 @@ def main(settings: SweptResults, out: Path) -> None:
 
 
 def tasks(results: SweptResults) -> Iterator[tuple[str, Task]]:
+    swept = [space for grid in results.grids.values() for cell in grid.cells for space in cell]
     for name, items in results.items.items():
-        by_space = dict(load_outcomes(file, name) for file in results.outcomes)
-        if all(by_space.values()):  # some kinds are scored by fitted models alone
-            main_method = {space: next(iter(own.values())) for space, own in by_space.items()}
-            yield name, benchmark_task(Items.load(items), main_method, results.analysis)
+        by_space = load_outcomes(results.outcomes, name)[1]
+        if by_space.keys() >= set(swept):  # some kinds are scored by fitted models alone
+            outcomes = {space: by_space[space] for space in swept}
+            yield name, benchmark_task(Items.load(items), outcomes, results.analysis)
     for name, (alignment, files) in results.predictions.items():
         predicted = {space: read_predictions(file).values for space, file in files.items()}
         yield name, ratings_task(Alignment.load(alignment), predicted, results.analysis)

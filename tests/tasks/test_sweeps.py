@@ -8,7 +8,9 @@ from lexprobe.probe.intervals import Intervals
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.study import Study, load_study
-from lexprobe.tasks.halves import Task, choose, halves
+from lexprobe.tasks.halves import Task, benchmark_task, choose, halves
+from lexprobe.tasks.items import Items
+from lexprobe.tasks.outcomes import Outcomes
 from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
 from lexprobe.tasks.sweeps import write_sweep_tables
 from lexprobe.tasks.variance import variance_shares
@@ -60,6 +62,21 @@ def test_choosing_among_noise_gains_nothing_on_the_other_half():
     assert np.mean([row["choosing_score"] for row in rows]) > 0.35
     assert np.mean([row["score"] for row in rows]) == pytest.approx(0, abs=0.06)
     assert np.mean([row["gain"] for row in rows]) == pytest.approx(0, abs=0.08)
+
+
+def test_a_tie_does_not_go_to_the_first_setting():
+    task = task_of(dict.fromkeys("abcd", np.zeros(10)))
+    seeds = [AnalysisSettings(bootstrap=0, seed=seed) for seed in range(30)]
+    assert {choose(task, list("abcd"), one)[0] for one in seeds} == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize(("n_items", "high"), [(8, np.nan), (40, 1 - 0.025 ** (1 / 20))])
+def test_a_chosen_setting_has_a_chance_level_and_no_interval_of_width_zero(n_items, high):
+    items = Items({"target": ["t"] * n_items, "choices": [[*"abcd"]] * n_items}, [], kind="choice")
+    analysis = AnalysisSettings(bootstrap=20)
+    task = benchmark_task(items, {"wrong": Outcomes.of(np.zeros(n_items))}, analysis)
+    row = choose(task, [["wrong"]], analysis)[1]
+    assert [row["score"], row["chance"], row["high"]] == pytest.approx([0, 0.25, high], nan_ok=True)
 
 
 def test_no_unit_is_in_both_halves():

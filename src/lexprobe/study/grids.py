@@ -22,6 +22,7 @@ class SweptResults(Settings):
     analysis: AnalysisSettings
     items: dict[str, Path]
     """By benchmark."""
-    outcomes: list[Path]
+    outcomes: Path
+    """Those that benchmarks.csv was scored from."""
     predictions: dict[str, tuple[Path, dict[str, Path]]]
     """By `<ratings>/<learner>`: the alignment, and each space's predictions."""

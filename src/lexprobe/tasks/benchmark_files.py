@@ -14,7 +14,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmark_columns import DIFFERENCES, SCORES
 from lexprobe.tasks.benchmark_tables import Row, compare
 from lexprobe.tasks.items import Items
-from lexprobe.tasks.outcomes import ByMethod, load_outcomes
+from lexprobe.tasks.outcomes import ByMethod, load_outcomes, save_outcomes
 from lexprobe.tasks.scoring import score_items
 
 
@@ -25,14 +25,19 @@ def write_benchmark_tables(
     analysis: AnalysisSettings,
     scores_out: Path,
     differences_out: Path,
+    compared_out: Path,
 ) -> None:
-    """A later file's outcomes replace an earlier one's for the same space, benchmark and method."""
+    """A later file's outcomes replace an earlier one's for the same space, benchmark and method.
+
+    `compared_out` gets the outcomes behind each benchmark's main scores, by space, not by method.
+    """
 
     def score_again(settings: BenchmarkSettings, space: str, items: Items) -> ByMethod:
         return score_items(items, Space.load(spaces[space]), settings, threads=1)
 
     scores: list[Row] = []
     differences: list[Row] = []
+    compared: dict[str, ByMethod] = {}
     for name, (items_file, settings) in benchmarks.items():
         outcomes: dict[str, ByMethod] = {}
         for space, by_method in (load_outcomes(file, name) for file in outcome_files):
@@ -47,5 +52,12 @@ def write_benchmark_tables(
             log.info("%s: scored apart, for sharing too few items: %s.", name, listed)
         scores += comparison.scores()
         differences += comparison.differences()
+        main_method = next(iter(comparison.scored)).method
+        compared[name] = {
+            f"{cell.corpus}/{cell.model}": one
+            for cell, one in comparison.scored.items()
+            if cell.method == main_method
+        }
+    save_outcomes(compared_out, "", compared)
     write_csv(scores_out, pd.DataFrame(scores, columns=list(SCORES)))
     write_csv(differences_out, pd.DataFrame(differences, columns=list(DIFFERENCES)))

@@ -13,14 +13,13 @@ from lexprobe.probe.intervals import GAPS, Intervals
 from lexprobe.runtime.arrays import Bools, Ints
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.tasks.items import Items
-from lexprobe.tasks.kind import SHARE, Metric, kind_named
+from lexprobe.tasks.kind import Metric, kind_named
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.sample import Sample
+from lexprobe.tasks.sample import MIN_UNITS, Sample, with_interval
 from lexprobe.tasks.sharing import shared_items
 
 Row = dict[str, Any]
 MAX_SPACES_FOR_ALL_PAIRS = 20
-MIN_UNITS = 5  # for an interval
 
 
 class Cell(NamedTuple):
@@ -112,12 +111,9 @@ class Comparison:
         return sample if sample.n_units >= MIN_UNITS else replace(sample, n_resamples=0)
 
     def _row(self, cell: Cell, metric: Metric, sample: Sample, rows: Ints, *, main: bool) -> Row:
-        ends = self._intervals.columns(metric.draws, ("score", "low", "high"), metric.bounds)
-        score, low, high = map(float, ends.values())
-        if metric.bounds == SHARE and low == high and low in SHARE:
-            # All right or all wrong, as is every resample: Clopper and Pearson's exact interval.
-            least = ((1 - self.analysis.confidence) / 2) ** (1 / sample.n_units)
-            low, high = (least, 1.0) if low else (0.0, 1 - least)
+        score, low, high = with_interval(
+            metric.draws, metric.bounds, sample.n_units, self._intervals
+        )
         return {
             "corpus": cell.corpus,
             "model": cell.model,

@@ -14,7 +14,7 @@ from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.tasks.items import Items
 from lexprobe.tasks.kind import CORRELATION, kind_named
 from lexprobe.tasks.outcomes import Outcomes
-from lexprobe.tasks.sample import Sample, main_metric
+from lexprobe.tasks.sample import MIN_UNITS, Sample, main_metric, with_interval
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Task:
     score: Callable[[str, Ints, int], Draws]
     bounds: tuple[float, float]
     intervals: Intervals
+    chance: Callable[[str, Ints], float] = lambda space, rows: 0
 
 
 def benchmark_task(
@@ -40,10 +41,13 @@ def benchmark_task(
     def score(space: str, rows: Ints, n_resamples: int) -> Draws:
         return next(metrics(Sample(items, outcomes[space], rows, n_resamples, analysis.seed))).draws
 
+    def chance(space: str, rows: Ints) -> float:
+        return next(metrics(Sample(items, outcomes[space], rows, 0, analysis.seed))).chance
+
     shared = np.logical_and.reduce([one.covered for one in outcomes.values()])
     main = main_metric(items, next(iter(outcomes.values())), shared)
     intervals = Intervals(analysis.confidence)
-    return Task(main.name, items.unit_numbers, shared, score, main.bounds, intervals)
+    return Task(main.name, items.unit_numbers, shared, score, main.bounds, intervals, chance)
 
 
 def ratings_task(
@@ -79,14 +83,19 @@ def choose(
 
     sizes = {"n_settings": len(cells), "n_choosing": len(first), "n_used": len(second)}
     choosing = np.array([score(cell, first)[0] for cell in cells])
-    ranked = np.argsort(-choosing, kind="stable")[: np.count_nonzero(~np.isnan(choosing))]
+    for_ties = np.random.default_rng(analysis.seed).permutation(len(cells))
+    ranked = np.lexsort((for_ties, -choosing))[: np.count_nonzero(~np.isnan(choosing))]
     if not len(ranked):
         return None, sizes
     best, middle = int(ranked[0]), int(ranked[len(ranked) // 2])
     held_out = np.array([score(cell, second)[0] for cell in cells])
-    draws, typical = (score(cells[at], second, analysis.bootstrap) for at in (best, middle))
+    n_units = len(np.unique(task.units[second]))
+    n_resamples = analysis.bootstrap if n_units >= MIN_UNITS else 0
+    draws, typical = (score(cells[at], second, n_resamples) for at in (best, middle))
+    ends = with_interval(draws, task.bounds, n_units, task.intervals)
     columns = {
-        **task.intervals.columns(draws, ("score", "low", "high"), task.bounds),
+        **dict(zip(("score", "low", "high"), ends, strict=True)),
+        "chance": np.mean([task.chance(space, second) for space in cells[best]]),
         **task.intervals.columns(draws - typical, ("gain", "gain_low", "gain_high"), GAPS),
         "choosing_score": choosing[best],
         "hindsight": np.fmax.reduce(held_out),

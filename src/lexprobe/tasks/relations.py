@@ -98,8 +98,8 @@ def metrics(sample: "Sample") -> Iterator[Metric]:
     gold, predicted = sample.column("relation"), sample.values
     accuracy = sample.mean(gold == predicted)
     if sample.subset:
-        share = len(sample.items.subset_rows[sample.subset]) / len(sample.items)
-        yield Metric("accuracy", accuracy, share)
+        n_scored = np.count_nonzero(sample.outcomes.covered)
+        yield Metric("accuracy", accuracy, len(gold) / n_scored if len(gold) else np.nan)
         return
     relations, sizes = np.unique(gold, return_counts=True)
     if not len(gold):

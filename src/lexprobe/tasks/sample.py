@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexprobe.probe.bootstrap import Draws, Resamples, ratio
+from lexprobe.probe.intervals import Intervals
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.tasks.items import Items
-from lexprobe.tasks.kind import CORRELATION, Metric, kind_named
+from lexprobe.tasks.kind import CORRELATION, SHARE, Metric, kind_named
 from lexprobe.tasks.outcomes import Outcomes
+
+MIN_UNITS = 5  # for an interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +99,18 @@ def main_metric(items: Items, outcomes: Outcomes, among: Bools) -> Metric:
     """The benchmark's main metric on the covered items of `among`. `draws[0]` is its value."""
     sample = Sample(items, outcomes, np.flatnonzero(among & outcomes.covered))
     return next(kind_named(items.kind).metrics(sample))
+
+
+def with_interval(
+    draws: Draws, bounds: tuple[float, float], n_units: int, intervals: Intervals
+) -> tuple[float, float, float]:
+    """The score, and the two ends of its interval."""
+    score, low, high = map(float, intervals.columns(draws, bounds=bounds).values())
+    if bounds == SHARE and low == high and low in SHARE:
+        # All right or all wrong, as is every resample: Clopper and Pearson's exact interval.
+        least = ((1 - intervals.confidence) / 2) ** (1 / n_units)
+        low, high = (least, 1.0) if low else (0.0, 1 - least)
+    return score, low, high
 
 
 @lru_cache(maxsize=64)

@@ -3,7 +3,7 @@
 _TASK = ("model", "task", "metric")
 COLUMNS = {
     "sweep_best": (
-        *(*_TASK, "chosen", "score", "low", "high", "gain", "gain_low", "gain_high"),
+        *(*_TASK, "chosen", "score", "low", "high", "chance", "gain", "gain_low", "gain_high"),
         *("choosing_score", "hindsight", "n_better", "n_settings", "n_choosing", "n_used"),
     ),
     "sweep_variance": (*_TASK, "effect", "share", "sd"),

@@ -63,6 +63,6 @@ def _findings(model: str, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
         gain = f"{number(row['gain'])} {interval(row['gain_low'], row['gain_high'])}".strip()
         yield (
             f"{row['task']} chooses {row['chosen'] or model}. On the other "
-            f"{counted(row['n_used'], 'item')} its {row['metric']} is {score}, a gain of {gain} "
-            "over the median setting."
+            f"{counted(row['n_used'], 'item')} its {row['metric']} is {score}, where chance is "
+            f"{row['chance']:.3g}, and its gain over the median setting is {gain}."
         )

@@ -15,6 +15,7 @@ class BenchmarkPaths:
     def __init__(self, paths: Layout) -> None:
         self.items = paths.root + "/items/{benchmark}.json"
         self.outcomes = paths.root + "/outcomes/{corpus}/{model}.npz"
+        self.compared = f"{paths.root}/outcomes/compared.npz"
         self.scores = f"{paths.root}/tables/benchmarks.csv"
         self.differences = f"{paths.root}/tables/benchmark_differences.csv"
         stems = [f"{paths.root}/figures/{name}" for name in ("benchmarks", "benchmark_subsets")]

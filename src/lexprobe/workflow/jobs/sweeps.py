@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from lexprobe.study.benchmarks import KINDS, WORD_KINDS
 from lexprobe.study.grids import SweptResults
 from lexprobe.tasks.sweep_columns import COLUMNS
 from lexprobe.workflow.jobs.base import LARGE, Common, Job, Jobs
@@ -27,15 +26,10 @@ class SweepJobs(Jobs):
 
     def sweep_tables(self) -> Job:
         results = self._results()
-        read = [*results.items.values(), *results.outcomes]
+        read = [*results.items.values(), results.outcomes] if results.items else []
         for alignment, files in results.predictions.values():
             read += [alignment, *files.values()]
-        kinds = {
-            function
-            for kind in self._benchmarks.kinds.values()
-            for function in ([KINDS[kind]] if kind else WORD_KINDS.values())
-        }
-        code = self.code("sweep_tables", *sorted(kinds))
+        code = self.code("sweep_tables", *self._benchmarks.functions())
         return Job({"results": [*map(str, dict.fromkeys(read))]}, results, [code], LARGE)
 
     def sweep_figure(self, swept: str) -> Job:
@@ -52,7 +46,7 @@ class SweepJobs(Jobs):
             grids=self._grids,
             analysis=self.study.analysis,
             items={name: Path(files.items.format(benchmark=name)) for name in benchmarks},
-            outcomes=[*of_each(files.outcomes).values()] if benchmarks else [],
+            outcomes=Path(files.compared),
             predictions={
                 f"{ratings}/{learner}": (
                     Path(paths.alignment.format(ratings=ratings)),
