@@ -13,11 +13,12 @@ def test_models_that_differ_are_worded_differently_and_cite_what_is_listed():
     models = {one.model_dump_json(): one for one in CountSettings(sweep=sweep).variants().values()}
     texts = {*map(describe_counts, models.values())}
     assert len(texts) == len(models)
-    assert set(re.findall(r"[A-Z][\w &]+, \d{4}", ". ".join(texts))) == set(REFERENCES)
+    assert set(re.findall(r"[A-Z][\w &]+\.?, \d{4}", ". ".join(texts))) == set(REFERENCES)
 
 
 def test_the_wording_of_a_narrow_content_window():
     assert describe_counts(CountSettings(context="content", window=2)) == (
         "positive pointwise mutual information (Bullinaria & Levy, 2007; context frequencies "
-        "raised to 0.75) of unweighted counts in a window of 2 content words on each side"
+        "raised to 0.75, as in Levy et al., 2015) of unweighted counts in a window of 2 content "
+        "words on each side"
     )

@@ -1,12 +1,31 @@
+import re
+from typing import get_args
+
 import numpy as np
+import pytest
 
 from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import Alignment
 from lexprobe.report.methods import describe
+from lexprobe.report.prose import corpora, counts, models, vectors
 from lexprobe.report.references import REFERENCES
+from lexprobe.study.benchmarks import WORD_KINDS
+from lexprobe.study.contexts import ContextKind
+from lexprobe.study.reductions import Measure, Reduction
 from lexprobe.study.study import Study
 from lexprobe.study.sweep import Sweepable
+from lexprobe.study.weightings import WeightingKind
+from lexprobe.tasks.kind import kind_named
+
+IN_GENERAL = set(REFERENCES.values()).difference(
+    *(part.REFERENCES.values() for part in (corpora, counts, models, vectors))
+)
+
+
+def cited_in(text):
+    pattern = r"[A-ZŘ]\w+(?: [A-Z]\w+| & \w+| et al\.)?, \d{4}\b"
+    return set(re.findall(pattern, text.replace("Utsumi (2018)", "Utsumi, 2018")))
 
 
 def aligned(n_words, dataset=None):
@@ -68,7 +87,35 @@ def test_every_kind_is_described_by_its_own_settings_and_cited():
     ]
     assert [part for part in expected if part not in text] == []
     datasets = [CATALOGUE[name].citation for name in ("binder", "corpora/enwiki")]
-    assert set(methods.references) == {*REFERENCES.values(), *datasets}
+    assert set(methods.references) >= {*datasets, *IN_GENERAL}
+    assert set(methods.references) == {*map(REFERENCES.get, cited_in(text)), *datasets}
+
+
+def test_the_models_cite_all_of_their_references_and_no_others():
+    settings = [
+        *({"context": context} for context in get_args(ContextKind)),
+        *({"weighting": weighting} for weighting in get_args(WeightingKind)),
+        *({"weighting": "raw", "reduction": reduction} for reduction in get_args(Reduction)),
+        *({"reduction": "none", "similarity": measure} for measure in get_args(Measure)),
+        {"kind": "sgns", "engine": "gensim"},
+        {"kind": "glove"},
+    ]
+    study = Study(
+        corpora={"c": {"path": "c.conllu"}},
+        models={f"m{at}": {"kind": "count"} | one for at, one in enumerate(settings)},
+    )
+    methods, expected = describe(study, {}), {**counts.REFERENCES, **models.REFERENCES}
+    cited = cited_in(" ".join(methods.paragraphs))
+    assert cited == {*expected, "Mölder et al., 2021", "Utsumi, 2018"}
+    assert set(methods.references) == {REFERENCES[one] for one in cited}
+
+
+@pytest.mark.parametrize("name", WORD_KINDS)
+def test_a_benchmarks_citation_brings_in_no_other_work_of_that_author_and_year(name):
+    kind = kind_named(name)
+    cited = cited_in(kind.description)
+    assert len(cited) == len(kind.references)
+    assert {REFERENCES[one] for one in cited & REFERENCES.keys()} <= set(kind.references)
 
 
 def test_what_did_not_run_is_neither_described_nor_cited():

@@ -20,8 +20,9 @@ REFERENCES: dict[str, str] = {
     "Landauer & Dumais, 1997": "Landauer, T. K., & Dumais, S. T. (1997). A solution to Plato's "
     "problem: The latent semantic analysis theory of acquisition, induction, and representation "
     "of knowledge. Psychological Review, 104, 211–240.",
-    "Levy & Goldberg, 2014": "Levy, O., & Goldberg, Y. (2014). Neural word embedding as implicit "
-    "matrix factorization. Advances in Neural Information Processing Systems, 27, 2177–2185.",
+    "Levy et al., 2015": "Levy, O., Goldberg, Y., & Dagan, I. (2015). Improving distributional "
+    "similarity with lessons learned from word embeddings. Transactions of the Association for "
+    "Computational Linguistics, 3, 211–225.",
     "Lin, 1998": "Lin, D. (1998). Automatic retrieval and clustering of similar words. Proceedings "
     "of COLING-ACL, 768–774.",
     "Padó & Lapata, 2007": "Padó, S., & Lapata, M. (2007). Dependency-based construction of "
@@ -55,7 +56,8 @@ def describe_counts(model: CountSettings) -> str:
     if model.weighting in MUTUAL_INFORMATION and model.smoothing != 1:
         also += f"; context frequencies raised to {model.smoothing:g}"
     if model.weighting in MUTUAL_INFORMATION and model.shift != 1:
-        also += f"; shifted by −log {model.shift:g}, after Levy & Goldberg, 2014"
+        also += f"; shifted by −log {model.shift:g}"
+    also += ", as in Levy et al., 2015" if also else ""
     term = "word" if model.context == "documents" else "context"
     return _WEIGHTINGS[model.weighting].format(
         counts=_counts(model.contexts()), also=also, term=term
