@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -151,6 +152,20 @@ def test_long_names_stay_short_and_distinct():
     assert ["seed=1" in labels[0], "seed=2" in labels[1], labels[3]] == [True, True, "a b"]
     far_apart = [f"{LONG}{a}{LONG}{b}{LONG}" for a in "12" for b in "12"]
     assert len(set(canvas.shorten(far_apart))) == 4
+
+
+def test_no_two_names_of_a_sweep_share_a_label():
+    names = [
+        f"grid~window={window}~weighting={weighting}~dim={dim}~exponent={exponent}"
+        for window, weighting in itertools.product([2, 5], ["logentropy", "ppmi"])
+        for dim, exponent in itertools.product([100, 300], [0.5, 1])
+    ]
+    for some in [names, *itertools.combinations(names, 4)]:
+        assert len(set(canvas.shorten(some))) == len(some), some
+    labels, notes = canvas.compact(["lda", *names])
+    assert labels[:2] == ["lda", "grid (2, logentropy, 100, 0.5)"]
+    assert len(set(labels)) == 1 + len(names)
+    assert notes == ["In brackets after grid: window, weighting, dim, exponent."]
 
 
 def test_a_character_that_our_font_lacks_comes_from_another(tmp_path):

@@ -1,6 +1,5 @@
 """Two figures of benchmarks: every space on each, and each one's sections or relations."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -39,6 +38,7 @@ def _overview(overall: pd.DataFrame) -> Figure:
         return canvas.notice("No space has a score.")
     ranked = list(mean_ranks(overall).index)
     spaces, panels = ranked[:MAX_SPACES], list(overall.groupby("benchmark", sort=False))
+    labels, notes = canvas.compact(spaces)
     n_bands = -(-len(panels) // PANELS_PER_BAND)
     per_band, height = -(-len(panels) // n_bands), LINE * (len(spaces) + 0.5)
     width = max(_WIDTH, 240 / per_band)
@@ -46,7 +46,7 @@ def _overview(overall: pd.DataFrame) -> Figure:
     for at, (name, own) in enumerate(panels):
         band, column = divmod(at, per_band)
         axes = _panel(figure, column * (width + _GAP), band * (height + _BAND_GAP), width, height)
-        _label(axes, _brief(spaces), str(name), own, show_rows=column == 0)
+        _label(axes, labels, str(name), own, show_rows=column == 0)
         rows = own.set_index("space").reindex(spaces)
         is_best = rows.index.isin(best_first(own)["space"][:1])
         is_apart = rows["compared"].eq(False).to_numpy()
@@ -56,7 +56,8 @@ def _overview(overall: pd.DataFrame) -> Figure:
         if len(chances := own.loc[own["compared"], "chance"].dropna()):
             axes.axvline(chances.median(), color=MUTED, lw=0.6, ls=(0, (3, 2)), zorder=1)
     if len(ranked) > len(spaces):
-        canvas.footnote(figure, [f"The best {len(spaces)} of {len(ranked)} spaces."])
+        notes.append(f"The best {len(spaces)} of {len(ranked)} spaces.")
+    canvas.footnote(figure, notes)
     return figure
 
 
@@ -82,14 +83,6 @@ def _subsets(rows: pd.DataFrame) -> Figure:
         axes.plot(own["chance"], range(len(own)), "|", ms=6, mew=0.7, color=MUTED)
         _dots(axes, own, np.ones(len(own), bool), _ORANGE)
     return figure
-
-
-def _brief(spaces: list[str]) -> list[str]:
-    """Long names of a sweep's spaces keep their values alone: `grid, linked, ppmi, 0.5`."""
-    if max(map(len, spaces)) <= canvas.MAX_LABEL:
-        return spaces
-    brief = [re.sub(r"~\w+=", ", ", space) for space in spaces]
-    return brief if len(set(brief)) == len(spaces) else spaces
 
 
 def _page(width: float, height: float) -> Figure:

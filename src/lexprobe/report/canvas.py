@@ -4,6 +4,7 @@ A figure is exactly as large as its plotting area. Labels hang outside it, at me
 in points, and the saved page is cut around them, so no label can be clipped.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -80,6 +81,23 @@ def widest(labels: Iterable[str]) -> float:
     font = font_manager.FontProperties()
     measure = text_to_path.get_text_width_height_descent
     return max((measure(label, font, False)[0] for label in set(labels) if label), default=0.0)
+
+
+def compact(models: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Labels such as `grid (2, ppmi)` for sweeps whose names are too long, and notes on them."""
+    names = list(models)
+    long = {name.partition("~")[0] for name in names if len(name) > MAX_LABEL}
+    labels = []
+    notes: dict[str, str] = {}
+    for name in names:
+        entry, settings = name.partition("~")[0], re.findall(r"~(\w+)=([^~]*)", name)
+        if entry not in long or not settings:
+            labels.append(name)
+            continue
+        keys, values = (", ".join(side) for side in zip(*settings, strict=True))
+        labels.append(f"{entry} ({values})")
+        notes[entry] = max(notes.get(entry, ""), f"In brackets after {entry}: {keys}.", key=len)
+    return labels, list(notes.values())
 
 
 def shorten(names: Sequence[str]) -> list[str]:

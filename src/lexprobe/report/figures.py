@@ -1,7 +1,6 @@
 """The paper's four figures, drawn from the finished tables, each with its numbers as CSV."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lexprobe.data.output import write_csv
-from lexprobe.report.canvas import MAX_LABEL, footnote, journal_style, notice, save, shorten
+from lexprobe.report.canvas import compact, footnote, journal_style, notice, save, shorten
 from lexprobe.report.charts import COLOURS, box_chart, dot_chart, entropy_chart
 from lexprobe.report.heatmap import heatmap
 from lexprobe.report.names import CONDITION, FIGURES, SPACE, condition_name, number
@@ -121,7 +120,7 @@ def _words(source: Source) -> Drawing:
     shown = source.conditions().merge(table)
     if not shown["n_words"].any():
         return notice("No word has a defined correlation across the attributes."), table
-    models, keys = _compact(shown["model"])
+    models, keys = compact(shown["model"])
     names = _names(shown.assign(model=models)[CONDITION])
     figure = box_chart(shown[list(shares)], names, PER_WORD)
     notes = ["Median, quartiles, and 5th and 95th percentiles.", *source.left_out()]
@@ -167,7 +166,7 @@ def _grid(source: Source, table: pd.DataFrame, key: str, measure: str) -> Figure
     values = table.pivot(index=key, columns=HEADINGS, values="rho").reindex(
         index=rows[key], columns=pd.MultiIndex.from_frame(conditions)
     )
-    models, keys = _compact(conditions["model"])
+    models, keys = compact(conditions["model"])
     figure = heatmap(
         values.to_numpy(float),
         list(rows[key]) if labelled else None,
@@ -177,23 +176,6 @@ def _grid(source: Source, table: pd.DataFrame, key: str, measure: str) -> Figure
     )
     footnote(figure, notes + keys)
     return figure
-
-
-def _compact(models: Iterable[str]) -> tuple[list[str], list[str]]:
-    """Labels such as `grid (2, ppmi)` for sweeps whose names are too long, and notes on them."""
-    names = list(models)
-    long = {name.partition("~")[0] for name in names if len(name) > MAX_LABEL}
-    labels = []
-    notes: dict[str, str] = {}
-    for name in names:
-        entry, settings = name.partition("~")[0], re.findall(r"~(\w+)=([^~]*)", name)
-        if entry not in long or not settings:
-            labels.append(name)
-            continue
-        keys, values = (", ".join(side) for side in zip(*settings, strict=True))
-        labels.append(f"{entry} ({values})")
-        notes[entry] = max(notes.get(entry, ""), f"In brackets after {entry}: {keys}.", key=len)
-    return labels, list(notes.values())
 
 
 def _names(parts: pd.DataFrame) -> list[str]:
