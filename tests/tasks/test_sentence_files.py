@@ -25,6 +25,7 @@ SAME = {
     "semicolons": delimited(TABLE, ";", "\r\n").encode("cp1252"),
     "tabs without quoting": RAW_TABS.encode("utf-8-sig"),
     "tabs with quoting": delimited(TABLE, "\t", quoting=csv.QUOTE_NONNUMERIC).encode("utf-16"),
+    "typeset": delimited(TABLE).replace("é's", "e\u0301’s"),
     "no header": delimited(ROWS),
     "unknown header": delimited([["this", "that", "same"], *ROWS]),
     "title and index": delimited([["Pairs"], [], *([at or "", *r] for at, r in enumerate(TABLE))]),

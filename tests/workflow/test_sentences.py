@@ -4,7 +4,7 @@ import pytest
 import yaml
 from support.studies import REPOSITORY, jobs_in, save, snakemake
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.extras
 
 
 def main_scores(folder):

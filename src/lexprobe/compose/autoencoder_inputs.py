@@ -38,8 +38,11 @@ def _sketch(space: Space, rows: Ints, settings: AutoencoderSettings) -> Float32s
     places, signs = rng.permutation(space.dim) % settings.max_dim, rng.choice([-1, 1], space.dim)
     vectors, sketch = space.vectors, np.empty((len(rows), settings.max_dim), np.float32)
     for at, row in enumerate(rows.tolist()):
-        is_sparse = isinstance(vectors, SparseVectors)
-        columns, values = vectors.cells(row) if is_sparse else (slice(None), vectors[row])
+        columns, values = (
+            vectors.cells(row)
+            if isinstance(vectors, SparseVectors)
+            else (slice(None), vectors[row])
+        )
         sketch[at] = np.bincount(places[columns], signs[columns] * values, settings.max_dim)
     return sketch
 

@@ -1,12 +1,12 @@
 """Reading pairs of sentences: SICK, MSRP, and users' tables."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from lexprobe.corpus.normalise import fold
 from lexprobe.data.cells import Sheet
 from lexprobe.data.grid import as_table, read_sheet
 from lexprobe.data.records import Part, Records, names_of, records_of, spare_columns
@@ -96,10 +96,7 @@ def _read(
 ) -> list[_Pair]:
     """Adds the words of the file's sentences to `words`."""
     table = _records(path, settings, _GOLD[task])
-    first, second = (
-        [unicodedata.normalize("NFC", " ".join(text.split())) for text in table.text(part.name)]
-        for part in _SENTENCES
-    )
+    first, second = ([_plain(text) for text in table.text(part.name)] for part in _SENTENCES)
     if len(first) > MAX_PAIRS:
         raise UserError(f"{path} has over {MAX_PAIRS:,} pairs, the limit. Save a sample of them.")
     new = [text for text in distinct(first, second) if text not in words]
@@ -143,9 +140,12 @@ def _sheet(path: Path, settings: BenchmarkSettings) -> Sheet:
     return read_sheet(path, settings) if is_quoted else sheet
 
 
+def _plain(text: str) -> str:
+    return fold(" ".join(text.split()), lowercase=False, language="en")
+
+
 def _label(cell: str) -> str:
-    label = unicodedata.normalize("NFC", cell).casefold()
-    return label.removesuffix(".0").removesuffix(",0")
+    return _plain(cell).casefold().removesuffix(".0").removesuffix(",0")
 
 
 def _labels(test: list[_Pair], train: list[_Pair], files: list[Path]) -> list[Any]:

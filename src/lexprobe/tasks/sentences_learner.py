@@ -65,7 +65,9 @@ def predict(
             return ratings
         classes, codes = np.unique(gold, return_inverse=True)
         weights = _tuned_logistic(seen, variances, np.eye(len(classes))[codes], seed)
-        return classes[(inputs[test] @ (axes @ weights[:-1]) + weights[-1]).argmax(axis=1)]
+        scores = inputs[test] @ (axes @ weights[:-1]) + weights[-1]
+        likeliest: Floats = classes[scores.argmax(axis=1)]
+        return likeliest
 
 
 def ridge(inputs: Floats, variances: Floats, targets: Floats) -> Floats:
@@ -90,7 +92,7 @@ def _tuned_logistic(inputs: Floats, variances: Floats, targets: Floats, seed: in
     for penalty in PENALTIES:
         fitted = [fit(penalty, start) for fit, start in zip(fits, starts, strict=True)]
         loss = -sum(
-            np.vdot(targets[fold], _log_chances(inputs[fold] @ weights))
+            float(np.vdot(targets[fold], _log_chances(inputs[fold] @ weights)))
             for fold, weights in zip(folds, fitted, strict=True)
         )
         if loss > _CLEAR_RISE * least:

@@ -21,6 +21,7 @@ SMOOTHINGS = (1.0, 1e-1, 1e-2, 1e-3, 1e-4)
 MAX_CONTRASTED_DIM = 1024
 _PAIRS_TO_CHOOSE_ON = 1000
 _VALUES_AT_ONCE = 1 << 18
+_AXES = np.eye(2, dtype=np.float32)
 
 
 def score_mixture(pairs: Pairs, name: str, mixture: Mixture) -> ByMethod:
@@ -57,7 +58,7 @@ def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
 def _compared(pairs: Pairs, first: Floats, second: Floats) -> Floats:
     """A product of sparse vectors is often all zeros: it shares nothing with any other."""
     check_measure(pairs.space, measure := pairs.settings.similarity or measure_of(pairs.space))
-    disjoint = paired(*np.eye(2, dtype=np.float32)[:, None], measure)
+    disjoint = paired(_AXES[:1], _AXES[1:], measure)
     found, both = np.repeat(disjoint, len(first)), ~np.isnan(first[:, 0] + second[:, 0])
     found[both] = paired(first[both].astype(np.float32), second[both].astype(np.float32), measure)
     return found

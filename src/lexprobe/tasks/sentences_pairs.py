@@ -56,7 +56,8 @@ class Pairs:
         return len(self.first)
 
     def _both(self, of_texts: Ints) -> Ints:
-        return of_texts[self.first] + of_texts[self.second]
+        sums: Ints = of_texts[self.first] + of_texts[self.second]
+        return sums
 
     def gold(self, train: Ints) -> Floats:
         return self._gold[train]
@@ -81,7 +82,7 @@ class Pairs:
             if made is None or is_fitted:
                 made = model(train)
             own, more = made
-            composed = np.isfinite(own.few).all(axis=1)
+            composed = np.isfinite(own.few[:, 0])
             train, test = train[composed[train]], test[composed[test]]
             if not self.has_labels and own.few.shape[1] + own.many.shape[1] == 1:
                 alone[test] = own.few[test, 0]
