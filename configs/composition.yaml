@@ -15,7 +15,7 @@ composition:
   multiplicative: {kind: multiplicative}
   weighted: {kind: weighted}
   lexical_function: {kind: lexical_function}
-  autoencoder: {kind: autoencoder}
+  autoencoder: {kind: autoencoder, max_dim: 100}  # `sparse` is cut to the others' width
 
 benchmarks:
   mitchell_lapata_2010: {dataset: mitchell_lapata_2010}

@@ -1,9 +1,11 @@
 from collections import Counter
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import cohen_kappa_score, roc_auc_score
+from support.studies import word
 
 from lexprobe.data.colours import BASIC_COLOURS
 from lexprobe.runtime.errors import UserError
@@ -45,9 +47,33 @@ def test_typical_colour_counts_first_places_and_divides_ties(tmp_path):
     rows = "banana,Yellow\nzebra,black\nmouse,gray\ncrow,black\nyeti,white\norange,orange"
     outcomes, metrics = scored(own(tmp_path, "colour", f"Object,Color\n{rows}"), space)
     assert outcomes.covered.tolist() == [True, True, True, True, False]
-    assert outcomes.values[:4].tolist() == [[1, 1], [0.5, 1.5], [1, 1], [0, 6.5]]
-    assert (metrics["accuracy"].draws[0], metrics["accuracy"].chance) == (0.625, 0.5)
-    assert (metrics["mean_rank"].draws[0], metrics["mean_rank"].chance) == (2.5, 6)
+    assert metrics["accuracy"].draws[0] == (1 + 0.5 + 1 + 0) / 4
+    assert metrics["mean_rank"].draws[0] == (1 + 1.5 + 1 + 6.5) / 4
+
+
+def test_chance_is_the_mean_score_of_the_same_answers_dealt_out_in_every_order(tmp_path):
+    nouns = {"ant": "black", "bat": "black", "cod": "grey", "elk": "brown"}
+    settings = own(tmp_path, "colour", "\n".join(map(",".join, nouns.items())))
+    answers = ["black", "black grey", "pink", "brown"]
+    dealt = [
+        scored(settings, painted(**dict(zip(nouns, order, strict=True))))[1]
+        for order in permutations(answers)
+    ]
+    for name in ("kappa", "accuracy", "mean_rank"):
+        mean = np.mean([metrics[name].draws[0] for metrics in dealt])
+        assert dealt[0][name].chance == pytest.approx(mean)
+
+
+def test_kappa_is_scikit_learns_and_owes_nothing_to_a_hub(tmp_path):
+    true, given = np.random.default_rng(0).choice(BASIC_COLOURS[:4], (2, 40), p=[0.7] + [0.1] * 3)
+    nouns = [word(n) for n in range(40)]
+    settings = own(tmp_path, "colour", "\n".join(map(",".join, zip(nouns, true, strict=True))))
+    metrics = scored(settings, painted(**dict(zip(nouns, given, strict=True))))[1]
+    assert next(iter(metrics)) == "kappa"
+    assert metrics["kappa"].draws[0] == pytest.approx(cohen_kappa_score(true, given))
+    for hub in ("black", "pink"):
+        metrics = scored(settings, painted(**dict.fromkeys(nouns, hub)))[1]
+        assert (metrics["kappa"].draws[0], metrics["commonest_answer"].draws[0]) == (0, 1)
 
 
 def test_a_space_that_lacks_a_colour_term_has_no_score(tmp_path):
@@ -72,12 +98,21 @@ def test_the_phrases_are_balanced_and_scored_by_scikit_learns_auc():
     settings = BenchmarkSettings(dataset="colour_phrases")
     items = read_items(settings)
     counts = Counter(zip(items.columns["colour"], items.columns["literal"], strict=True))
-    assert all(counts[colour, True] == counts[colour, False] > 0 for colour in BASIC_COLOURS)
+    assert all(counts[colour, True] == counts[colour, False] for colour in BASIC_COLOURS)
     outcomes, metrics = scored(settings, random_space(items.words))
-    expected = roc_auc_score(items.columns["literal"], outcomes.values)
+    expected = roc_auc_score(items.columns["literal"], outcomes.values[:, 0])
     assert metrics["auc"].draws[0] == pytest.approx(expected)
-    pictured = ["red", "blue", "apple", "rose", "dress", "car", "sky", "tape", "herring"]
+    assert metrics["auc_noun_alone"].draws[0] == 0.5
+    pictured = ["red", "blue", "blood", "flag", "ink"]
     assert np.isnan(scored(settings, random_space(pictured))[1]["auc"].draws[0])
+
+
+def test_the_noun_alone_exposes_a_file_whose_literal_nouns_are_the_concrete_ones(tmp_path):
+    things, ideas = [word(n) for n in range(6)], [word(n) for n in range(6, 12)]
+    space = painted(**dict.fromkeys(things, "red blue"), **dict.fromkeys(ideas, "pink"))
+    rows = [f"{c},{noun},{noun in things}" for noun in things + ideas for c in ("red", "blue")]
+    metrics = scored(own(tmp_path, "colour_phrases", "\n".join(rows)), space)[1]
+    assert metrics["auc"].draws[0] == metrics["auc_noun_alone"].draws[0] == 1
 
 
 @pytest.mark.parametrize(
@@ -116,7 +151,8 @@ def test_text_and_vision_are_compared_on_the_pairs_that_have_images(tmp_path):
     settings = own(tmp_path, "similarity", "\n".join(["word1,word2,score", *pairs]))
     spaces = {"text": text, "visual": truth.subset(range(9))}
     comparison = GroundingSettings(text="text", visual="visual"), AnalysisSettings(bootstrap=200)
-    first, second = on_covered_items(read_items(settings), spaces, settings, *comparison, threads=1)
+    rows = on_covered_items(read_items(settings), spaces, settings, *comparison, threads=1)
+    first, second = (row for row in rows if row["metric"] == "spearman")
     assert (first["n_used"], first["n_total"], first["exploratory"]) == (36, 66, True)
     assert second["score"] == pytest.approx(1)
     assert second["difference"] == pytest.approx(1 - first["score"])

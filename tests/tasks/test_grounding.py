@@ -68,6 +68,19 @@ def test_unrelated_images_improve_nothing():
     assert all(row["exploratory"] for row in rows)
 
 
+def test_images_that_only_betray_their_collection_are_no_gain():
+    text, visual, ratings = planted()
+    is_emoji = np.arange(200) % 2
+    ratings.values[:, 2] += 3 * is_emoji
+    visual.vectors[:, 1] += 6 * is_emoji[:150]
+    assert gains(text, visual, ratings)["noise"]["verdict"] == "better"
+    sources = np.array(["images", "openmoji"])[is_emoji[:150]]
+    visual.meta["collections"] = dict(zip(visual.words, sources, strict=True))
+    rows = gains(text, visual, ratings)
+    assert (rows["noise"]["verdict"], rows["shown"]["verdict"]) == ("not shown", "better")
+    assert rows["noise"]["shuffled"] > 0.5
+
+
 def test_a_words_own_ratings_never_reach_its_prediction():
     text, visual, ratings = planted(40, 40)
     problem = shared_words(ratings, {"text": text}).problem("text", text)

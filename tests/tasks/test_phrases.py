@@ -92,6 +92,23 @@ def test_a_landmark_takes_the_place_of_its_verb(read):
     assert items.units == [0, 0, 1]
 
 
+def test_types_of_phrase_are_correlated_apart(read):
+    rng, space = np.random.default_rng(1), random_space()
+    types = ["noun_noun"] * 8 + ["verb_object"] * 12 + ["subject_verb"]  # the last has no ρ
+    rows = ["{} {},{} {},".format(*rng.choice(WORDS, 4, replace=False)) for _ in types]
+    ratings = rng.integers(1, 8, len(types))
+    lines = [
+        f"{row}{rating},{name}" for row, rating, name in zip(rows, ratings, types, strict=True)
+    ]
+    items, settings = read("\n".join(["phrase1,phrase2,score,type", *lines]))
+    cosines = kind_named("phrases").score(items, space, settings, threads=1)["additive"].values
+    first, second = (spearmanr(cosines[own], ratings[own])[0] for own in np.s_[:8, 8:20])
+    row = scores(space, items, settings)["additive", "spearman_within_types", ""]
+    assert row["main"]
+    assert row["score"] == pytest.approx((8 * first + 12 * second) / 20)
+    assert row["low"] < row["score"] < row["high"]
+
+
 def test_without_a_header_or_types_the_length_tells(read):
     items, _ = read("red moon\tbig sun\t3\nred moon\teclipse\t4\nbig red moon\tbig sun\t5\n")
     assert items.subsets == ["adjective_noun", "adjective_noun", "other"]

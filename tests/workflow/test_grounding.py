@@ -85,6 +85,8 @@ def test_a_small_copy_of_the_multimodal_study(tmp_path, real_data):
     results = tmp_path / "results" / "multimodal"
     sift = Space.load(results / "spaces" / "pretrained" / "sift")
     assert {"oak", "magpie", "saxophone", "grey"} <= set(sift.words)
+    assert sift.meta["collections"]["grey"] == "openmoji"
+    assert sift.meta["collections"]["oak"] == "images"
     assert table(results, "scores")["n_words"].min() > 200
     overall = table(results, "grounding").query("level == 'overall'")
     overall = overall.set_index(["grounding", "ratings"])

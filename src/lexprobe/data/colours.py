@@ -78,6 +78,11 @@ def colour_phrases(path: Path, settings: BenchmarkSettings) -> list[tuple[str, s
                 "`non-literal` (or 0). Correct it."
             )
         items.append((pair[0], pair[1], _IS_LITERAL[spelling]))
+    if (found := len({colour for colour, *_ in items})) > MAX_COLOURS:
+        raise UserError(
+            f"{path} gives {found:,} different colour terms, such as '{items[0][0]}', and the "
+            f"limit is {MAX_COLOURS}. Head the columns `colour,noun,label`."
+        )
     if len({is_literal for *_, is_literal in items}) == 1:
         raise UserError(f"{path} has phrases of one label only. Give literal and non-literal ones.")
     return items

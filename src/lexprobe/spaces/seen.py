@@ -18,6 +18,8 @@ class Seen(NamedTuple):
     """Of the text space, rising."""
     vectors: Float32s
     n_images: list[int]
+    collections: list[str]
+    """Where each word's images are from, as in `images+openmoji`. Empty if that is not known."""
 
 
 def match_seen(text: Space, visual: Space) -> Seen:
@@ -36,7 +38,10 @@ def match_seen(text: Space, visual: Space) -> Seen:
     rows, counts = sorted(labels), visual.meta.get("seen", {})
     vectors = np.array([visual.vectors[labels[row]].mean(axis=0) for row in rows], np.float32)
     n_images = [sum(counts.get(visual.words[at], 0) for at in labels[row]) for row in rows]
-    return Seen(np.array(rows, np.int64), vectors, n_images)
+    sources = visual.meta.get("collections", {})
+    parts = [[sources.get(visual.words[at], "").split("+") for at in labels[row]] for row in rows]
+    collections = ["+".join(sorted(set().union(*own))) for own in parts]
+    return Seen(np.array(rows, np.int64), vectors, n_images, collections)
 
 
 def fused_meta(text: Space, visual: Space, seen: Seen) -> dict[str, Any]:

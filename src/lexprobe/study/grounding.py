@@ -48,7 +48,7 @@ class GroundingSettings(Settings):
     learner: RidgeSettings = RidgeSettings(exact_up_to=800)
     """The ridge regression. By default it leaves one out up to 800 words; then folds are faster."""
     shuffles: int = Field(10, ge=1, le=1000)
-    """Runs of the control, in which each word gets the images of another."""
+    """Runs of the control, in which each word gets the images of another from its collection."""
     exploratory_below: int = Field(100, ge=0)
     """A comparison on fewer words or items than this is marked as exploratory."""
 

@@ -20,6 +20,7 @@ _BAG_KEYS = _SIFT_KEYS | {"visual_words", "colour_bins", "colour_weight"}
 class ImageSource(Settings):
     """Files that are labelled by one rule, as `ImageSettings` describes it."""
 
+    name: str
     path: OneOrMore
     label: Labelling = "auto"
     skip: OneOrMore = Field([])

@@ -4,8 +4,6 @@
 that it has (a blue uniform) than to one that it has not (a blue note)?
 """
 
-import math
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,13 +11,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexprobe.data.colours import BASIC_COLOURS, colour_phrases, mcrae_colours, own_colours
-from lexprobe.runtime.arrays import Ints
+from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.items import Items, distinct, numbered
-from lexprobe.tasks.kind import Kind, Metric
+from lexprobe.tasks.kind import CORRELATION, Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.words import UNKNOWN, rows_of, similarities
 
@@ -57,7 +55,7 @@ def read_colours(files: list[Path], settings: BenchmarkSettings) -> Items:
 def score_colours(
     items: Items, space: Space, settings: BenchmarkSettings, *, threads: int
 ) -> ByMethod:
-    """For each noun, its share of a first place, which ties divide, and its colour's midrank."""
+    """Each noun's similarity to each of the choices."""
     choices = items.extra["choices"]
     nouns = rows_of(items.columns["noun"], space, settings.case)
     colours = _colour_rows(choices, space, settings)
@@ -66,26 +64,34 @@ def score_colours(
         nouns[:] = UNKNOWN
     elif lacking := [one for one, row in zip(choices, colours, strict=True) if row == UNKNOWN]:
         log.warning("Typical colour is not scored without vectors for: %s.", ", ".join(lacking))
-    each = np.repeat(nouns, len(choices)), np.tile(colours, len(nouns))
-    nearness = similarities(space, *each, settings).reshape(len(nouns), -1)
-    covered = Outcomes.of(nearness).covered
-    right = nearness[np.arange(len(nouns)), [choices.index(c) for c in items.columns["colour"]]]
-    nearness, right = nearness[covered], right[covered, None]
-    above, level = (nearness > right).sum(axis=1), (nearness == right).sum(axis=1)
-    values = np.column_stack([(above == 0) / level, above + (level + 1) / 2])
-    return {"": Outcomes.spread(values, covered)}
+    return {"": Outcomes.of(_to_each(space, nouns, colours, settings))}
 
 
 def colour_metrics(sample: "Sample") -> Iterator[Metric]:
-    """Accuracy stands beside always giving the commonest colour, which beats a blind guess."""
-    first, rank = sample.values.T
-    counts = Counter(sample.column("colour").tolist())
-    commonest = max(counts.values()) / counts.total() if counts else math.nan
-    yield Metric(
-        "accuracy", sample.mean(first), commonest, lecture=27 / 52, lecture_note=_OTHER_NOUNS
-    )
-    n_choices = len(sample.items.extra["choices"])
-    yield Metric("mean_rank", sample.mean(rank), (n_choices + 1) / 2, (1, n_choices))
+    """Chance is what the space's own answers score when they are dealt to the nouns at random.
+
+    It is no constant: one colour term is often the nearest to most nouns, and may be a common
+    colour of things or a rare one. Ties divide a first place, and share their ranks.
+    """
+    from scipy.stats import rankdata
+
+    from lexprobe.probe.bootstrap import ratio
+
+    choices, nearness = sample.items.extra["choices"], sample.values
+    is_right = sample.column("colour").astype(str)[:, None] == np.array(choices)
+    is_first = nearness == nearness.max(axis=1, keepdims=True)
+    firsts, ranks = is_first / is_first.sum(axis=1, keepdims=True), rankdata(-nearness, axis=1)
+
+    def means(of_choices: Floats) -> Floats:
+        return np.array([sample.mean(column) for column in of_choices.T])
+
+    true, given = means(is_right), means(firsts)
+    accuracy, by_chance = sample.mean(firsts[is_right]), np.sum(true * given, axis=0)
+    yield Metric("kappa", ratio(accuracy - by_chance, 1 - by_chance), 0, CORRELATION)
+    yield Metric("accuracy", accuracy, by_chance[0], lecture=27 / 52, lecture_note=_OTHER_NOUNS)
+    rank_by_chance = np.sum(true[:, 0] * means(ranks)[:, 0])
+    yield Metric("mean_rank", sample.mean(ranks[is_right]), rank_by_chance, (1, len(choices)))
+    yield Metric("commonest_answer", given.max(axis=0), np.nan)
 
 
 def read_phrases(files: list[Path], settings: BenchmarkSettings) -> Items:
@@ -97,17 +103,29 @@ def read_phrases(files: list[Path], settings: BenchmarkSettings) -> Items:
 def score_phrases(
     items: Items, space: Space, settings: BenchmarkSettings, *, threads: int
 ) -> ByMethod:
-    colours = _colour_rows(items.columns["colour"], space, settings)
+    """The noun's similarity to its colour term, and its mean similarity to all the file's terms."""
+    terms, own = np.unique(items.columns["colour"], return_inverse=True)
+    colours = _colour_rows(terms.tolist(), space, settings)
     nouns = rows_of(items.columns["noun"], space, settings.case)
-    return {"": Outcomes.of(similarities(space, colours, nouns, settings))}
+    nearness = _to_each(space, nouns, colours, settings)
+    known = colours != UNKNOWN
+    to_any = nearness[:, known].sum(axis=1) / max(1, known.sum())
+    return {"": Outcomes.of(np.column_stack([nearness[np.arange(len(own)), own], to_any]))}
 
 
 def phrase_metrics(sample: "Sample") -> Iterator[Metric]:
+    """Concrete nouns are nearer to every colour. `auc_noun_alone` shows what that is worth."""
     is_literal = sample.column("literal").astype(bool)
-    auc = sample.auc(sample.values, is_literal)
-    # Hardly any non-literal noun has images, and resamples of one or two show no uncertainty.
+    # Few non-literal nouns have images, and resamples of one or two show no uncertainty.
     is_lopsided = min(is_literal.sum(), (~is_literal).sum()) < FEWEST_OF_A_LABEL
-    yield Metric("auc", auc * np.nan if is_lopsided else auc, 0.5)
+    for name, values in zip(("auc", "auc_noun_alone"), sample.values.T, strict=True):
+        auc = sample.auc(values, is_literal)
+        yield Metric(name, auc * np.nan if is_lopsided else auc, 0.5)
+
+
+def _to_each(space: Space, nouns: Ints, colours: Ints, settings: BenchmarkSettings) -> Floats:
+    each = np.repeat(nouns, len(colours)), np.tile(colours, len(nouns))
+    return similarities(space, *each, settings).reshape(len(nouns), -1)
 
 
 def _colour_rows(colours: list[str], space: Space, settings: BenchmarkSettings) -> Ints:
@@ -122,7 +140,8 @@ COLOUR = Kind(
     score_colours,
     colour_metrics,
     "Typical colour was scored by whether a noun’s own colour was the nearest of the colour terms "
-    "(Bruni et al., 2012), beside always giving the commonest colour.",
+    "(Bruni et al., 2012). Cohen’s κ sets that against the same answers dealt to the nouns at "
+    "random, so that always giving one colour scores 0.",
     (_BRUNI,),
 )
 COLOUR_PHRASES = Kind(
@@ -131,6 +150,6 @@ COLOUR_PHRASES = Kind(
     phrase_metrics,
     "Literal and non-literal colour phrases were told apart by the similarity of the colour term "
     "to its noun (Bruni et al., 2012), scored as the area under the ROC curve. The set "
-    "colour_phrases is model-labelled.",
+    "colour_phrases is model-labelled, and has each noun once with either label.",
     (_BRUNI,),
 )

@@ -24,7 +24,7 @@ def on_covered_items(
     *,
     threads: int,
 ) -> list[dict[str, Any]]:
-    """A row for each space, on the items that all of them cover. The first space is the text."""
+    """A row for each metric and space, on the items that all cover. The first space is the text."""
     kind = kind_named(items.kind)
     outcomes = {
         name: next(iter(kind.score(items, space, benchmark, threads=threads).values()))
@@ -32,26 +32,27 @@ def on_covered_items(
     }
     rows = np.flatnonzero(np.all([own.covered for own in outcomes.values()], axis=0))
     scored = rows if len(rows) >= FEWEST else rows[:0]
-    metrics = {
-        name: next(kind.metrics(Sample(items, own, scored, analysis.bootstrap, analysis.seed)))
-        for name, own in outcomes.items()
-    }
-    intervals, text = Intervals(analysis.confidence), next(iter(metrics.values()))
+    samples = (
+        Sample(items, own, scored, analysis.bootstrap, analysis.seed) for own in outcomes.values()
+    )
+    intervals = Intervals(analysis.confidence)
     gaps = ("difference", "difference_low", "difference_high")
     table = []
-    for name, metric in metrics.items():
-        numbers = intervals.columns(metric.draws, ("score", "low", "high"), metric.bounds)
-        if metric is not text:
-            numbers |= intervals.columns(metric.draws - text.draws, gaps, GAPS)
-        table.append(
-            {
-                "space": name,
-                "metric": metric.name,
-                **{key: float(value) for key, value in numbers.items()},
-                "chance": metric.chance,
-                "n_used": len(rows),
-                "n_total": len(items),
-                "exploratory": len(rows) < settings.exploratory_below,
-            }
-        )
+    for of_spaces in zip(*map(kind.metrics, samples), strict=True):
+        text = of_spaces[0]
+        for name, metric in zip(spaces, of_spaces, strict=True):
+            numbers = intervals.columns(metric.draws, ("score", "low", "high"), metric.bounds)
+            if metric is not text:
+                numbers |= intervals.columns(metric.draws - text.draws, gaps, GAPS)
+            table.append(
+                {
+                    "space": name,
+                    "metric": metric.name,
+                    **{key: float(value) for key, value in numbers.items()},
+                    "chance": float(metric.chance),
+                    "n_used": len(rows),
+                    "n_total": len(items),
+                    "exploratory": len(rows) < settings.exploratory_below,
+                }
+            )
     return table

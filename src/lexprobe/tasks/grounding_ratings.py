@@ -57,8 +57,10 @@ def vision_gains(
         return [{"level": "overall", "name": "", **coverage, "verdict": "undefined"}]
     alignment = shared_words(ratings.take(rows), {"text": text})
     problem = alignment.problem("text", text)
-    pictured = seen.vectors[[place[str(entries[rows[row]])] for row in alignment.rows]]
-    scores = held_out_scores(problem, pictured.astype(np.float64), settings, analysis, threads)
+    places = [place[str(entries[rows[row]])] for row in alignment.rows]
+    pictured = seen.vectors[places].astype(np.float64)
+    collections = np.unique(seen.collections, return_inverse=True)[1][places]
+    scores = held_out_scores(problem, pictured, collections, settings, analysis, threads)
     domains = domains_of(ratings)
     levels = {
         "overall": {"": np.arange(len(ratings.attributes))},
@@ -81,6 +83,7 @@ def vision_gains(
 def held_out_scores(
     problem: Problem,
     visual: Floats,
+    collections: Ints,
     settings: GroundingSettings,
     analysis: AnalysisSettings,
     threads: int,
@@ -97,7 +100,7 @@ def held_out_scores(
         return resamples.spearman(predicted, problem.targets, threads=threads)
 
     random = np.random.default_rng(analysis.seed)
-    orders = [_swapped(problem.groups, random) for _ in range(settings.shuffles)]
+    orders = [_swapped(problem.groups, collections, random) for _ in range(settings.shuffles)]
     shuffled = sum(score(visual[order], settings.weights) for order in orders) / np.float64(
         len(orders)
     )
@@ -125,10 +128,18 @@ def _gram(scale: Floats, a: Floats, b: Floats) -> Floats:
     return np.asarray(np.inner(a * scale, b * scale))
 
 
-def _swapped(groups: Ints, random: np.random.Generator) -> Ints:
-    """For each row, the row whose images it gets. The rows of a group get the same."""
+def _swapped(groups: Ints, collections: Ints, random: np.random.Generator) -> Ints:
+    """For each row, the row whose images it gets. The rows of a group get the same.
+
+    Swaps stay within a collection. A vector shows whether its images are emoji or photographs, and
+    which words a collection chose to picture may predict ratings, whatever the pictures show.
+    """
     _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
-    return random.permutation(firsts)[numbers]
+    givers = firsts.copy()
+    for collection in np.unique(collections):
+        own = collections[firsts] == collection
+        givers[own] = random.permutation(firsts[own])
+    return givers[numbers]
 
 
 def _compared(scores: Draws, intervals: Intervals) -> dict[str, Any]:

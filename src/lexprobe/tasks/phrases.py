@@ -7,6 +7,7 @@ import numpy as np
 
 from lexprobe.compose.composer import Composer
 from lexprobe.compose.mixtures import unit
+from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
@@ -46,17 +47,39 @@ def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: i
 
 
 def metrics(sample: "Sample") -> Iterator[Metric]:
-    """An item's ratings are resampled together."""
-    from lexprobe.probe.bootstrap import Resamples
-
+    """Types of phrase are best kept apart: a model may put each on a scale of its own."""
     ratings = [sample.items.columns["ratings"][row] for row in sample.rows.tolist()]
-    rated = np.repeat(np.arange(len(ratings)), [len(own) for own in ratings])
-    single = np.array([rating for own in ratings for rating in own], np.float64)
-    resamples = Resamples(sample.resamples.counts[rated])
-    rho = resamples.spearman(sample.values[rated, None], single[:, None], threads=1)[0]
-    yield Metric("spearman", rho, 0, CORRELATION)
+    if len(sample.items.subset_rows) > 1:
+        yield Metric("spearman_within_types", _within_types(sample, ratings), 0, CORRELATION)
+    every = np.arange(len(ratings))
+    yield Metric("spearman", _with_single_ratings(sample, ratings, every), 0, CORRELATION)
     means = [np.mean(sorted(own)) for own in ratings]
     yield Metric("spearman_means", sample.spearman(sample.values, means), 0, CORRELATION)
+
+
+def _with_single_ratings(sample: "Sample", ratings: list[list[float]], chosen: Ints) -> Floats:
+    """ρ on the sample's items `chosen`. An item's ratings are resampled together."""
+    from lexprobe.probe.bootstrap import Resamples
+
+    rated = np.repeat(chosen, [len(ratings[item]) for item in chosen])
+    single = np.array([rating for item in chosen for rating in ratings[item]], np.float64)
+    resamples = Resamples(sample.resamples.counts[rated])
+    rho: Floats = resamples.spearman(sample.values[rated, None], single[:, None], threads=1)[0]
+    return rho
+
+
+def _within_types(sample: "Sample", ratings: list[list[float]]) -> Floats:
+    """The mean of each type's ρ, weighted by its items. A type whose ρ is undefined is left out."""
+    from lexprobe.probe.bootstrap import ratio
+
+    types = sample.column("type")
+    total, weight = np.zeros((2, sample.resamples.counts.shape[1]))
+    for name in np.unique(types):
+        chosen = np.flatnonzero(types == name)
+        rho = _with_single_ratings(sample, ratings, chosen)
+        total += len(chosen) * np.nan_to_num(rho)
+        weight += len(chosen) * ~np.isnan(rho)
+    return ratio(total, weight)
 
 
 PHRASES = Kind(
@@ -65,6 +88,7 @@ PHRASES = Kind(
     metrics,
     description="For rated pairs of phrases, the similarity of the two composed vectors was "
     "correlated with every single rating (spearman) and with the items' mean ratings "
-    "(spearman_means). A landmark verb was composed with the same subject and object as the verb "
-    "that it was compared with.",
+    "(spearman_means). Over several types of phrase, the main score is the mean of their "
+    "spearman (spearman_within_types). A landmark verb was composed with the same subject and "
+    "object as the verb that it was compared with.",
 )

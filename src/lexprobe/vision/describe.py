@@ -44,6 +44,7 @@ def describe_shard(
     progress = Progress("Describing images", len(pictures))
     totals: dict[str, Floats] = {}
     counts: Counter[str] = Counter()
+    collections: dict[str, set[str]] = {}
     unreadable = {}
     with serial_libraries():
         for picture, result in map_pictures(
@@ -55,7 +56,13 @@ def describe_shard(
             else:
                 totals[picture.word] = totals.get(picture.word, 0) + result
                 counts[picture.word] += 1
+                collections.setdefault(picture.word, set()).add(picture.collection)
         vectors = np.array([describer.finish(totals[word]) for word in counts], np.float32)
-    meta = {"seen": counts, "unreadable": unreadable, "describer": describer.meta}
+    meta = {
+        "seen": counts,
+        "collections": {word: "+".join(sorted(own)) for word, own in collections.items()},
+        "unreadable": unreadable,
+        "describer": describer.meta,
+    }
     with stored_folder(out, KIND, FORMAT_VERSION, meta) as draft:
         save_array(draft / "vectors.npy", vectors)

@@ -29,6 +29,8 @@ class Picture(NamedTuple):
     file: str
     member: str
     """Its name in the archive `file`; empty for a file of its own."""
+    collection: str
+    """Its data set, or `path`."""
 
     @property
     def name(self) -> str:
@@ -46,7 +48,7 @@ def choose_pictures(settings: ImageSettings) -> dict[str, list[Picture]]:
         for word, base, file, member in _labelled(source, own | rename):
             if word and (settings.compounds or not re.search("[_-]", word)):
                 digest = hashlib.sha256(os.fsencode(f"{settings.seed} {word} {base}")).digest()
-                picture = Picture(word, int.from_bytes(digest[:8]), file, member)
+                picture = Picture(word, int.from_bytes(digest[:8]), file, member, source.name)
                 by_word.setdefault(word, []).append(picture)
     if not by_word:
         raise UserError(

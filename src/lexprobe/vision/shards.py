@@ -20,12 +20,13 @@ _MOST_NAMED = 20
 def join_shards(folders: Sequence[Path]) -> tuple[list[str], Float32s, dict[str, Any]]:
     """The words in order, their vectors, and a space's `meta`.
 
-    In that, `seen` is each word's number of images, and `unreadable` the problem of each file.
+    In that, `seen` is each word's number of images, `collections` where they are from, and
+    `unreadable` the problem of each file.
     """
     metas = [read_meta(folder, KIND, FORMAT_VERSION) for folder in folders]
-    counts, unreadable = (
+    counts, collections, unreadable = (
         {key: value for meta in metas for key, value in meta[part].items()}
-        for part in ("seen", "unreadable")
+        for part in ("seen", "collections", "unreadable")
     )
     unreadable = dict(sorted(unreadable.items()))
     named = "".join(f"\n  {name}: {why}" for name, why in list(unreadable.items())[:_MOST_NAMED])
@@ -41,5 +42,9 @@ def join_shards(folders: Sequence[Path]) -> tuple[list[str], Float32s, dict[str,
     blocks = [np.load(folder / "vectors.npy") for folder in folders]
     vectors = np.vstack([block for block in blocks if len(block)])
     words, rows = zip(*sorted((word, row) for row, word in enumerate(counts)), strict=True)
-    meta = {"seen": {word: counts[word] for word in words}, "unreadable": unreadable}
+    meta = {
+        "seen": {word: counts[word] for word in words},
+        "collections": {word: collections[word] for word in words},
+        "unreadable": unreadable,
+    }
     return list(words), vectors[list(rows)], metas[0]["describer"] | meta

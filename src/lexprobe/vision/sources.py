@@ -42,7 +42,7 @@ def find_sources(settings: ImageSettings) -> list[ImageSource]:
     sources = [_catalogued(name) for name in dict.fromkeys(settings.dataset)]
     if settings.path:
         files = dict.fromkeys(file for entry in settings.path for file in _files(entry))
-        sources.append(ImageSource(path=list(files), label=settings.label))
+        sources.append(ImageSource(name="path", path=list(files), label=settings.label))
     return [one.model_copy(update={"skip": one.skip + settings.skip}) for one in sources]
 
 
@@ -52,7 +52,7 @@ def _catalogued(name: str) -> ImageSource:
         raise UserError(
             f"The images '{name}' are not on this machine. {catalogue.how_to_get(name)}"
         )
-    return ImageSource(path=list(map(str, files)), **LABELLING[name])
+    return ImageSource(name=name, path=list(map(str, files)), **LABELLING[name])
 
 
 def _files(entry: str) -> list[str]:

@@ -66,14 +66,14 @@ DATASETS = {
     "colour_phrases": BenchmarkSet(
         kind="benchmark",
         tasks=("colour_phrases",),
-        description="140 literal and non-literal colour phrases, model-labelled",
+        description="48 nouns, each with a literal and a non-literal colour; model-labelled",
         package="lexprobe",
         folder="data/own",
         files=(
             File(
                 "colour_phrases.csv",
-                3_085,
-                "3affb8c7558e2c047393a03f6d138a4243a527bda52dab88d33be4fdd44f4e26",
+                2_074,
+                "021777a0e4ce6e2b0115b397f8e164ff92de09da829acfe6c15fbb7ae0c72195",
             ),
         ),
         publisher="lexprobe",
@@ -114,4 +114,4 @@ LABELLING: dict[str, dict[str, Any]] = {
         },
     },
 }
-"""Each collection's `study.images.ImageSource`, but for its path."""
+"""Each collection's `study.images.ImageSource`, but for its name and path."""

@@ -123,6 +123,7 @@ def _gains(rows: pd.DataFrame) -> str:
 
 def _scores(rows: pd.DataFrame) -> str:
     text = rows.iloc[0]
+    rows = rows[rows["metric"] == text["metric"]]
     start = (
         f"{text['grounding']}, on the {text['n_used']:,} of {text['n_total']:,} items of "
         f"{text['benchmark']} that it covers:"
@@ -135,8 +136,8 @@ def _scores(rows: pd.DataFrame) -> str:
         for _, row in rows.iloc[1:].iterrows()
     ]
     return (
-        f"{start} {text['space']} has {text['metric']} {number(text['score'])} against a baseline "
-        f"of {number(text['chance'])}; {listed(others)}."
+        f"{start} {text['space']} has {text['metric']} {number(text['score'])} where chance "
+        f"is {number(text['chance'])}; {listed(others)}."
         + ("" if (rows["difference_low"] > 0).any() else " None is shown to beat the text.")
         + (_EXPLORATORY if text["exploratory"] else "")
     )
@@ -166,6 +167,7 @@ def _methods(study: Study) -> Iterator[str]:
             "and their two-sided p-values, from the bootstrap’s standard error, were adjusted by "
             "Benjamini and Hochberg’s method over the attributes, and apart from that over the "
             f"domains. A gain counted if q was below {1 - study.analysis.confidence:.3g} and the "
-            "interval of its lead over the shuffles lay above zero. Benchmarks were scored on the "
+            "interval of its lead over the shuffles lay above zero. Words swapped images only "
+            "with words pictured in the same collections. Benchmarks were scored on the "
             "items that the text, visual and fused spaces all covered."
         )
