@@ -128,6 +128,15 @@ def test_priming_is_the_lectures_paired_t_test(tmp_path):
         assert rows[f"spearman {relation}"]["score"] == pytest.approx(rho)
 
 
+def test_a_relations_only_pair_counts_in_the_correlation_but_not_in_t(tmp_path):
+    space = random_space(12)
+    pairs = zip(space.words[:6], space.words[6:], "aaaaab", range(6), strict=True)
+    rows = [["prime", "target", "relation", "effect"], *pairs]
+    full, fewer = (scores(space, write_rows(tmp_path / "p.tsv", own)) for own in (rows, rows[:-1]))
+    assert (full["t"]["n_used"], full["spearman"]["n_used"]) == (5, 6)
+    assert full["t"]["score"] == pytest.approx(fewer["t"]["score"])
+
+
 def test_the_pair_classifier_equals_a_refit_without_the_test_concepts():
     random = np.random.default_rng(0)
     vectors = normalize(random.normal(size=(60, 5))).astype(np.float32)

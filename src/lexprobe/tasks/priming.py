@@ -71,7 +71,7 @@ def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: i
         if len(known := rows[(primes[rows] != UNKNOWN) & (targets[rows] != UNKNOWN)]):
             control[known] = _to_other_primes(space, targets[known], primes[known], settings)
     values = np.column_stack([related, control, similarities(space, targets, unrelated, settings)])
-    return {"": Outcomes(values, ~np.isnan(control))}
+    return {"": Outcomes(values, ~np.isnan(related))}
 
 
 def _to_other_primes(
@@ -115,8 +115,9 @@ def _rho(sample: "Sample", name: str, x: Floats, y: Floats) -> Metric:
 def _paired_t(sample: "Sample", differences: Floats) -> Metric:
     from scipy.special import stdtr  # slow to import, and scoring a space does not need it
 
-    n = sample.total(np.ones(len(differences)))
-    mean, squares = sample.mean(differences), sample.mean(differences**2)
+    has_control = ~np.isnan(differences)  # a relation's only pair has none
+    n, differences = sample.total(has_control), np.nan_to_num(differences)
+    mean, squares = (sample.total(x) / np.maximum(n, 1) for x in (differences, differences**2))
     variance = squares - mean**2
     varies = variance > np.maximum(1e-12 * squares, 1e-20)  # by more than rounding
     t = mean * np.sqrt((n - 1) / np.where(varies, variance, np.nan))
@@ -124,7 +125,7 @@ def _paired_t(sample: "Sample", differences: Floats) -> Metric:
     n_pairs, lecture = _LECTURE.get(relation, (0, math.nan))
     note = f"From another corpus, on Hodgson's {n_pairs} {relation} pairs; t grows with the pairs"
     p = float(stdtr(n[0] - 1, -t[0]))
-    return Metric("t", t, 0, UNBOUNDED, p, lecture, note if n_pairs else "")
+    return Metric("t", t, 0, UNBOUNDED, p, lecture, note if n_pairs else "", int(n[0]))
 
 
 PRIMING = Kind(
