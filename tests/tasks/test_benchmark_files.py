@@ -61,6 +61,15 @@ def test_a_header_is_optional(tmp_path, kind):
     assert vars(items_of(path, kind=kind if kind == "priming" else None)) == vars(clean)
 
 
+@pytest.mark.parametrize("header", [["0", "1", "2", "3"], ["V1", "V2", "V3", "V4"]])
+def test_columns_that_pandas_or_r_numbered_have_no_names(tmp_path, header):
+    names = words(24)
+    rows = [[names[n // 4], "class", ("mero", "coord")[n % 2], names[n]] for n in range(24)]
+    saved = [["", *header], *([n, *row] for n, row in enumerate(rows))]
+    files = write_rows(tmp_path / "a.tsv", rows), write_rows(tmp_path / "b.tsv", saved)
+    assert items_of(files[0]).columns == items_of(files[1]).columns
+
+
 def test_words_stay_words_and_a_first_row_stays_an_item(tmp_path):
     rows = [["first", "second", 1.5], ["null", "007", 2], ["ice cream", "NA", 3], ["x", "y", "na"]]
     assert items_of(write_rows(tmp_path / "pairs.csv", rows, ",")).columns == {

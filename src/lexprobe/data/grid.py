@@ -54,6 +54,7 @@ def as_table(sheet: Sheet, settings: BenchmarkSettings, names: Collection[str]) 
     header = with_row_numbers(header, body.rows)
     if sheet.delimiter is not None:
         _check_widths(body, len(header) or width, width)
+    header = [] if _counts_columns(header) else header
     missing = missing_marks(settings.missing, [body])
     columns = [
         Column(" ".join(name.split()), position, (*cells,), missing)
@@ -86,6 +87,12 @@ def _split_at_spaces(sheet: Sheet) -> Sheet:
     return replace(sheet, rows=rows, delimiter=" ")
 
 
+def _counts_columns(row: list[str]) -> bool:
+    """The header that pandas or R gives to a table without one."""
+    numbers = range(_n_filled(row))
+    return [*filter(None, row)] in ([*map(str, numbers)], [f"V{n + 1}" for n in numbers])
+
+
 def _find_items(
     rows: list[list[str]], names: set[str], has_header: bool | None
 ) -> tuple[int | None, int]:
@@ -109,9 +116,8 @@ def _find_items(
         return (wide[0], wide[0] + 1) if has_header else (None, wide[0])
     for at in wide[:4]:
         row = rows[at]
-        counts_columns = list(filter(None, row)) == [*map(str, range(_n_filled(row)))]
         has_words_for_numbers = not numeric or not all(numbers_in(row) or [False])
-        if counts_columns or (len(names & {*map(key, row)}) > 1 and has_words_for_numbers):
+        if _counts_columns(row) or (len(names & {*map(key, row)}) > 1 and has_words_for_numbers):
             return at, at + 1
     if numeric:
         first = next((at for at in wide if any(numbers_in(rows[at]))), wide[0])
