@@ -48,7 +48,7 @@ def _findings(model: str, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
     best, variance = (tables[name] for name in ("sweep_best", "sweep_variance"))
     best = best[(best["model"] == model) & best["score"].notna()]
     variance = variance[(variance["model"] == model) & variance["share"].notna()]
-    if not variance.empty:
+    if variance["effect"].nunique() > 1:
         means = variance.groupby("effect", sort=False)["share"].mean().nlargest(3)
         yield (
             f"In the sweep {model}, averaged over {counted(variance['task'].nunique(), 'task')}, "
