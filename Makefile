@@ -38,6 +38,7 @@ headline: sample
 
 generated: .venv/dev.stamp
 	$(VENV) -m lexprobe.study.reference docs
+	$(VENV) -m lexprobe.data.reference docs/data.md
 	$(VENV) -m typer lexprobe.cli utils docs --name lexprobe --title Commands --output docs/commands.md
 
 $(VENV):

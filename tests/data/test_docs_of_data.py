@@ -4,14 +4,22 @@ from pathlib import Path
 from support.tables import load, logged
 
 from lexprobe.data.catalogue import CATALOGUE
+from lexprobe.data.reference import with_tables
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_every_data_set_is_documented_with_its_citation():
+def test_the_tables_of_the_catalogue_are_current():
     page = (DOCS / "data.md").read_text(encoding="utf-8")
+    assert with_tables(page) == page, "run `make generated`"
+
+
+def test_every_data_set_is_documented_with_its_terms_and_citation():
+    lines = (DOCS / "data.md").read_text(encoding="utf-8").splitlines()
     for name, dataset in CATALOGUE.items():
-        assert f"| `{name}` | {dataset.citation} | <{dataset.publisher}> |" in page
+        rows = [line for line in lines if line.startswith(f"| `{name}` |")]
+        assert dataset.terms in rows[0]
+        assert dataset.citation in rows[-1]
 
 
 def test_the_example_table_prints_what_the_page_shows(tmp_path):
