@@ -19,14 +19,32 @@ latency-wait: 60
 slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 10
 
-# Short jobs share a submission, since each one waits in the queue.
+# Short jobs share a submission, since each one waits in the queue. A group must not wait for
+# itself, so no path of rules may leave a group and come back to it.
 groups:
+  read_benchmark: reading
+  derive: deriving
   cross_validate: probing
   analyse: probing
+  score_benchmarks: scoring
+  compose: scoring
+  score_sentences: scoring
   tables: reporting
   summary: reporting
   figures: reporting
+  benchmark_tables: reporting
+  benchmark_figures: reporting
+  composition_table: reporting
+  sweep_tables: reporting
+  sweep_figure: reporting
+  change_figure: reporting
+  grounding_tables: reporting
+  grounding_figure: reporting
   provenance: reporting
   report: reporting
+# How many unconnected pieces of a group go into one submission. Their memory adds up.
 group-components:
+  reading: 8
+  deriving: 4
   probing: 3
+  scoring: 3
