@@ -33,7 +33,8 @@ def test_a_fused_cosine_is_the_weighted_mean_of_the_two(n_seen):
     np.testing.assert_allclose(cosine_similarity(fused.vectors), expected, atol=1e-4)
 
 
-def test_the_joint_svd_is_scikit_learns():
+def test_the_joint_svd_is_scikit_learns(monkeypatch):
+    monkeypatch.setattr("lexprobe.spaces.fusion._ROWS_AT_ONCE", 64)
     text, visual, _ = planted()
     joined = fuse(text, visual, settings()).vectors.astype(float)
     expected = TruncatedSVD(6, algorithm="arpack", random_state=0).fit_transform(joined)

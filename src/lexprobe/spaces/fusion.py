@@ -16,6 +16,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.fusion import FusionSettings
 
 PENALTIES = 2.0 ** np.arange(-8, 9)
+_ROWS_AT_ONCE = 4096  # in float64, which would double the whole matrix
 
 
 class Spread(NamedTuple):
@@ -40,7 +41,8 @@ def fuse(text: Space, visual: Space, settings: FusionSettings) -> Space:
         )
     seen = match_seen(text, visual)
     rows = np.flatnonzero(text.has_vector) if settings.spread else seen.rows
-    words, own = text.subset(rows), np.searchsorted(rows, seen.rows)
+    words = text if len(rows) == len(text.words) else text.subset(rows)
+    own = np.searchsorted(rows, seen.rows)
     units = _unit(np.asarray(words.vectors, np.float32))
     meta: dict[str, Any] = fused_meta(text, visual, seen)
     with serial_libraries():
@@ -68,7 +70,7 @@ def spread(text: Float32s, own: Ints, visual: Float32s) -> Spread:
         ridge = RidgeCV(PENALTIES).fit(text[own].astype(np.float64), visual.astype(np.float64))
         # Without the visual mean, towards which a large penalty would turn every word.
         weights = ridge.coef_.reshape(-1, text.shape[1]).T.astype(np.float32)
-        predicted = _unit((text - text[own].mean(axis=0)) @ weights)
+        predicted = _unit(text @ weights - text[own].mean(axis=0) @ weights)
     predicted[own] = visual
     r2 = 1 + float(ridge.best_score_ / visual.var(axis=0).mean())
     log.info("Vision is spread from %d words to %d, with R² %.3f.", len(own), len(text), r2)
@@ -77,13 +79,18 @@ def spread(text: Float32s, own: Ints, visual: Float32s) -> Spread:
 
 def components(matrix: Float32s, dim: int) -> Float32s:
     """UΣ of the truncated SVD, with fewer than `dim` columns if the rank is lower."""
-    exact: Floats = matrix.astype(np.float64)
-    is_tall = len(exact) >= exact.shape[1]
-    gram = exact.T @ exact if is_tall else exact @ exact.T
+    is_tall = len(matrix) >= matrix.shape[1]
+    tall = matrix if is_tall else matrix.T
+    blocks = np.split(tall, range(_ROWS_AT_ONCE, len(tall), _ROWS_AT_ONCE))
+    gram = np.zeros((tall.shape[1],) * 2)
+    for block in blocks:
+        exact: Floats = block.astype(np.float64)
+        gram += exact.T @ exact
     squares, axes = eigh(gram, subset_by_index=(max(0, len(gram) - dim), len(gram) - 1))
     kept = np.flatnonzero(squares > 1e-10 * max(squares[-1], 1))[::-1]
-    reduced = exact @ axes[:, kept] if is_tall else axes[:, kept] * np.sqrt(squares[kept])
-    return np.asarray(reduced, np.float32)
+    if is_tall:
+        return np.asarray(matrix @ axes[:, kept].astype(np.float32), np.float32)
+    return np.asarray(axes[:, kept] * np.sqrt(squares[kept]), np.float32)
 
 
 def _visual_components(seen: Seen, settings: FusionSettings) -> Float32s:
@@ -96,5 +103,5 @@ def _visual_components(seen: Seen, settings: FusionSettings) -> Float32s:
 
 
 def _unit(vectors: Float32s) -> Float32s:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
     return np.asarray(vectors / np.where(lengths > 0, lengths, 1), np.float32)
