@@ -16,6 +16,7 @@ composition:
   weighted: {kind: weighted}
   lexical_function: {kind: lexical_function}
   autoencoder: {kind: autoencoder, max_dim: 100}  # `sparse` is cut to the others' width
+  untrained: {kind: autoencoder, max_dim: 100, epochs: 0}  # its trees and pooling alone
 
 benchmarks:
   mitchell_lapata_2010: {dataset: mitchell_lapata_2010}

@@ -28,7 +28,7 @@ def study(tmp_path):
     for model in ("svd", "sgns"):
         study["models"][model]["dim"] = 12
     study["models"]["sgns"] |= {"subsample": 0, "epochs": 2}
-    del study["composition"]["autoencoder"]
+    del study["composition"]["autoencoder"], study["composition"]["untrained"]
     drawn = {name: one for name, one in study["benchmarks"].items() if "corpus" in one}
     study["benchmarks"] = {"pairs": {"path": "pairs.csv", "kind": "phrases"}, **drawn}
     return study | {"analysis": {"bootstrap": 50}}

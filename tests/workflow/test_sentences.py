@@ -21,6 +21,7 @@ def test_the_composition_study_in_small(tmp_path, real_data):
     study["corpora"]["wiki"] |= {"max_tokens": 20_000, "min_count": 2}
     study["models"] = {"svd": study["models"]["svd"] | {"dim": 20}}
     study["composition"]["autoencoder"] |= {"epochs": 1, "pool": 5}
+    study["composition"]["untrained"] |= {"pool": 5}
     for name, source in {"test": "SICK_test_annotated.txt", "train": "SICK_trial.txt"}.items():
         lines = real_data(f"sick/{source}").read_text().splitlines(keepends=True)
         (tmp_path / f"{name}.tsv").write_text("".join(lines[:300]))
@@ -40,4 +41,7 @@ def test_the_composition_study_in_small(tmp_path, real_data):
     for method in ("additive", "weighted", "overlap", "autoencoder", "autoencoder+features"):
         assert scores["sick", "svd", method] > 0.2
         assert scores["sick_entailment", "svd", method] > 0.4
-    assert "Socher et al." in (tmp_path / "results" / "composition" / "report.html").read_text()
+    assert scores["sick", "svd", "untrained"] != scores["sick", "svd", "autoencoder"]
+    page = (tmp_path / "results" / "composition" / "report.html").read_text()
+    for part in ("Socher et al.", "It was not trained", "the same further features"):
+        assert part in page

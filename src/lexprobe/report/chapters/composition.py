@@ -86,14 +86,25 @@ def _finding(rows: pd.DataFrame) -> str:
     most_methods = added[SPACE].join(rows.groupby(SPACE).size().rename("n"), on=SPACE)["n"]
     added = added[most_methods == most_methods.max()]
     best = added.iloc[int(added["score"].to_numpy().argmax())]
-    others = rows[(rows[SPACE] == best[SPACE]).all(axis="columns")].dropna(subset="over_additive")
-    others = others[~others["method"].str.endswith("+features")]
+    own = rows[(rows[SPACE] == best[SPACE]).all(axis="columns")]
+    has_features = own["method"].str.endswith("+features")
     text = (
         f"On {best['benchmark']} ({best['metric']}; {best['n_used']:,} of {best['n_total']:,} "
         f"items), addition scores {number(best['score'])} {interval(best['low'], best['high'])} "
         f"in {condition_name(best[SPACE])}"
         f"{', its best space among those with every model' if len(added) > 1 else ''}."
     )
+    text += _against_addition(own[~has_features])
+    # Alone, a model with many numbers for a pair learns more from the labels than a cosine can.
+    for row in own[own["method"] == "additive+features"].to_dict("records"):
+        score = f"{number(row['score'])} {interval(row['low'], row['high'])}".rstrip()
+        text += f" When every model gets the same further features, addition scores {score}."
+        text += _against_addition(own[has_features])
+    return text
+
+
+def _against_addition(rows: pd.DataFrame) -> str:
+    others, text = rows.dropna(subset="over_additive"), ""
     ahead, behind = others["additive_low"] > 0, others["additive_high"] < 0
     verdicts = {"Ahead of it": ahead, "Not told apart from it": ~(ahead | behind), "Behind": behind}
     for verdict, which in verdicts.items():

@@ -1,5 +1,6 @@
 """The methods of the entries of `composition` on benchmarks of sentences."""
 
+from lexprobe.report.names import counted
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import WeightedSettings
 from lexprobe.study.study import Study
@@ -30,11 +31,17 @@ def _autoencoder(name: str, settings: AutoencoderSettings) -> str:
     source = "the task's training pairs"
     if settings.train_on == "corpus":
         source = f"the space's corpus where that is parsed, and otherwise of {source}"
+    training = (
+        f"It was trained by Adam for {counted(settings.epochs, 'epoch')} on up to "
+        f"{counted(settings.sentences, 'sentence')} of {source}."
+        if settings.epochs
+        else "It was not trained, so each node is about the mean of its two children."
+    )
     return (
         f"The model {name} is an unfolding recursive autoencoder (Socher et al., 2011) with nodes "
         f"of length 1. Its binary trees come from dependency parses by {settings.parser}, in which "
-        "each head joins its nearest dependents first. It was trained by Adam for "
-        f"{settings.epochs} epochs on up to {settings.sentences:,} sentences of {source}. The "
+        "each head joins its nearest dependents first. Word vectors of over "
+        f"{settings.max_dim:,} dimensions were projected at random to that many. {training} The "
         "distances between all nodes of two sentences were pooled by their minimum to "
         f"{settings.pool} by {settings.pool} cells, which the classifier or regression read "
         "beside the mean distance and the cosine of the two roots."
