@@ -46,6 +46,7 @@ def test_images_join_a_study_without_costing_it_words(tmp_path):
     page = (results / "report.html").read_text()
     assert "1 of 41 images could not be read" in page
     assert "better for 1: redness" in page
+    assert "share of the visual variance" in page
     assert "<b>cut" not in page
 
     # A new label is a new input, though the same files hold the same bytes.

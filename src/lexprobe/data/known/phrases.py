@@ -51,7 +51,7 @@ DATASETS = {
         publisher="http://compling.eecs.qmul.ac.uk/wp-content/uploads/2015/07/GS2011data.txt",
         terms="None stated",
         citation="Grefenstette, E., & Sadrzadeh, M. (2011). Experimental support for a categorical "
-        "compositional distributional model of meaning. Proceedings of EMNLP, 1394–1404.",
+        "compositional distributional model of meaning. Proceedings of EMNLP.",
     ),
 }
 # fmt: on

@@ -56,7 +56,7 @@ DATASETS: dict[str, Dataset] = {
         terms="Microsoft Research Shared Source License: non-commercial use, under the same terms",
         citation="Dolan, W. B., & Brockett, C. (2005). Automatically constructing a corpus of "
         "sentential paraphrases. Proceedings of the Third International Workshop on "
-        "Paraphrasing, 9–16.",
+        "Paraphrasing.",
     ),
 }
 # fmt: on

@@ -88,6 +88,11 @@ def _coverage(spaces: pd.DataFrame) -> Iterator[str]:
             f"Only some words have images or norms of their own in {listed(spread)}. The others’ "
             "vectors come from text alone; tables/grounded_words.csv marks each word."
         )
+    if mapped := [f"{number(r.spread_r2)} in {r.space}" for r in rows if pd.notna(r.spread_r2)]:
+        yield (
+            "Leaving one word out, the map from text predicts this share of the visual variance "
+            f"(R²): {listed(mapped)}."
+        )
 
 
 def _gains(rows: pd.DataFrame) -> str:
@@ -130,13 +135,13 @@ def _scores(rows: pd.DataFrame) -> str:
     )
     if pd.isna(text["score"]):
         return f"{start} too few, or too alike, for a comparison."
-    gap = ("difference", "difference_low", "difference_high")
+    score, gap = ("score", "low", "high"), ("difference", "difference_low", "difference_high")
     others = [
-        f"{row['space']} {number(row['score'])} (difference {_estimate(row, *gap)})"
+        f"{row['space']} {_estimate(row, *score)} (difference {_estimate(row, *gap)})"
         for _, row in rows.iloc[1:].iterrows()
     ]
     return (
-        f"{start} {text['space']} has {text['metric']} {number(text['score'])} where chance "
+        f"{start} {text['space']} has {text['metric']} {_estimate(text, *score)} where chance "
         f"is {number(text['chance'])}; {listed(others)}."
         + ("" if (rows["difference_low"] > 0).any() else " None is shown to beat the text.")
         + (_EXPLORATORY if text["exploratory"] else "")

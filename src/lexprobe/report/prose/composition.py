@@ -16,7 +16,7 @@ REFERENCES = {
     "Proceedings of EMNLP, 1183–1193.",
     "Grefenstette et al., 2013": "Grefenstette, E., Dinu, G., Zhang, Y., Sadrzadeh, M., & Baroni, "
     "M. (2013). Multi-step regression learning for compositional distributional semantics. "
-    "Proceedings of IWCS, 131–142.",
+    "Proceedings of IWCS.",
     "Khodak et al., 2018": "Khodak, M., Saunshi, N., Liang, Y., Ma, T., Stewart, B., & Arora, S. "
     "(2018). A la carte embedding: Cheap but effective induction of semantic feature vectors. "
     "Proceedings of ACL, 12–22.",
