@@ -8,8 +8,9 @@ import scipy.sparse
 from benchmarks.corpora import parsed_store, plain_store
 from lexprobe.corpus.store import Break
 from lexprobe.spaces.counting import count_occurrences, count_part
-from lexprobe.spaces.sparse import SparseRows
-from lexprobe.spaces.weighting import fit_weighting, weighted
+from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.weighted_matrix import weighted
+from lexprobe.spaces.weighting import fit_weighting
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.weightings import WeightingSettings
 

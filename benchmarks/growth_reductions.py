@@ -12,7 +12,7 @@ from lexprobe.probe.predictions import cross_validate
 from lexprobe.spaces.counting import count_part
 from lexprobe.spaces.fold_in import fold_in
 from lexprobe.spaces.similarity import similarity_matrix
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.train import train_space
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.models import CountSettings

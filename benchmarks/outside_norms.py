@@ -13,7 +13,7 @@ import numpy as np
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.probe.align import shared_words
 from lexprobe.probe.ranks import spearman
-from lexprobe.probe.unrated import Rater
+from lexprobe.probe.rater import Rater
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.threads import available_threads, serial_libraries
 from lexprobe.spaces.open import open_space

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.measure import LEXPROBE
-from lexprobe.probe.learner import unit_length
+from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.open import open_space
 
 # File under $LEXPROBE_DATA, header lines, and the column of the rating.

@@ -18,8 +18,9 @@ from benchmarks.quality import NO_STATISTICS, probe_score, quality
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.counting import count_part
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse import SparseRows
-from lexprobe.spaces.weighting import fit_weighting, weighted
+from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.weighted_matrix import weighted
+from lexprobe.spaces.weighting import fit_weighting
 from lexprobe.study.models import CountSettings
 
 CORPUS = {"format": "text", "boundary": "line", "min_count": MIN_COUNT}

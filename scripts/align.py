@@ -11,7 +11,7 @@ from pathlib import Path
 from lexprobe.corpus.store import TokenStore
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
-from lexprobe.probe.vocabulary import stand_in
+from lexprobe.probe.stand_in import stand_in
 from lexprobe.spaces.space import Space
 from lexprobe.workflow.job import run
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexprobe.probe.align import Alignment
-from lexprobe.probe.collect import write_tables
+from lexprobe.probe.write_tables import write_tables
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.workflow.job import run
 

@@ -15,8 +15,9 @@ from threadpoolctl import threadpool_limits
 
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.probe.align import shared_words
-from lexprobe.probe.learner import group_rows, input_scaler
+from lexprobe.probe.groups import group_rows
 from lexprobe.probe.predictions import write_predictions
+from lexprobe.probe.scaling import input_scaler
 from lexprobe.spaces.open import open_space
 from lexprobe.study.ratings import RatingsSettings
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import Alignment, connect, shared_words
+from lexprobe.probe.align import Alignment, shared_words
+from lexprobe.probe.groups import connect
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 

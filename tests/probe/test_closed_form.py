@@ -6,11 +6,13 @@ from sklearn.linear_model import Ridge, RidgeCV
 from support.problems import mean_rho, planted_problem
 
 from lexprobe.probe.closed_form import ClosedForm
-from lexprobe.probe.kernel_basis import Kernel, similarity_spread, unbiased_penalties
-from lexprobe.probe.kfold import KFold, assign_folds
-from lexprobe.probe.learner import input_scaler, make_learner
+from lexprobe.probe.groups import assign_folds
+from lexprobe.probe.kernels import Kernel, similarity_spread, unbiased_penalties
+from lexprobe.probe.kfold import KFold
+from lexprobe.probe.learner import make_learner
 from lexprobe.probe.predictions import cross_validate
 from lexprobe.probe.problem import Problem
+from lexprobe.probe.scaling import input_scaler
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.learners import RidgeSettings
 

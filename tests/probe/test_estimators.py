@@ -6,8 +6,7 @@ from support.problems import planted_problem
 
 from lexprobe.probe.estimators import LearnerRegressor
 from lexprobe.probe.predictions import cross_validate
-from lexprobe.study.kernel_learner import KernelSettings
-from lexprobe.study.learners import LinearSettings, MlpSettings, RidgeSettings
+from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,7 @@ from support.problems import mean_rho, planted_problem
 from lexprobe.probe.learner import make_learner
 from lexprobe.probe.predictions import cross_validate
 from lexprobe.probe.problem import Problem
-from lexprobe.study.kernel_learner import KernelSettings
-from lexprobe.study.learners import RidgeSettings
+from lexprobe.study.learners import KernelSettings, RidgeSettings
 
 
 @pytest.mark.parametrize("blocks", [(), (3, 9)])

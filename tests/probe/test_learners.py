@@ -13,8 +13,7 @@ from lexprobe.probe.learner import make_learner
 from lexprobe.probe.predictions import cross_validate, read_predictions, write_predictions
 from lexprobe.probe.problem import Problem
 from lexprobe.runtime.errors import UserError
-from lexprobe.study.kernel_learner import KernelSettings
-from lexprobe.study.learners import LinearSettings, MlpSettings, RidgeSettings
+from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
 from lexprobe.study.ratings import RatingsSettings
 
 DEFAULTS = {

@@ -1,8 +1,8 @@
 import numpy as np
 
-from lexprobe.probe.learner import in_own_span
 from lexprobe.probe.predictions import cross_validate
 from lexprobe.probe.problem import Problem
+from lexprobe.probe.scaling import in_own_span
 from lexprobe.study.learners import RidgeSettings
 
 

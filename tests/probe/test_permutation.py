@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from support.problems import planted_problem
 
-from lexprobe.probe.learner import groups_by_size
+from lexprobe.probe.groups import groups_by_size
 from lexprobe.probe.permutation import null_rhos, shuffled_rows
 from lexprobe.probe.predictions import cross_validate
 from lexprobe.probe.ranks import spearman
-from lexprobe.study.kernel_learner import KernelSettings
-from lexprobe.study.learners import RidgeSettings
+from lexprobe.study.learners import KernelSettings, RidgeSettings
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,14 @@ import pytest
 from support.stores import slow_counts, zipf_store
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe import inputs, span, vocabulary
+from lexprobe.probe import inputs, span, stand_in
 from lexprobe.probe.align import shared_words
-from lexprobe.probe.unrated import Rater
+from lexprobe.probe.rater import Rater
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.blocks import side_by_side, unit_rows
+from lexprobe.spaces.side_by_side import side_by_side, unit_rows
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
-from lexprobe.study.kernel_learner import KernelSettings
-from lexprobe.study.learners import LinearSettings, MlpSettings, RidgeSettings
+from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
 
 N_RATED = 80
 WORDS = [f"w{n}" for n in range(120)]
@@ -75,7 +74,7 @@ def test_zero_rows_are_left_out_and_equal_rows_are_held_out_together():
 
 @pytest.mark.parametrize("boundary", ["sentence", "paragraph"])
 def test_the_words_with_a_context_are_known_before_training(monkeypatch, boundary):
-    monkeypatch.setattr(vocabulary, "TOKENS_AT_ONCE", 3)
+    monkeypatch.setattr(stand_in, "TOKENS_AT_ONCE", 3)
     store = zipf_store(3000, 2000, boundary=boundary)
     expected = slow_counts(store, 2, "flat").any(axis=1)
-    np.testing.assert_array_equal(vocabulary.stand_in(store).has_vector, expected)
+    np.testing.assert_array_equal(stand_in.stand_in(store).has_vector, expected)

@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import pdist
 
-from lexprobe.probe import similarity
+from lexprobe.probe import representational
 from lexprobe.probe.bootstrap import Resamples
 from lexprobe.probe.intervals import Intervals
-from lexprobe.probe.learner import make_learner, unit_length
+from lexprobe.probe.learner import make_learner
 from lexprobe.probe.problem import Problem
 from lexprobe.probe.ranks import midranks, spearman
 from lexprobe.probe.significance import permutation_p, q_values
+from lexprobe.spaces.lengths import unit_length
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import MlpSettings, RidgeSettings
 
@@ -149,7 +150,7 @@ def test_similarity_is_spearman_between_distances_and_resamples_words():
     targets = vectors[:, :3] * [1, 10, 100] + rng.normal(size=(40, 3))
     with_constant = np.column_stack([targets, np.full(40, 0.1)])
     settings = AnalysisSettings(bootstrap=3)
-    n_words, draws = similarity.representational_similarity(
+    n_words, draws = representational.representational_similarity(
         unit_length(vectors), with_constant, np.arange(40), settings
     )
     x, y = stats.rankdata([pdist(vectors, "cosine"), pdist(stats.zscore(targets))], axis=1)
@@ -161,14 +162,14 @@ def test_similarity_is_spearman_between_distances_and_resamples_words():
 
 
 def test_similarity_takes_a_sample_of_many_words_and_skips_shared_vectors(monkeypatch):
-    monkeypatch.setattr(similarity, "MAX_WORDS", 150)
+    monkeypatch.setattr(representational, "MAX_WORDS", 150)
     rng = np.random.default_rng(0)
     groups = np.arange(200) // 20
     vectors, targets = rng.normal(size=(2, 10, 30))[:, groups]
-    n_words, draws = similarity.representational_similarity(
+    n_words, draws = representational.representational_similarity(
         unit_length(vectors), targets, groups, AnalysisSettings(bootstrap=0)
     )
-    _, with_twins = similarity.representational_similarity(
+    _, with_twins = representational.representational_similarity(
         unit_length(vectors), targets, np.arange(200), AnalysisSettings(bootstrap=0)
     )
     assert n_words == 150

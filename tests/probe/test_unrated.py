@@ -6,7 +6,8 @@ from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.learner import make_learner
 from lexprobe.probe.problem import Problem
-from lexprobe.probe.unrated import ErrorBands, predict_unrated
+from lexprobe.probe.rater import ErrorBands
+from lexprobe.probe.unrated import predict_unrated
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.learners import MlpSettings, RidgeSettings

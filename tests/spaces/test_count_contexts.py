@@ -11,7 +11,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces import count_links, counting
 from lexprobe.spaces.count_windows import LONGEST_GAP
 from lexprobe.spaces.counting import columns_of, count_occurrences, count_part, count_rows
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.study.contexts import CONTENT_RELATIONS, Contexts
 
 KINDS = ["window", "content", "pos", "filtered", "linked", "documents"]

@@ -4,7 +4,7 @@ import scipy.sparse
 from scipy.sparse.linalg import svds
 from support.stores import slow_counts, zipf_store
 
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.svd import truncated_svd
 from lexprobe.spaces.train import train_space
 from lexprobe.study.models import CountSettings

@@ -8,7 +8,7 @@ from support.stores import PARAGRAPH, SENTENCE, dense, slow_counts, store_of, zi
 
 from lexprobe.spaces import counting
 from lexprobe.spaces.counting import count_part
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.study.contexts import Contexts
 
 

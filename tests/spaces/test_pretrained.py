@@ -8,8 +8,8 @@ from support.pretrained import build, rated
 from lexprobe.corpus.build import build_store
 from lexprobe.probe.align import shared_words
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces import contexts
-from lexprobe.spaces.contexts import corpus_contexts, template_contexts
+from lexprobe.spaces import encoder_texts
+from lexprobe.spaces.encoder_texts import corpus_texts, template_texts
 from lexprobe.spaces.space import Space
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.load import validate
@@ -116,7 +116,7 @@ def test_templates_follow_the_word_class():
     by_class = {"noun": ["the {word}"], "verb": ["we {word}"], "adjective": ["so {word} {x}"]}
     settings = VectorsSettings(encoder="e", class_templates=by_class)
     words = {"spoke (to)": {"verb"}, "used": {"verb", "adjective"}, "Paris": set()}
-    assert ["".join(context) for context in template_contexts(words, settings)] == [
+    assert ["".join(context) for context in template_texts(words, settings)] == [
         *["spoke", "we spoke"],
         *["used", "so used {x}", "we used"],
         *["Paris", "so Paris {x}", "the Paris", "we Paris"],
@@ -133,8 +133,8 @@ def store(tmp_path_factory):
 
 
 def test_contexts_are_the_words_sentences_also_for_rare_words(store):
-    found = corpus_contexts(["Owl", "dog", "unicorn"], store, 100, seed=1)
-    dogs = [["the", *["big"] * (at % 40)][-contexts.CONTEXT_TOKENS :] for at in range(80)]
+    found = corpus_texts(["Owl", "dog", "unicorn"], store, 100, seed=1)
+    dogs = [["the", *["big"] * (at % 40)][-encoder_texts.TOKENS_EACH_SIDE :] for at in range(80)]
     assert found == [
         *((" ".join(before) + " ", "dog", " saw a cat") for before in dogs),
         ("one ", "owl", " flew"),
@@ -143,9 +143,9 @@ def test_contexts_are_the_words_sentences_also_for_rare_words(store):
 
 
 def test_a_words_draw_depends_on_the_seed_alone(store, monkeypatch):
-    alone = corpus_contexts(["dog"], store, 6, seed=1)
-    assert alone != corpus_contexts(["dog"], store, 6, seed=2)
-    monkeypatch.setattr(contexts, "TOKENS_PER_BLOCK", 37)
-    among = corpus_contexts(["cat", "dog", "owl"], store, 6, seed=1)
+    alone = corpus_texts(["dog"], store, 6, seed=1)
+    assert alone != corpus_texts(["dog"], store, 6, seed=2)
+    monkeypatch.setattr(encoder_texts, "TOKENS_PER_BLOCK", 37)
+    among = corpus_texts(["cat", "dog", "owl"], store, 6, seed=1)
     assert Counter(context.word for context in among) == {"cat": 6, "dog": 6, "owl": 2}
     assert [context for context in among if context.word == "dog"] == alone

@@ -6,7 +6,7 @@ from support.contexts import at_random
 from support.stores import slow_counts, topic_store, zipf_store
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces import lda, nmf, sparse
+from lexprobe.spaces import lda, nmf, sparse_rows
 from lexprobe.spaces.counting import count_rows
 from lexprobe.spaces.export import export_space
 from lexprobe.spaces.fold_in import fold_in, projection
@@ -16,7 +16,7 @@ from lexprobe.spaces.neighbours import neighbours, top_contexts
 from lexprobe.spaces.open import open_space
 from lexprobe.spaces.random_indexing import IndexVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.spaces.svd import truncated_svd
 from lexprobe.spaces.train import derive_space, train_space
@@ -56,7 +56,7 @@ def test_topics_are_found_with_the_same_bytes_on_any_threads(
     space = train(store, tmp_path / "one", **settings)
     right = [int(neighbours(space, f"w{n}", 1)[0][0][1:]) % 4 == n % 4 for n in range(120)]
     assert np.mean(right) > 0.7  # chance is 0.25
-    monkeypatch.setattr(sparse, "CELLS_PER_BLOCK", 1000)
+    monkeypatch.setattr(sparse_rows, "CELLS_PER_BLOCK", 1000)
     train(store, tmp_path / "three", threads=3, **settings)
     assert files(tmp_path / "one") == files(tmp_path / "three")
 

@@ -6,8 +6,8 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexprobe.spaces import sparse
-from lexprobe.spaces.sparse import SparseRows, write_blocks
+from lexprobe.spaces import sparse_rows
+from lexprobe.spaces.sparse_rows import SparseRows, write_blocks
 
 
 def stored(matrix, folder):
@@ -26,8 +26,8 @@ def test_the_transpose_equals_scipys(tmp_path_factory, shape, density, cells, th
     folder = tmp_path_factory.mktemp("transpose")
     matrix = scipy.sparse.random_array(shape, density=density, dtype=np.float32, rng=cells)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sparse, "CELLS_PER_BLOCK", cells)
-        patch.setattr(sparse, "CELLS_PER_BAND", cells)
+        patch.setattr(sparse_rows, "CELLS_PER_BLOCK", cells)
+        patch.setattr(sparse_rows, "CELLS_PER_BAND", cells)
         found = stored(matrix, folder / "rows").transposed(folder / "columns", threads).to_scipy()
     expected = matrix.T.tocsr()
     assert found.shape == expected.shape
@@ -36,7 +36,7 @@ def test_the_transpose_equals_scipys(tmp_path_factory, shape, density, cells, th
 
 
 def test_transposing_holds_one_band_at_a_time(tmp_path, monkeypatch):
-    monkeypatch.setattr(sparse, "CELLS_PER_BAND", 10_000)
+    monkeypatch.setattr(sparse_rows, "CELLS_PER_BAND", 10_000)
     stored(np.ones((2, 2)), tmp_path / "tiny").transposed(tmp_path / "compiled", 1)
     matrix = stored(np.ones((500, 2000)), tmp_path / "rows")
     tracemalloc.start()

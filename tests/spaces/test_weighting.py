@@ -9,9 +9,10 @@ from hypothesis.extra.numpy import arrays
 from scipy.stats import chi2_contingency, entropy
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from lexprobe.spaces import sparse
-from lexprobe.spaces.sparse import SparseRows
-from lexprobe.spaces.weighting import fit_weighting, weighted_and_transposed
+from lexprobe.spaces import sparse_rows
+from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.weighted_matrix import weighted_and_transposed
+from lexprobe.spaces.weighting import fit_weighting
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.weightings import MUTUAL_INFORMATION, WeightingKind, WeightingSettings
 
@@ -123,7 +124,7 @@ def test_new_rows_are_weighted_by_the_fitted_margins(kind, contexts):
 def test_the_transpose_and_any_blocks_give_the_same(tmp_path, monkeypatch, settings, contexts):
     counts = (COUNTS[:, :12] + COUNTS[:, :12].T if contexts.symmetric else COUNTS) / 3
     whole = weigh(counts, contexts, **settings)
-    monkeypatch.setattr(sparse, "CELLS_PER_BLOCK", 20)
+    monkeypatch.setattr(sparse_rows, "CELLS_PER_BLOCK", 20)
     cut = SparseRows.from_scipy(counts)
     fitted = fit_weighting(WeightingSettings(**settings), contexts, iter(cut.blocks), cut.n_columns)
     matrix, transposed = weighted_and_transposed(cut, fitted, tmp_path, 3)

@@ -6,9 +6,9 @@ from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
 from lexprobe.probe.analyse import analyse_space
-from lexprobe.probe.collect import write_tables
 from lexprobe.probe.predictions import cross_validate, write_predictions
 from lexprobe.probe.tables import COLUMNS, text_columns
+from lexprobe.probe.write_tables import write_tables
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.study.learners import RidgeSettings

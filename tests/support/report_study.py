@@ -8,8 +8,8 @@ from support.report_tables import AWKWARD, names
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
 from lexprobe.probe.analyse import analyse_space
-from lexprobe.probe.collect import write_tables
 from lexprobe.probe.predictions import cross_validate, write_predictions
+from lexprobe.probe.write_tables import write_tables
 from lexprobe.report.figures import draw_figures
 from lexprobe.runtime.files import write_json
 from lexprobe.spaces.space import Space

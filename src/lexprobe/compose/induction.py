@@ -12,7 +12,7 @@ from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.counting import count_rows
 from lexprobe.spaces.products import times
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.study.contexts import Contexts
 
 CONTEXTS = Contexts(size=5)

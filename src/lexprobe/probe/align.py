@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
+from lexprobe.probe.groups import connect
 from lexprobe.probe.inputs import Inputs
 from lexprobe.probe.problem import Problem
 from lexprobe.runtime.arrays import Ints
@@ -111,24 +112,6 @@ def _content(space: Space, row: int) -> bytes:
     vectors = space.vectors
     arrays = vectors.cells(row) if isinstance(vectors, SparseVectors) else [vectors[row]]
     return hashlib.blake2b(b"".join(array.tobytes() for array in arrays)).digest()
-
-
-def connect(n_rows: int, labellings: Iterable[Sequence[Hashable]]) -> Ints:
-    """Number the rows so that any two with the same label in some labelling get the same number."""
-    parent = list(range(n_rows))
-
-    def root(row: int) -> int:
-        while parent[row] != row:
-            parent[row] = parent[parent[row]]
-            row = parent[row]
-        return row
-
-    for labels in labellings:
-        first_with: dict[Hashable, int] = {}
-        for row, label in enumerate(labels):
-            low, high = sorted((root(first_with.setdefault(label, row)), root(row)))
-            parent[high] = low
-    return np.unique([root(row) for row in range(n_rows)], return_inverse=True)[1]
 
 
 def _nothing_shared(words: list[str], coverage: Mapping[str, int]) -> str:

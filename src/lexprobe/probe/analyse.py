@@ -9,11 +9,11 @@ from lexprobe.probe.clusters import cluster_entropy, gold_clusters
 from lexprobe.probe.controls import Controls
 from lexprobe.probe.findings import CellFindings, Similarity, SpaceFindings
 from lexprobe.probe.labels import Labels
-from lexprobe.probe.learner import unit_length
 from lexprobe.probe.predictions import read_predictions
+from lexprobe.probe.representational import representational_similarity
 from lexprobe.probe.scores import score
-from lexprobe.probe.similarity import representational_similarity
 from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.settings import Method

@@ -5,15 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from lexprobe.probe.kernel_basis import Kernel
+from lexprobe.probe.groups import require_groups
+from lexprobe.probe.kernels import Kernel
 from lexprobe.probe.kfold import KFold
-from lexprobe.probe.learner import Predictor, require_groups
+from lexprobe.probe.learner import Predictor
 from lexprobe.probe.nested import NestedLeaveOneOut, fits_in_memory
 from lexprobe.probe.problem import Problem
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.study.closed_form import ClosedFormSettings
+from lexprobe.study.learners import ClosedFormSettings
 
 
 class ClosedForm:

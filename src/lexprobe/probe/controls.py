@@ -8,12 +8,13 @@ from lexprobe.data.ratings import Ratings
 from lexprobe.probe import baselines
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
 from lexprobe.probe.findings import Control
-from lexprobe.probe.kfold import assign_folds
+from lexprobe.probe.groups import MIN_GROUPS, assign_folds, group_rows
 from lexprobe.probe.labels import Labels
-from lexprobe.probe.learner import MIN_GROUPS, group_rows, in_own_span, make_learner
+from lexprobe.probe.learner import make_learner
 from lexprobe.probe.permutation import null_rhos
 from lexprobe.probe.problem import Problem
 from lexprobe.probe.ranks import midranks, spearman
+from lexprobe.probe.scaling import in_own_span
 from lexprobe.probe.scores import word_rhos
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.runtime.threads import serial_libraries

@@ -12,7 +12,8 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from lexprobe.probe.learner import MIN_GROUPS, Learner, make_learner
+from lexprobe.probe.groups import MIN_GROUPS
+from lexprobe.probe.learner import Learner, make_learner
 from lexprobe.probe.problem import Problem
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexprobe.probe.learner import group_rows
+from lexprobe.probe.groups import group_rows
 from lexprobe.runtime.arrays import Int32s, Ints
 
 N_BLOCKS = 16

@@ -7,7 +7,7 @@ words span at most n dimensions, so they go in as coordinates in that span.
 import numpy as np
 
 from lexprobe.runtime.arrays import Floats
-from lexprobe.spaces.blocks import blocks_of
+from lexprobe.spaces.side_by_side import blocks_of
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import Rows, SparseVectors
 

@@ -11,27 +11,16 @@ from functools import partial
 
 import numpy as np
 
-from lexprobe.probe.kernel_basis import (
-    Expansion,
-    Kernel,
-    Pattern,
-    find_patterns,
-    similarity_spread,
-    unbiased_penalties,
-)
+from lexprobe.probe.groups import assign_folds
+from lexprobe.probe.kernels import Expansion, Kernel, similarity_spread, unbiased_penalties
 from lexprobe.probe.learner import Predictor
+from lexprobe.probe.missing import Pattern, find_patterns
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.threads import map_parts
-from lexprobe.study.closed_form import ClosedFormSettings
+from lexprobe.study.learners import ClosedFormSettings
 
 ROWS_AT_ONCE = 2048
 WORDS_FOR_SPREAD = 500
-
-
-def assign_folds(groups: Ints, n_folds: int, seed: int) -> Ints:
-    """A fold for each row: the groups are shuffled and dealt out."""
-    labels, group_of = np.unique(groups, return_inverse=True)
-    return np.random.default_rng(seed).permutation(len(labels))[group_of] % n_folds
 
 
 @dataclass(frozen=True, eq=False)

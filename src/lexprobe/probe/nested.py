@@ -13,15 +13,10 @@ from functools import partial
 
 import numpy as np
 
-from lexprobe.probe.kernel_basis import (
-    Expansion,
-    Kernel,
-    Pattern,
-    find_patterns,
-    similarity_spread,
-    unbiased_penalties,
-)
-from lexprobe.probe.learner import Predictor, groups_by_size
+from lexprobe.probe.groups import groups_by_size
+from lexprobe.probe.kernels import Expansion, Kernel, similarity_spread, unbiased_penalties
+from lexprobe.probe.learner import Predictor
+from lexprobe.probe.missing import Pattern, find_patterns
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.runtime.threads import map_parts, stream_parts
 

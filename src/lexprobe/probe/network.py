@@ -8,8 +8,10 @@ import numpy as np
 
 from lexprobe.probe.adagrad import Trainer, Weights, as_padded
 from lexprobe.probe.fold_tree import Block, FoldTree, epochs_of
-from lexprobe.probe.learner import Predictor, input_scaler, require_groups
+from lexprobe.probe.groups import require_groups
+from lexprobe.probe.learner import Predictor
 from lexprobe.probe.problem import Problem
+from lexprobe.probe.scaling import input_scaler
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import Progress

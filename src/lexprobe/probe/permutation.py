@@ -6,14 +6,15 @@ from typing import cast
 import numpy as np
 
 from lexprobe.probe.closed_form import ClosedForm
-from lexprobe.probe.kernel_basis import find_patterns
-from lexprobe.probe.learner import groups_by_size, make_learner
+from lexprobe.probe.groups import groups_by_size
+from lexprobe.probe.learner import make_learner
+from lexprobe.probe.missing import find_patterns
 from lexprobe.probe.problem import Problem
 from lexprobe.probe.ranks import spearman
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import map_parts, serial_libraries
-from lexprobe.study.closed_form import ClosedFormSettings
+from lexprobe.study.learners import ClosedFormSettings
 
 CELLS_AT_ONCE = 2**23
 

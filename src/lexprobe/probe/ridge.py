@@ -3,10 +3,10 @@
 import numpy as np
 
 from lexprobe.probe.closed_form import ClosedForm
-from lexprobe.probe.kernel_basis import Kernel
-from lexprobe.probe.learner import input_scaler
+from lexprobe.probe.kernels import Kernel
 from lexprobe.probe.problem import Problem
-from lexprobe.study.closed_form import ClosedFormSettings
+from lexprobe.probe.scaling import input_scaler
+from lexprobe.study.learners import ClosedFormSettings
 
 
 def ridge(problem: Problem, settings: ClosedFormSettings) -> ClosedForm:

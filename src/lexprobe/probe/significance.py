@@ -6,7 +6,7 @@ from lexprobe.probe.permutation import null_rhos
 from lexprobe.probe.problem import Problem
 from lexprobe.runtime.arrays import Floats
 from lexprobe.study.analysis import AnalysisSettings
-from lexprobe.study.closed_form import ClosedFormSettings
+from lexprobe.study.learners import ClosedFormSettings
 from lexprobe.study.settings import Method
 
 

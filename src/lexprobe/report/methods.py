@@ -15,9 +15,14 @@ from lexprobe.report.prose.models import describe_model
 from lexprobe.report.prose.phrases import by_its_settings, values
 from lexprobe.report.prose.vectors import describe_vectors
 from lexprobe.report.references import REFERENCES
-from lexprobe.study.closed_form import ClosedFormSettings
-from lexprobe.study.kernel_learner import KernelSettings
-from lexprobe.study.learners import LinearSettings, MlpSettings, NetworkSettings, RidgeSettings
+from lexprobe.study.learners import (
+    ClosedFormSettings,
+    KernelSettings,
+    LinearSettings,
+    MlpSettings,
+    NetworkSettings,
+    RidgeSettings,
+)
 from lexprobe.study.models import ModelSettings
 from lexprobe.study.settings import Method
 from lexprobe.study.study import Study

@@ -1,9 +1,9 @@
 """The space of an entry with `combine`: other spaces side by side."""
 
-from lexprobe.spaces.blocks import blocks_of, side_by_side, unit_rows
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.pretrained import Request
 from lexprobe.spaces.seen import inherited_norms
+from lexprobe.spaces.side_by_side import blocks_of, side_by_side, unit_rows
 from lexprobe.spaces.space import Space
 
 

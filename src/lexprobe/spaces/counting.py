@@ -28,7 +28,7 @@ from lexprobe.spaces.count_windows import (
     pos_columns,
     word_columns,
 )
-from lexprobe.spaces.sparse import Block, SparseRows, ranges_of_load, write_blocks
+from lexprobe.spaces.sparse_rows import Block, SparseRows, ranges_of_load, write_blocks
 from lexprobe.study.contexts import Contexts
 
 POSITIONS_PER_INDEX = 1 << 24  # 128 MB per thread, and one scan of the corpus

@@ -13,7 +13,7 @@ from lexprobe.runtime.hub import commit_of, load_model
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.collect import Collector
-from lexprobe.spaces.contexts import AS_RATED, Context, corpus_contexts, template_contexts
+from lexprobe.spaces.encoder_texts import AS_RATED, WordInText, corpus_texts, template_texts
 from lexprobe.spaces.pretrained import Request
 from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import VectorsSettings
@@ -23,7 +23,7 @@ _BATCHES_PER_WAVE = 256
 _TEXTS_PER_CALL = 4096
 
 
-class _Text(NamedTuple):
+class _Tokenised(NamedTuple):
     word: str
     ids: list[int]
     pooled: slice
@@ -32,10 +32,10 @@ class _Text(NamedTuple):
 def encoder_space(request: Request) -> Space:
     settings = request.settings
     if request.store is None:
-        contexts, normalising = template_contexts(request.words, settings), AS_RATED
+        contexts, normalising = template_texts(request.words, settings), AS_RATED
     else:
         store = TokenStore.open(request.store)
-        contexts = corpus_contexts(request.words, store, settings.sentences, settings.seed)
+        contexts = corpus_texts(request.words, store, settings.sentences, settings.seed)
         normalising = store.meta["normalising"]
     tokenizer, model = load_encoder(settings)
     texts = list(_tokenise(contexts, tokenizer, model.config, settings))
@@ -67,8 +67,8 @@ def load_encoder(settings: VectorsSettings) -> tuple[Any, Any]:
 
 
 def _tokenise(
-    contexts: list[Context], tokenizer: Any, config: Any, settings: VectorsSettings
-) -> Iterator[_Text]:
+    contexts: list[WordInText], tokenizer: Any, config: Any, settings: VectorsSettings
+) -> Iterator[_Tokenised]:
     """The contexts whose word the tokenizer can spell, with the tokens to average over."""
     longest = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 1 << 30))
     unknown = tokenizer.unk_token_id
@@ -87,10 +87,10 @@ def _tokenise(
             own = [at for at, (left, right) in enumerate(spans) if left < stop and right > start]
             if own and all(ids[at] != unknown for at in own):
                 pooled = slice(own[0], own[-1] + 1) if settings.pooling == "word" else slice(None)
-                yield _Text(context.word, ids, pooled)
+                yield _Tokenised(context.word, ids, pooled)
 
 
-def _batches(texts: list[_Text]) -> Iterator[list[_Text]]:
+def _batches(texts: list[_Tokenised]) -> Iterator[list[_Tokenised]]:
     """Texts of equal length go together, so nothing is spent on padding."""
     for length, same in groupby(sorted(texts, key=lambda t: len(t.ids)), lambda t: len(t.ids)):
         members, size = list(same), max(1, TOKENS_PER_BATCH // length)
@@ -98,14 +98,14 @@ def _batches(texts: list[_Text]) -> Iterator[list[_Text]]:
 
 
 def _mean_states(
-    model: Any, texts: list[_Text], words: list[str], settings: VectorsSettings, threads: int
+    model: Any, texts: list[_Tokenised], words: list[str], settings: VectorsSettings, threads: int
 ) -> Float32s:
     """Threads share out whole batches: torch's own threads would change the sums."""
     import torch
 
     progress = Progress(f"Encoding with {settings.encoder}", sum(len(t.ids) for t in texts))
 
-    def encode(batch: list[_Text]) -> list[Float32s]:
+    def encode(batch: list[_Tokenised]) -> list[Float32s]:
         torch.set_num_threads(1)
         ids = torch.tensor([text.ids for text in batch])
         with torch.inference_mode():

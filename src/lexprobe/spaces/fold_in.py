@@ -11,14 +11,14 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.counting import count_part
-from lexprobe.spaces.matrix import weighting_of
 from lexprobe.spaces.nmf import best_factor
 from lexprobe.spaces.products import times
 from lexprobe.spaces.random_indexing import IndexVectors, all_rows
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.sparse_vectors import check_fits_dense
-from lexprobe.spaces.weighting import Weighting, fit_weighting, weighted_and_transposed
+from lexprobe.spaces.weighted_matrix import weighted_and_transposed, weighting_of
+from lexprobe.spaces.weighting import Weighting, fit_weighting
 from lexprobe.study.models import CountSettings
 
 LEAST_SQUARE = 1e-12  # of the largest squared singular value; below it a direction is noise

@@ -14,7 +14,7 @@ from lexprobe.runtime.chance import draw_below, stream_key
 from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import stream_parts
-from lexprobe.spaces.sparse import SparseRows, mapped
+from lexprobe.spaces.sparse_rows import SparseRows, mapped
 from lexprobe.study.models import GloveSettings
 
 CELL = np.dtype([("word", "u2"), ("context", "u2"), ("log_count", "f4"), ("weight", "f4")])

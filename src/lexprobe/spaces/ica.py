@@ -9,8 +9,8 @@ from sklearn.exceptions import ConvergenceWarning
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.convergence import outcome
-from lexprobe.spaces.count_model import left_singular_vectors
 from lexprobe.spaces.job import Fitted, Job
+from lexprobe.spaces.svd_model import left_singular_vectors
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 1e-3  # 1 − the cosine of any component with itself an iteration earlier

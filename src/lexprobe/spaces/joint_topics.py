@@ -14,7 +14,7 @@ from lexprobe.spaces.lda import fit_topics
 from lexprobe.spaces.pretrained import Request
 from lexprobe.spaces.seen import Seen, fused_meta, match_seen
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.reductions import ReductionSettings

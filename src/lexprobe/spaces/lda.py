@@ -26,8 +26,8 @@ from lexprobe.runtime.simd import (
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.convergence import Epochs, until_settled, without_checkpoints
 from lexprobe.spaces.job import Fitted, Job
-from lexprobe.spaces.matrix import weighted_pair
-from lexprobe.spaces.sparse import Block, SparseRows
+from lexprobe.spaces.sparse_rows import Block, SparseRows
+from lexprobe.spaces.weighted_matrix import weighted_pair
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 5e-3

@@ -14,10 +14,10 @@ from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.convergence import Epochs, until_settled, without_checkpoints
 from lexprobe.spaces.job import Fitted, Job
-from lexprobe.spaces.matrix import weighted_pair
 from lexprobe.spaces.products import times
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.svd import truncated_svd
+from lexprobe.spaces.weighted_matrix import weighted_pair
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 2e-4

@@ -6,7 +6,7 @@ from lexprobe.runtime.arrays import Float32s, Int32s, Ints
 from lexprobe.runtime.jit import lean_kernel
 from lexprobe.runtime.simd import WIDTH, fma, load, padded_zeros, splat, store
 from lexprobe.runtime.threads import map_parts
-from lexprobe.spaces.sparse import Block, SparseRows
+from lexprobe.spaces.sparse_rows import Block, SparseRows
 
 BLOCK = 32
 

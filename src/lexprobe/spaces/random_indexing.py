@@ -15,8 +15,8 @@ from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.counting import columns_of, count_rows
 from lexprobe.spaces.job import Job
-from lexprobe.spaces.matrix import check_columns, nothing_weighted
-from lexprobe.spaces.sparse import Block
+from lexprobe.spaces.sparse_rows import Block
+from lexprobe.spaces.weighted_matrix import check_columns, nothing_weighted
 from lexprobe.spaces.weighting import fit_weighting
 from lexprobe.study.models import CountSettings
 

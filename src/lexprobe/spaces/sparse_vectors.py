@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_words, write_words
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Rows = Sequence[int] | Ints
 MAX_DENSE_VALUES = 2**30
@@ -53,10 +57,18 @@ class SparseVectors:
         own = slice(self.starts[row], self.starts[row + 1])
         return self.columns[own], self.values[own]
 
+    def rows_of_cells(self) -> Ints:
+        return np.repeat(np.arange(len(self)), np.diff(self.starts))
+
+    def to_scipy(self) -> "csr_array":
+        """On the same memory, which may be read-only."""
+        from scipy.sparse import csr_array
+
+        return csr_array((self.values, self.columns, self.starts), self.shape)
+
     def lengths(self) -> Floats:
-        rows = np.repeat(np.arange(len(self)), np.diff(self.starts))
         squares = np.square(self.values, dtype=np.float64)
-        return np.sqrt(np.bincount(rows, squares, len(self)))
+        return np.sqrt(np.bincount(self.rows_of_cells(), squares, len(self)))
 
     def select(self, rows: Rows) -> "SparseVectors":
         at = np.asarray(rows, dtype=np.int64)
@@ -90,7 +102,7 @@ class SparseVectors:
     def _spread(self, columns: Int32s, width: int) -> Float32s:
         check_fits_dense(len(self), width)
         dense = np.zeros((len(self), width), dtype=np.float32)
-        dense[np.repeat(np.arange(len(self)), np.diff(self.starts)), columns] = self.values
+        dense[self.rows_of_cells(), columns] = self.values
         return dense
 
 

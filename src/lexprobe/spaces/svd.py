@@ -14,7 +14,7 @@ from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.simd import padded_zeros
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.products import BLOCK, multiply
-from lexprobe.spaces.sparse import SparseRows
+from lexprobe.spaces.sparse_rows import SparseRows
 
 TOLERANCE = 1e-4  # done when no singular value grows by a larger share between two checks
 NOISE = 2e-7  # float32's rounding, as a share of the largest squared value

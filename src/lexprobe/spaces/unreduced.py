@@ -5,9 +5,9 @@ import numpy as np
 from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.counting import columns_of
 from lexprobe.spaces.job import Fitted, Job
-from lexprobe.spaces.matrix import nothing_weighted, weighting_of
-from lexprobe.spaces.sparse import mapped
+from lexprobe.spaces.sparse_rows import mapped
 from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.weighted_matrix import nothing_weighted, weighting_of
 from lexprobe.study.models import CountSettings
 
 

@@ -8,7 +8,6 @@ docs/count-models.md has the formulas.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +15,7 @@ from numpy.typing import NDArray
 
 from lexprobe.runtime.arrays import Bools, Float32s, Floats, Int32s, Ints
 from lexprobe.runtime.jit import kernel
-from lexprobe.runtime.threads import stream_parts
-from lexprobe.spaces.sparse import Block, SparseRows, write_blocks
+from lexprobe.spaces.sparse_rows import Block
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.weightings import MUTUAL_INFORMATION, WeightingSettings
 
@@ -125,31 +123,6 @@ def fit_weighting(
         else:
             _add_to_columns(block, with_logs, margins)
     return Weighting(settings, contexts, Margins(*margins), n_used_rows)
-
-
-def weighted(counts: SparseRows, weighting: Weighting, folder: Path, threads: int) -> SparseRows:
-    """The weighted matrix, in files under `folder`."""
-    if weighting.settings.weighting == "raw":
-        return counts
-    return _written(counts, weighting.weigh, folder / "weighted", threads)
-
-
-def weighted_and_transposed(
-    counts: SparseRows, weighting: Weighting, folder: Path, threads: int
-) -> tuple[SparseRows, SparseRows]:
-    """Symmetric counts need no transposing, only the factors of rows and columns exchanged."""
-    matrix = weighted(counts, weighting, folder, threads)
-    if not weighting.contexts.symmetric:
-        return matrix, matrix.transposed(folder / "transposed", threads)
-    weigh = weighting.for_transpose()
-    return matrix, _written(counts, weigh, folder / "transposed", threads) if weigh else matrix
-
-
-def _written(
-    counts: SparseRows, weigh: Callable[[Block], Block], folder: Path, threads: int
-) -> SparseRows:
-    write_blocks(folder, stream_parts(weigh, counts.blocks, threads), counts.n_columns)
-    return SparseRows.open([folder])
 
 
 def _over(numerator: float, totals: Floats) -> Floats:

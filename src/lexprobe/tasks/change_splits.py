@@ -14,7 +14,7 @@ from lexprobe.runtime.arrays import Bools, Int32s, Ints
 from lexprobe.runtime.files import write_words
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse import mapped
+from lexprobe.spaces.sparse_rows import mapped
 from lexprobe.spaces.train import train_space
 from lexprobe.study.change import Control
 from lexprobe.study.models import ModelSettings

@@ -17,10 +17,10 @@ from lexprobe.probe.align import shared_words
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean, ratio
 from lexprobe.probe.closed_form import ClosedForm
 from lexprobe.probe.intervals import GAPS, Intervals
-from lexprobe.probe.kernel_basis import Kernel
+from lexprobe.probe.kernels import Kernel
 from lexprobe.probe.labels import domains_of
-from lexprobe.probe.learner import in_own_span, input_scaler
 from lexprobe.probe.problem import Problem
+from lexprobe.probe.scaling import in_own_span, input_scaler
 from lexprobe.probe.significance import q_values
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import Progress, log

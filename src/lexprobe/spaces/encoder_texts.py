@@ -14,24 +14,24 @@ from lexprobe.study.vectors import VectorsSettings
 AS_RATED = {"lowercase": False, "language": "en", "lemmas": None}
 """How words in templates are normalised: they lose tags such as `(to)`, and keep their case."""
 
-CONTEXT_TOKENS = 24
+TOKENS_EACH_SIDE = 24
 """The most tokens of a sentence that are kept on each side of the word."""
 
 TOKENS_PER_BLOCK = 1 << 22
 
 
-class Context(NamedTuple):
+class WordInText(NamedTuple):
     before: str
     word: str
     after: str
 
 
-def template_contexts(words: Mapping[str, set[str]], settings: VectorsSettings) -> list[Context]:
+def template_texts(words: Mapping[str, set[str]], settings: VectorsSettings) -> list[WordInText]:
     """A spelling has one vector, so one that is rated in two classes gets the templates of both."""
     classes_of: dict[str, set[str]] = {}
     for word, classes in words.items():
         classes_of.setdefault(lookup_forms(word, AS_RATED)[0], set()).update(classes)
-    contexts = []
+    texts = []
     for word, classes in classes_of.items():
         templates = list(settings.templates)
         for word_class, further in sorted(settings.class_templates.items()):
@@ -39,11 +39,11 @@ def template_contexts(words: Mapping[str, set[str]], settings: VectorsSettings) 
                 templates += further
         for template in dict.fromkeys(templates):
             before, after = template.split("{word}")
-            contexts.append(Context(before, word, after))
-    return contexts
+            texts.append(WordInText(before, word, after))
+    return texts
 
 
-def corpus_contexts(words: Iterable[str], store: TokenStore, most: int, seed: int) -> list[Context]:
+def corpus_texts(words: Iterable[str], store: TokenStore, most: int, seed: int) -> list[WordInText]:
     """Up to `most` occurrences of each word, also of words below the corpus's `min_count`.
 
     A word's draw does not depend on which other words are asked for.
@@ -66,14 +66,14 @@ def corpus_contexts(words: Iterable[str], store: TokenStore, most: int, seed: in
         random = np.random.default_rng([seed, zlib.crc32(entry.encode())])
         drawn[first + random.choice(count, min(most, count), replace=False)] = True
 
-    contexts = []
+    texts = []
     for positions, found in _occurrences(store.ids, slots):
         order = np.argsort(found, kind="stable")
         here = np.bincount(found, minlength=len(entries))
         numbers = np.arange(len(found)) + (following - (here.cumsum() - here))[found[order]]
         following += here
-        contexts += [_sentence(store, tokens, at) for at in positions[order][drawn[numbers]]]
-    return sorted(contexts, key=lambda context: context.word)
+        texts += [_sentence(store, tokens, at) for at in positions[order][drawn[numbers]]]
+    return sorted(texts, key=lambda text: text.word)
 
 
 def _occurrences(ids: Int32s, slots: Int32s) -> Iterator[tuple[Ints, Int32s]]:
@@ -84,17 +84,17 @@ def _occurrences(ids: Int32s, slots: Int32s) -> Iterator[tuple[Ints, Int32s]]:
         yield start + positions, found[positions]
 
 
-def _sentence(store: TokenStore, tokens: Sequence[str], at: int) -> Context:
+def _sentence(store: TokenStore, tokens: Sequence[str], at: int) -> WordInText:
     def until_the_end(ids: Int32s) -> list[str]:
         side: list[str] = []
         for id_ in ids.tolist():
-            if len(side) == CONTEXT_TOKENS or (id_ < 0 and -id_ & (Break.SENTENCE | store.stop)):
+            if len(side) == TOKENS_EACH_SIDE or (id_ < 0 and -id_ & (Break.SENTENCE | store.stop)):
                 break
             if id_ >= 0:
                 side.append(tokens[id_])
         return side
 
-    reach = 2 * CONTEXT_TOKENS  # a line break may follow every token
+    reach = 2 * TOKENS_EACH_SIDE  # a line break may follow every token
     before = until_the_end(store.ids[max(0, at - reach) : at][::-1])[::-1]
     after = until_the_end(store.ids[at + 1 : at + 1 + reach])
-    return Context(" ".join([*before, ""]), tokens[store.ids[at]], " ".join(["", *after]))
+    return WordInText(" ".join([*before, ""]), tokens[store.ids[at]], " ".join(["", *after]))

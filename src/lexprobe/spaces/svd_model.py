@@ -3,12 +3,12 @@
 import numpy as np
 
 from lexprobe.spaces.job import Fitted, Job, only_where_learnt
-from lexprobe.spaces.matrix import weighted_pair
 from lexprobe.spaces.svd import truncated_svd
+from lexprobe.spaces.weighted_matrix import weighted_pair
 from lexprobe.study.models import CountSettings
 
 
-def train_count_model(job: Job, settings: CountSettings) -> Fitted:
+def train_svd(job: Job, settings: CountSettings) -> Fitted:
     return scale_by_values(left_singular_vectors(job, settings), settings)
 
 

@@ -1,12 +1,11 @@
-"""Kernels, and the rules about ratings and penalties that both closed-form solvers follow."""
+"""Kernels, the models that are made of them, and the penalties that suit them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from lexprobe.probe.learner import MIN_GROUPS
-from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.runtime.arrays import Floats
 
 MAX_BIAS = 0.02
 
@@ -35,24 +34,6 @@ class Expansion:
     def __call__(self, vectors: Floats) -> Floats:
         start = np.tile(self.intercepts, (len(vectors), 1))
         return sum((features(vectors) @ weights for features, weights in self.terms), start)
-
-
-@dataclass(frozen=True, eq=False)
-class Pattern:
-    """The `columns` of a table of ratings that are `rated` in exactly the same rows."""
-
-    rated: Bools
-    columns: Ints
-
-
-def find_patterns(targets: Floats, groups: Ints) -> list[Pattern]:
-    """Columns by their missing cells. Those with too few ratings to learn from are in none."""
-    rated = ~np.isnan(targets)
-    columns: dict[bytes, list[int]] = {}
-    for column, bits in enumerate(np.packbits(rated, axis=0).T):
-        columns.setdefault(bits.tobytes(), []).append(column)
-    patterns = [Pattern(rated[:, same[0]], np.array(same)) for same in columns.values()]
-    return [each for each in patterns if len(np.unique(groups[each.rated])) >= MIN_GROUPS]
 
 
 def similarity_spread(gram: Floats) -> float:

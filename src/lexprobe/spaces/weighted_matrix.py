@@ -1,9 +1,13 @@
 """The weighted matrix that a reduction starts from, and what can be wrong with it."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.job import Job
-from lexprobe.spaces.sparse import SparseRows
-from lexprobe.spaces.weighting import Weighting, fit_weighting, weighted_and_transposed
+from lexprobe.spaces.sparse_rows import Block, SparseRows, write_blocks
+from lexprobe.spaces.weighting import Weighting, fit_weighting
 from lexprobe.study.models import CountSettings
 
 
@@ -42,3 +46,28 @@ def nothing_weighted(settings: CountSettings) -> UserError:
         f"With `context: {settings.context}` and `weighting: {settings.weighting}`, every cell of "
         f"the matrix is zero. {remedy}, or choose other settings."
     )
+
+
+def weighted(counts: SparseRows, weighting: Weighting, folder: Path, threads: int) -> SparseRows:
+    """The weighted matrix, in files under `folder`."""
+    if weighting.settings.weighting == "raw":
+        return counts
+    return _written(counts, weighting.weigh, folder / "weighted", threads)
+
+
+def weighted_and_transposed(
+    counts: SparseRows, weighting: Weighting, folder: Path, threads: int
+) -> tuple[SparseRows, SparseRows]:
+    """Symmetric counts need no transposing, only the factors of rows and columns exchanged."""
+    matrix = weighted(counts, weighting, folder, threads)
+    if not weighting.contexts.symmetric:
+        return matrix, matrix.transposed(folder / "transposed", threads)
+    weigh = weighting.for_transpose()
+    return matrix, _written(counts, weigh, folder / "transposed", threads) if weigh else matrix
+
+
+def _written(
+    counts: SparseRows, weigh: Callable[[Block], Block], folder: Path, threads: int
+) -> SparseRows:
+    write_blocks(folder, stream_parts(weigh, counts.blocks, threads), counts.n_columns)
+    return SparseRows.open([folder])

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from lexprobe.probe.closed_form import ClosedForm
-from lexprobe.probe.kernel_basis import Kernel
-from lexprobe.probe.learner import input_scaler
+from lexprobe.probe.kernels import Kernel
 from lexprobe.probe.problem import Problem
+from lexprobe.probe.scaling import input_scaler
 from lexprobe.runtime.arrays import Floats, Ints
-from lexprobe.study.kernel_learner import KernelSettings
+from lexprobe.study.learners import KernelSettings
 
 Scaler = Callable[[Floats], Floats]
 
