@@ -1,6 +1,6 @@
 import pytest
 
-from lexprobe.commands.inputs import mapping_settings
+from lexprobe.commands.mapping import mapping_settings
 
 
 @pytest.mark.parametrize(

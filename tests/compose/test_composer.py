@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from support.benchmarks import random_space
 
 from lexprobe.compose.composer import Composer
-from lexprobe.compose.mixtures import unit
+from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.compose.observed import Examples, load_observed, save_observed
 from lexprobe.compose.phrase_types import (
     ADJECTIVE_NOUN,
@@ -24,11 +25,6 @@ from lexprobe.study.composition import (
 RED_MOON = np.array([[15, 3, 19, 20], [24, 15, 1, 0]], np.float32)
 
 
-def random_space(n_words=120, dim=5, seed=0):
-    vectors = np.random.default_rng(seed).normal(size=(n_words, dim)).astype(np.float32)
-    return Space([f"w{n}" for n in range(n_words)], vectors)
-
-
 def observed(phrase_type, words, vectors, counts=None):
     counts = np.full(len(words), 10) if counts is None else counts
     return {phrase_type.name: Examples(words, counts, vectors.astype(np.float32))}
@@ -39,7 +35,7 @@ def pairs(functors, arguments):
 
 
 def cosines(a, b):
-    return np.vecdot(unit(a), unit(b))
+    return np.vecdot(unit_or_nan(a), unit_or_nan(b))
 
 
 @pytest.mark.parametrize("vectors", [RED_MOON, SparseVectors.of(RED_MOON)])
@@ -73,7 +69,7 @@ def test_a_product_of_zeros_is_no_vector():
 
 
 def test_planted_weights_are_recovered_from_frequent_phrases():
-    space, words = random_space(), pairs(range(4), range(10, 40))
+    space, words = random_space(dim=5), pairs(range(4), range(10, 40))
     vectors = 0.4 * space.vectors[words[:, 0]] + 0.6 * space.vectors[words[:, 1]]
     vectors[100:], counts = 9, np.repeat([3, 2], [100, 20])
     composer = Composer(space, WeightedSettings(), observed(ADJECTIVE_NOUN, words, vectors, counts))
@@ -83,11 +79,13 @@ def test_planted_weights_are_recovered_from_frequent_phrases():
 
 @pytest.mark.parametrize("prior", ["additive", "identity", "zero"])
 def test_each_adjective_learns_its_own_planted_matrix(prior):
-    space, rng = random_space(), np.random.default_rng(1)
+    space, rng = random_space(dim=5), np.random.default_rng(1)
     rotations = np.linalg.qr(rng.normal(size=(3, 5, 5)))[0]
 
     def truth(words):
-        return np.einsum("nij,nj->ni", rotations[words[:, 0]], unit(space.vectors[words[:, 1]]))
+        return np.einsum(
+            "nij,nj->ni", rotations[words[:, 0]], unit_or_nan(space.vectors[words[:, 1]])
+        )
 
     seen, new = pairs(range(3), range(10, 60)), pairs(range(3), range(60, 80))
     examples = observed(ADJECTIVE_NOUN, seen, truth(seen))
@@ -119,7 +117,7 @@ def test_noise_gets_a_large_penalty_and_a_word_without_examples_the_prior():
     composer = Composer(space, LexicalFunctionSettings(), examples)
     composed = composer.compose(ADJECTIVE_NOUN, np.array([[100, 101]]))
     assert composer.fits[ADJECTIVE_NOUN].functions.penalty >= 30
-    assert cosines(composed[0], unit(space.vectors[100:102]).sum(axis=0)) > 0.99
+    assert cosines(composed[0], unit_or_nan(space.vectors[100:102]).sum(axis=0)) > 0.99
 
     plain = Composer(space, LexicalFunctionSettings(prior="zero"), examples)
     assert np.isnan(plain.compose(ADJECTIVE_NOUN, np.array([[100, 101]]))).all()
@@ -127,7 +125,7 @@ def test_noise_gets_a_large_penalty_and_a_word_without_examples_the_prior():
 
 
 def test_stored_phrases_open_only_with_their_own_space(tmp_path):
-    space = random_space()
+    space = random_space(dim=5)
     examples = {
         name: Examples(np.ones((2, one.n_words), int), np.array([4, 3]), space.vectors[:2])
         for name, one in TYPES.items()
@@ -135,4 +133,4 @@ def test_stored_phrases_open_only_with_their_own_space(tmp_path):
     save_observed(tmp_path, examples, space)
     assert load_observed(tmp_path, space)["noun_noun"].counts.tolist() == [4, 3]
     with pytest.raises(UserError, match="another space"):
-        load_observed(tmp_path, random_space(seed=1))
+        load_observed(tmp_path, random_space(dim=5, seed=1))

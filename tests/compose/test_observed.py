@@ -5,7 +5,7 @@ import pytest
 from support.parsed_phrases import noun, parsed_store, sentence
 
 from lexprobe.compose.induction import CONTEXTS, induce
-from lexprobe.compose.mixtures import unit
+from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.compose.observe import observe_phrases
 from lexprobe.compose.occurrences import find_phrases
 from lexprobe.compose.phrase_types import ADJECTIVE_NOUN, TYPES
@@ -68,7 +68,7 @@ def test_a_phrase_lies_near_the_noun_whose_topic_it_has(trained, model):
     assert seen.counts.min() >= 5
     assert one["subject_verb_object"].counts.min() == 1
     nouns = [space.rows[noun(n)] for n in range(24)]
-    nearest = (unit(seen.vectors) @ unit(space.vectors[nouns]).T).argmax(axis=1)
+    nearest = (unit_or_nan(seen.vectors) @ unit_or_nan(space.vectors[nouns]).T).argmax(axis=1)
     own = np.array([nouns.index(row) for row in seen.words[:, 1]])
     assert np.mean(nearest % 4 == own % 4) > 0.9
 
@@ -80,7 +80,7 @@ def test_induction_gives_a_word_back_from_half_of_its_occurrences(trained):
     counts = count_occurrences(store, CONTEXTS, rows, positions, len(store.words) + 1, threads=1)
     *words, unseen = induce(store, space, counts, threads=1)
     centre = space.vectors.mean(axis=0)
-    assert np.vecdot(unit(words - centre), unit(space.vectors - centre)).mean() > 0.7
+    assert np.vecdot(unit_or_nan(words - centre), unit_or_nan(space.vectors - centre)).mean() > 0.7
     assert not unseen.any()
 
 

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexprobe.compose.trees import UNKNOWN, Forest, binary_tree
+from lexprobe.compose.trees import Forest, binary_tree
+from lexprobe.spaces.word_rows import UNKNOWN
 
 
 def brackets(sentence, heads):

@@ -17,8 +17,12 @@ def words(count):
 
 
 def random_space(count=120, dim=12, seed=0):
-    vectors = np.random.default_rng(seed).normal(size=(count, dim)).astype(np.float32)
-    return Space(words(count), vectors)
+    return random_space_of(words(count), dim, seed)
+
+
+def random_space_of(names, dim=9, seed=0):
+    vectors = np.random.default_rng(seed).normal(size=(len(names), dim))
+    return Space(names, vectors.astype(np.float32))
 
 
 def space_of(vectors):

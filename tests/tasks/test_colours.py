@@ -5,6 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
+from support.benchmarks import random_space_of
 from support.studies import word
 
 from lexprobe.data.colours import BASIC_COLOURS
@@ -36,10 +37,6 @@ def painted(**nouns):
     rows = [[colour in colours.split() for colour in BASIC_COLOURS] for colours in nouns.values()]
     words = [colour.replace("grey", "gray") for colour in BASIC_COLOURS]
     return Space([*words, *nouns], np.vstack([np.eye(11), rows]).astype(np.float32))
-
-
-def random_space(words, seed=0):
-    return Space(words, np.random.default_rng(seed).normal(size=(len(words), 9)).astype("f4"))
 
 
 def test_typical_colour_counts_first_places_and_divides_ties(tmp_path):
@@ -99,12 +96,12 @@ def test_the_phrases_are_balanced_and_scored_by_scikit_learns_auc():
     items = read_items(settings)
     counts = Counter(zip(items.columns["colour"], items.columns["literal"], strict=True))
     assert all(counts[colour, True] == counts[colour, False] for colour in BASIC_COLOURS)
-    outcomes, metrics = scored(settings, random_space(items.words))
+    outcomes, metrics = scored(settings, random_space_of(items.words))
     expected = roc_auc_score(items.columns["literal"], outcomes.values[:, 0])
     assert metrics["auc"].draws[0] == pytest.approx(expected)
     assert metrics["auc_noun_alone"].draws[0] == 0.5
     pictured = ["red", "blue", "blood", "flag", "ink"]
-    assert np.isnan(scored(settings, random_space(pictured))[1]["auc"].draws[0])
+    assert np.isnan(scored(settings, random_space_of(pictured))[1]["auc"].draws[0])
 
 
 def test_the_noun_alone_exposes_a_file_whose_literal_nouns_are_the_concrete_ones(tmp_path):
@@ -145,7 +142,7 @@ def test_bad_phrases_are_refused(tmp_path, rows, message):
 
 def test_text_and_vision_are_compared_on_the_pairs_that_have_images(tmp_path):
     words = [f"w{letter}" for letter in "abcdefghijkl"]
-    text, truth = random_space(words, 1), random_space(words, 2)
+    text, truth = random_space_of(words, seed=1), random_space_of(words, seed=2)
     units = truth.vectors / np.linalg.norm(truth.vectors, axis=1, keepdims=True)
     pairs = [f"{words[a]},{words[b]},{units[a] @ units[b]}" for a in range(12) for b in range(a)]
     settings = own(tmp_path, "similarity", "\n".join(["word1,word2,score", *pairs]))

@@ -2,16 +2,15 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata, spearmanr
 from sklearn.metrics import roc_auc_score
+from support.benchmarks import as_sparse, random_space_of
 from support.parsed_phrases import parsed_store
 
-from lexprobe.compose.mixtures import unit
+from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.compose.observe import observe_phrases
 from lexprobe.compose.observed import Examples
 from lexprobe.compose.occurrences import find_phrases
 from lexprobe.compose.phrase_types import ADJECTIVE_NOUN
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.spaces.train import train_space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import FittedSettings, LexicalFunctionSettings, WeightedSettings
@@ -24,6 +23,7 @@ from lexprobe.tasks.sample import Sample
 
 FITTED = {"weighted": WeightedSettings(), "function": LexicalFunctionSettings()}
 WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
+SPACE = random_space_of(WORDS, dim=6)
 
 
 @pytest.fixture
@@ -47,10 +47,6 @@ def corpus(tmp_path_factory):
 def drawn(store, kind):
     settings = BenchmarkSettings(corpus="mine", kind=kind)
     return read_items(settings, store.folder), settings
-
-
-def random_space(words=WORDS):
-    return Space(words, np.random.default_rng(0).normal(size=(len(words), 6)).astype(np.float32))
 
 
 def scores(space, items, settings):
@@ -93,7 +89,7 @@ def test_a_landmark_takes_the_place_of_its_verb(read):
 
 
 def test_types_of_phrase_are_correlated_apart(read):
-    rng, space = np.random.default_rng(1), random_space()
+    rng, space = np.random.default_rng(1), SPACE
     types = ["noun_noun"] * 8 + ["verb_object"] * 12 + ["subject_verb"]  # the last has no ρ
     rows = ["{} {},{} {},".format(*rng.choice(WORDS, 4, replace=False)) for _ in types]
     ratings = rng.integers(1, 8, len(types))
@@ -149,7 +145,7 @@ def test_the_published_sets(real_data, name, n_items, n_ratings, first):
 
 @pytest.mark.parametrize("sparse", [False, True])
 def test_correlations_are_scipys_on_single_ratings_and_on_means(read, sparse):
-    rng, space = np.random.default_rng(1), random_space()
+    rng, space = np.random.default_rng(1), SPACE
     pairs = np.array([rng.choice(20, 4, replace=False) for _ in range(30)])
     item = np.repeat(np.arange(30), rng.integers(1, 5, 30))
     ratings = rng.integers(1, 8, len(item))
@@ -159,12 +155,12 @@ def test_correlations_are_scipys_on_single_ratings_and_on_means(read, sparse):
     ]
     a, b, c, d = space.vectors[pairs.T]
     if sparse:
-        space = Space(WORDS, SparseVectors.of(space.vectors))
+        space = as_sparse(space)
     found = scores(space, *read("\n".join([*lines, "wa unseen,wb wc,7\n"])))
     means = np.bincount(item, ratings) / np.bincount(item)
     sides = {"additive": (a + b, c + d), "multiplicative": (a * b, c * d), "head": (b, d)}
     for method, (first, second) in sides.items():
-        cosines = np.vecdot(unit(first), unit(second))
+        cosines = np.vecdot(unit_or_nan(first), unit_or_nan(second))
         row = found[method, "spearman", ""]
         assert row["score"] == pytest.approx(spearmanr(cosines[item], ratings)[0])
         assert (row["n_used"], row["n_total"]) == (30, 31)
@@ -174,7 +170,7 @@ def test_correlations_are_scipys_on_single_ratings_and_on_means(read, sparse):
 
 def test_more_raters_who_agree_do_not_narrow_the_interval(read):
     lines = "".join(f"wa {WORDS[n]},wb {WORDS[n - 1]},{n % 7}\n" for n in range(20))
-    once, often = (scores(random_space(), *read(lines * n)) for n in (1, 10))
+    once, often = (scores(SPACE, *read(lines * n)) for n in (1, 10))
     key = "additive", "spearman", ""
     assert once[key]["low"] == pytest.approx(often[key]["low"])
 
@@ -182,19 +178,19 @@ def test_more_raters_who_agree_do_not_narrow_the_interval(read):
 @pytest.mark.parametrize("kind", ["phrases", "acceptability"])
 def test_without_any_known_word_scores_are_undefined(read, kind):
     text = {"phrases": "a b,c d,1\nc b,a d,2\n", "acceptability": "a b,1\nc d,0\n"}[kind]
-    rows = scores(random_space(), *read(text, kind)).values()
+    rows = scores(SPACE, *read(text, kind)).values()
     assert {(row["n_used"], np.isnan(row["score"])) for row in rows} == {(0, True)}
 
 
 @pytest.mark.parametrize("n_levels", [2, 5])
 def test_acceptability_against_a_slow_version(read, n_levels):
-    space, gold = random_space(), np.arange(17) % n_levels
+    space, gold = SPACE, np.arange(17) % n_levels
     lines = [f"{WORDS[n % 3]},{WORDS[n + 3]},{gold[n]}" for n in range(17)]
     found = scores(space, *read("\n".join(["adjective,noun,score", *lines, ""]), "acceptability"))
     expected = {"cosine": [], "length": [], "density": []}
     for n in range(17):
         phrase = space.vectors[n % 3] + space.vectors[n + 3]
-        cosines = unit(space.vectors) @ unit(phrase)
+        cosines = unit_or_nan(space.vectors) @ unit_or_nan(phrase)
         expected["cosine"].append(cosines[n + 3])
         expected["length"].append(np.linalg.norm(phrase))
         expected["density"].append(np.sort(np.delete(cosines, [n % 3, n + 3]))[-10:].mean())
@@ -226,7 +222,7 @@ def test_held_out_ranks_against_a_slow_version(corpus):
     targets = [one.vectors[one.places[own]] for one, own in zip(seen, rows, strict=True)]
     expected = []
     for item, own in enumerate(rows):
-        candidates = unit(np.vstack([targets, np.delete(space.vectors, own, axis=0)]))
+        candidates = unit_or_nan(np.vstack([targets, np.delete(space.vectors, own, axis=0)]))
         expected.append(rankdata(-candidates @ space.vectors[[*own]].sum(axis=0))[item])
     assert outcomes["additive"].values[:, 0].tolist() == expected
 
@@ -239,6 +235,12 @@ def test_held_out_ranks_against_a_slow_version(corpus):
     every = np.arange(len(items))
     assert metrics("function", every)["cosine"] > metrics("additive", every)["cosine"]
     assert np.isnan([*metrics("additive", every[:0]).values()]).all()
+
+
+def test_held_out_phrases_are_refused_outside_a_study(corpus):
+    store, space, _ = corpus
+    with pytest.raises(UserError, match="in a study"):
+        evaluate(space, *drawn(store, "held_out"))
 
 
 def test_no_test_phrase_is_fitted_to(corpus, read):
@@ -268,4 +270,4 @@ def test_no_test_phrase_is_fitted_to(corpus, read):
 def test_without_observed_phrases_fitted_models_are_left_out(read):
     items, settings = read("wa wb,wc wd,1\nwa wc,wb wd,2\n")
     models = {**FITTED, "given": WeightedSettings(weights=(1, 2))}
-    assert [*score_composed(items, random_space(), settings, models, None)[0]] == ["given"]
+    assert [*score_composed(items, SPACE, settings, models, None)[0]] == ["given"]

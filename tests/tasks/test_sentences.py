@@ -5,10 +5,10 @@ import pytest
 from scipy.stats import pearsonr, spearmanr
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.metrics import accuracy_score, f1_score
+from support.benchmarks import as_sparse
 from support.sentences import chain_parses, items_of, planted_rows, synonyms, with_gold
 
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import AdditiveSettings, WeightedSettings
 from lexprobe.tasks import sentences_learner
@@ -154,7 +154,7 @@ def test_fitted_weights_quieten_a_frequent_word(tmp_path):
 def test_a_sparse_space_gives_the_dense_one_s_similarities(tmp_path):
     items, settings = planted(tmp_path, "relatedness")
     dense = replace(SPACE, vectors=np.maximum(SPACE.vectors + 0.5, 0))
-    sparse = replace(dense, vectors=SparseVectors.of(dense.vectors))
+    sparse = as_sparse(dense)
     first, second = (all_methods(items, settings, space) for space in (dense, sparse))
     assert 0 < np.count_nonzero(first["multiplicative"].values[:, 0]) < len(items)
     assert first["multiplicative+features"].covered.all()

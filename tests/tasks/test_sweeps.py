@@ -8,10 +8,11 @@ from lexprobe.probe.intervals import Intervals
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.study import Study, load_study
-from lexprobe.tasks.halves import Task, benchmark_task, choose, halves
+from lexprobe.tasks.halves import choose, halves
 from lexprobe.tasks.items import Items
 from lexprobe.tasks.outcomes import Outcomes
 from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
+from lexprobe.tasks.sweep_tasks import Task, benchmark_task
 from lexprobe.tasks.sweeps import write_sweep_tables
 from lexprobe.tasks.variance import variance_shares
 

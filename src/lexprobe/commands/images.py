@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lexprobe.commands.places import check_folder, check_space_folder
-from lexprobe.commands.settings import is_catalogued, settle
+from lexprobe.commands.settings import names_among, settle
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.from_images import space_from_images
 from lexprobe.study.images import ImageSettings
 
 
 def images(sources: Sequence[str], out: Path, changes: Sequence[str], threads: int | None) -> None:
-    names = [one for one in sources if is_catalogued(one, "images") and not Path(one).exists()]
+    names = names_among(sources, "images")
     given = {"dataset": names, "path": [one for one in sources if one not in names]}
     (settings,) = settle({"images": (ImageSettings, given)}, changes, ["images.shards"])
     check_folder(out)

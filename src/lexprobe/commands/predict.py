@@ -3,13 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lexprobe.commands.inputs import (
-    get_ratings,
-    log_missing,
-    mapping_settings,
-    open_for,
-    ratings_files,
-)
+from lexprobe.commands.inputs import log_missing, open_for
+from lexprobe.commands.mapping import get_ratings, mapping_settings, ratings_files
 from lexprobe.commands.places import check_file
 from lexprobe.data.text import read_word_list
 from lexprobe.probe.unrated import predict_unrated

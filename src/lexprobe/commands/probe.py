@@ -1,18 +1,12 @@
 """`lexprobe probe`."""
 
-import json
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from lexprobe.commands.inputs import (
-    get_ratings,
-    log_missing,
-    mapping_settings,
-    open_for,
-    ratings_files,
-)
+from lexprobe.commands.inputs import log_missing, open_for
+from lexprobe.commands.mapping import get_ratings, mapping_settings, ratings_files
 from lexprobe.commands.places import check_file
+from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.probe.single import Probe, probe_space
 from lexprobe.runtime.threads import available_threads
 
@@ -43,7 +37,7 @@ def probe(
     summary = result.summary()
     log_missing(summary["missing"], "rated words")
     if as_json:
-        print(json.dumps(summary, indent=2, ensure_ascii=False, allow_nan=False))
+        print_json(summary)
     else:
         _print_scores(result, kind, analysis.confidence)
 
@@ -55,19 +49,12 @@ def _print_scores(result: Probe, kind: str, confidence: float) -> None:
     level = f"{100 * confidence:g}% interval"
     print(f"{'attribute':<{width}}  {'rho':>9}  {level:>16}{'       q' if has_tests else ''}")
     for row in table.to_dict("records"):
-        q = "" if math.isnan(row["q"]) else f"{row['q']:.3f}"
-        score = f"{_rho(row['rho']):>9}  {_interval(row['low'], row['high']):>16}"
+        q = number_text(row["q"], undefined="")
+        score = f"{number_text(row['rho']):>9}  {interval_text(row['low'], row['high']):>16}"
         print(f"{row['attribute']:<{width}}  {score}  {q:>6}  {row['note']}".rstrip())
-    score = f"{_rho(summary['rho'])} {_interval(summary['low'], summary['high'])}".rstrip()
+    interval = interval_text(summary["low"], summary["high"])
+    score = f"{number_text(summary['rho'])} {interval}".rstrip()
     print(
         f"\nMean rho by {kind}: {score}, over {summary['n_attributes']} attributes and "
         f"{summary['n_words']} of {summary['n_rated']} rated words."
     )
-
-
-def _rho(value: float | None) -> str:
-    return "undefined" if value is None or math.isnan(value) else f"{value:.3f}"
-
-
-def _interval(low: float | None, high: float | None) -> str:
-    return "" if low is None or math.isnan(low) else f"[{low:.3f}, {high:.3f}]"

@@ -10,6 +10,7 @@ import yaml
 from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.runtime.errors import UserError, suggest
 from lexprobe.study.load import validate
+from lexprobe.study.models import CountSettings, ModelSettings
 from lexprobe.study.settings import Settings
 
 _GIVEN_AS_ARGUMENTS = ("kind", "path", "dataset", "sweep")
@@ -31,9 +32,8 @@ def settle(
     owners: dict[str, list[str]] = {}
     for name, (model, _) in sections.items():
         for key in model.model_fields:
-            if (
-                key in settable or key not in _GIVEN_AS_ARGUMENTS
-            ) and f"{name}.{key}" not in unused:
+            is_argument = key in _GIVEN_AS_ARGUMENTS and key not in settable
+            if not is_argument and f"{name}.{key}" not in unused:
                 owners.setdefault(key, []).append(name)
     qualified = {f"{name}.{key}": [name] for key, names in owners.items() for name in names}
     for change in changes:
@@ -56,6 +56,15 @@ def settle(
     return [validate(model, values[name], name) for name, (model, _) in sections.items()]
 
 
+def all_but(section: str, model: type[Settings], used: Collection[str]) -> list[str]:
+    """A section's other keys, as `settle` takes them in `unused`."""
+    return [f"{section}.{key}" for key in model.model_fields if key not in used]
+
+
+def model_named(kind: str) -> type[Settings]:
+    return kind_named(kind, {"ppmi": CountSettings, **kinds_of(ModelSettings)}, "--model")
+
+
 def kind_named(kind: str, kinds: Mapping[str, type[Settings]], option: str) -> type[Settings]:
     if kind not in kinds:
         raise UserError(f"{option} {kind}: there is no such kind. {suggest(kind, kinds)}")
@@ -72,8 +81,9 @@ def is_catalogued(argument: str, kind: str) -> bool:
     return argument in CATALOGUE and CATALOGUE[argument].kind == kind
 
 
-def ratings_source(argument: str) -> dict[str, str]:
-    return source_of(argument, "ratings")
+def names_among(arguments: Sequence[str], kind: str) -> list[str]:
+    """The catalogue names, for a kind of data that a folder can hold. One on disk is a path."""
+    return [one for one in arguments if is_catalogued(one, kind) and not Path(one).exists()]
 
 
 def source_of(argument: str, kind: str) -> dict[str, str]:

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lexprobe.commands.places import check_folder, check_space_folder
-from lexprobe.commands.settings import is_catalogued, kind_named, kinds_of, settle
+from lexprobe.commands.settings import (
+    model_named,
+    names_among,
+    settle,
+)
 from lexprobe.corpus.build import build_store
 from lexprobe.corpus.listing import list_files
 from lexprobe.runtime.errors import UserError
@@ -14,18 +18,15 @@ from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.space import KIND
 from lexprobe.spaces.train import train_space
 from lexprobe.study.corpora import CorpusSettings
-from lexprobe.study.models import CountSettings, ModelSettings
-from lexprobe.study.settings import Settings
 
 
 def train(
     sources: Sequence[str], kind: str, out: Path, changes: Sequence[str], threads: int | None
 ) -> None:
-    kinds: dict[str, type[Settings]] = {"ppmi": CountSettings, **kinds_of(ModelSettings)}
     corpus, model = settle(
         {
             "corpus": (CorpusSettings, _corpus_source(sources)),
-            "model": (kind_named(kind, kinds, "--model"), {}),
+            "model": (model_named(kind), {}),
         },
         changes,
     )
@@ -43,7 +44,7 @@ def train(
 
 
 def _corpus_source(sources: Sequence[str]) -> dict[str, list[str]]:
-    names = [one for one in sources if is_catalogued(one, "corpus") and not Path(one).exists()]
+    names = names_among(sources, "corpus")
     if names and len(names) < len(sources):
         raise UserError(
             f"'{names[0]}' is a catalogue name, and cannot be mixed with paths. "

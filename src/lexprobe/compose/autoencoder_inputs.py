@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexprobe.compose.mixtures import unit
-from lexprobe.compose.trees import UNKNOWN, Tree, binary_tree
+from lexprobe.compose.trees import Tree, binary_tree
 from lexprobe.corpus.store import Break, TokenStore
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
 from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.word_rows import UNKNOWN
 from lexprobe.study.autoencoder import AutoencoderSettings
 
 _IDS_AT_ONCE = 1 << 24
@@ -26,7 +27,7 @@ def with_vectors(
     narrow = (
         space.vectors[rows] if space.dim <= settings.max_dim else _sketch(space, rows, settings)
     )
-    return renumbered, np.nan_to_num(unit(narrow)).astype(np.float32)
+    return renumbered, unit_length(narrow.astype(np.float64)).astype(np.float32)
 
 
 def _sketch(space: Space, rows: Ints, settings: AutoencoderSettings) -> Float32s:

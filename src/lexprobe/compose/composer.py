@@ -7,7 +7,7 @@ import numpy as np
 
 from lexprobe.compose import mixtures
 from lexprobe.compose.lexical_function import LexicalFunctions
-from lexprobe.compose.observed import Examples, Observed
+from lexprobe.compose.observed import Examples, Observed, word_vectors
 from lexprobe.compose.phrase_types import PhraseType
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.threads import serial_libraries
@@ -65,11 +65,11 @@ class Composer:
 
     def _compose(self, phrase_type: PhraseType, phrases: Ints) -> Floats:
         model = self.model
-        words = self.space.vectors[phrases.ravel()].reshape(*phrases.shape, self.space.dim)
+        words = word_vectors(self.space, phrases)
         if model is None or phrase_type.n_words == 1:
             return words[:, phrase_type.head].astype(np.float64)
         if isinstance(model, AdditiveSettings):
-            return mixtures.additive(mixtures.unit(words) if model.normalise else words)
+            return mixtures.additive(mixtures.unit_or_nan(words) if model.normalise else words)
         if isinstance(model, MultiplicativeSettings):
             return mixtures.multiplicative(words)
         if isinstance(model, WeightedSettings) and model.weights is not None:
@@ -88,12 +88,11 @@ class Composer:
     def _fit(self, phrase_type: PhraseType, seen: Examples | None) -> Fit:
         if seen is None or not is_fitted(model := self.model):
             return Fit(0)
-        least = model.min_clause_count if phrase_type.is_clause else model.min_count
-        if not (examples := seen.for_training(least, self._withheld)):
+        if not (examples := seen.for_training(phrase_type.min_count(model), self._withheld)):
             return Fit(0)
         if isinstance(model, WeightedSettings):
             sample = examples.sample()
-            words = self.space.vectors[sample.words.ravel()].reshape(*sample.words.shape, -1)
+            words = word_vectors(self.space, sample.words)
             return Fit(len(examples), mixtures.fit_weights(words, sample.vectors))
         functions = LexicalFunctions(self.space, phrase_type, examples, model)
         return Fit(len(examples), functions.prior, functions)

@@ -6,6 +6,7 @@ same map then serves anything else that has contexts.
 
 import numpy as np
 
+from lexprobe.compose.mixtures import frequency_weights
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.threads import serial_libraries
@@ -16,15 +17,13 @@ from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.study.contexts import Contexts
 
 CONTEXTS = Contexts(size=5)
-DAMPING = 1e-3
-"""A context word with the share p of the corpus has the weight DAMPING / (DAMPING + p)."""
 _MOST_WORDS, _COMMONEST = 20_000, 0.01
 _PENALTY = 1e-3  # of the mean variance
 
 
 def induce(store: TokenStore, space: Space, new_rows: SparseRows, *, threads: int) -> Float32s:
     """`new_rows` are counts of `CONTEXTS`. A row without any gets zeros."""
-    weights = DAMPING / (DAMPING + store.counts / store.counts.sum()) * space.has_vector
+    weights = frequency_weights(store.counts / store.counts.sum()) * space.has_vector
     summands = np.column_stack([space.vectors[:] * weights[:, None], weights]).astype(np.float32)
 
     def means(rows: SparseRows) -> Floats:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lexprobe.compose.mixtures import fit_weights, unit, weighted_additive
-from lexprobe.compose.observed import Examples
+from lexprobe.compose.mixtures import fit_weights, unit_or_nan, weighted_additive
+from lexprobe.compose.observed import Examples, word_vectors
 from lexprobe.compose.phrase_types import PhraseType
 from lexprobe.compose.regression import Matrix, Tensor
 from lexprobe.runtime.arrays import Floats, Ints
@@ -41,7 +41,7 @@ class LexicalFunctions:
             weights[self._type.arguments] = 1 / len(self._type.arguments)
         elif self._settings.prior == "additive":
             sample = self._examples.sample()
-            weights = fit_weights(self._units(sample.words), unit(sample.vectors))
+            weights = fit_weights(self._unit_vectors(sample.words), unit_or_nan(sample.vectors))
         return weights
 
     def _choose_penalty(self) -> float:
@@ -56,7 +56,7 @@ class LexicalFunctions:
 
     def compose(self, phrases: Ints) -> Floats:
         """From rows of the space, (phrases, n_words). A word without examples has the prior."""
-        words = self._units(phrases)
+        words = self._unit_vectors(phrases)
         composed = weighted_additive(words, self.prior)
         for functor, own in _by_value(phrases[:, self._type.functor]).items():
             if functor in self.examples_of:
@@ -67,8 +67,8 @@ class LexicalFunctions:
 
     def _function(self, chosen: Ints) -> Matrix | Tensor:
         examples = self._examples.take(chosen)
-        words = self._units(examples.words)
-        targets = unit(examples.vectors) - weighted_additive(words, self.prior)
+        words = self._unit_vectors(examples.words)
+        targets = unit_or_nan(examples.vectors) - weighted_additive(words, self.prior)
         first, *others = self._type.arguments
         if not others:
             return Matrix(words[:, first], targets)
@@ -76,8 +76,8 @@ class LexicalFunctions:
         _, firsts, groups = np.unique(objects, return_index=True, return_inverse=True)
         return Tensor(words[:, first], words[firsts, others[0]], groups, targets)
 
-    def _units(self, phrases: Ints) -> Floats:
-        return unit(self._space.vectors[phrases.ravel()]).reshape(*phrases.shape, -1)
+    def _unit_vectors(self, phrases: Ints) -> Floats:
+        return unit_or_nan(word_vectors(self._space, phrases))
 
 
 def _by_value(values: Ints) -> dict[int, Ints]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from lexprobe.runtime.arrays import Floats
 
 
-def unit(vectors: ArrayLike) -> Floats:
+def unit_or_nan(vectors: ArrayLike) -> Floats:
     """Each vector at length 1. One of zeros has no direction, and becomes NaN."""
     values = np.asarray(vectors, np.float64)
     with np.errstate(invalid="ignore"):
@@ -27,9 +27,17 @@ def weighted_additive(words: ArrayLike, weights: ArrayLike) -> Floats:
     return additive(np.asarray(words) * np.asarray(weights, np.float64)[..., None])
 
 
+def frequency_weights(shares: Floats, smoothing: float = 1e-3) -> Floats:
+    """Smooth inverse frequency (Arora et al., 2017): near 0 for `the`, near 1 for a rare word.
+
+    A word whose share of all tokens is `smoothing` has half the weight.
+    """
+    return smoothing / (smoothing + shares)
+
+
 def multiplicative(words: ArrayLike) -> Floats:
     """The product, dimension by dimension. Two negative values give a positive one."""
-    product: Floats = np.prod(words, axis=-2, dtype=np.float64)
+    product: Floats = np.prod(np.asarray(words), axis=-2, dtype=np.float64)
     return product
 
 
@@ -38,7 +46,7 @@ def fit_weights(words: ArrayLike, observed: ArrayLike) -> Floats:
 
     `words` is (n_phrases, n_words, dim) and `observed` is (n_phrases, dim).
     """
-    parts = np.asarray(words, np.float64)
+    parts, targets = np.asarray(words, np.float64), np.asarray(observed)
     gram = np.einsum("pid,pjd->ij", parts, parts)
-    weights: Floats = np.linalg.lstsq(gram, np.einsum("pid,pd->i", parts, observed))[0]
+    weights: Floats = np.linalg.lstsq(gram, np.einsum("pid,pd->i", parts, targets))[0]
     return weights

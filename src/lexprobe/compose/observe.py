@@ -37,7 +37,7 @@ def observe_phrases(
     n_rows = 0
     for name, phrase_type in TYPES.items():
         seen = find_phrases(store, phrase_type)
-        min_count = least.min_clause_count if phrase_type.is_clause else least.min_count
+        min_count = phrase_type.min_count(least)
         n_kept = min(MAX_PHRASES, int(np.count_nonzero(seen.counts >= min_count)))
         found[name] = seen.words[:n_kept], seen.counts[:n_kept], slice(n_rows, n_rows + n_kept)
         own = seen.phrases < n_kept

@@ -57,6 +57,11 @@ Observed = dict[str, Examples]
 """By the name of the type of phrase."""
 
 
+def word_vectors(space: Space, phrases: Ints) -> Float32s:
+    """From rows of the space, (phrases, n_words), to (phrases, n_words, dim)."""
+    return space.vectors[phrases.ravel()].reshape(*phrases.shape, space.dim)
+
+
 def save_observed(folder: Path, observed: Observed, space: Space) -> None:
     with stored_folder(folder, KIND, FORMAT_VERSION, {"space": _digest(space)}) as draft:
         for name, examples in observed.items():

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lexprobe.runtime.errors import UserError, suggest
+from lexprobe.study.composition import FittedSettings
 
 
 @dataclass(frozen=True)
@@ -14,9 +15,10 @@ class PhraseType:
     head: int
     functor: int
 
-    @property
-    def is_clause(self) -> bool:
-        return self in (SUBJECT_VERB, SUBJECT_VERB_OBJECT)
+    def min_count(self, settings: FittedSettings) -> int:
+        """How often a phrase of this type must be seen to be fitted to."""
+        is_clause = self in (SUBJECT_VERB, SUBJECT_VERB_OBJECT)
+        return settings.min_clause_count if is_clause else settings.min_count
 
     @property
     def arguments(self) -> list[int]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexprobe.runtime.arrays import Ints
-
-UNKNOWN = -1
+from lexprobe.spaces.word_rows import UNKNOWN
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexprobe.compose.composer import Composer
-from lexprobe.compose.mixtures import unit
+from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
@@ -37,9 +37,9 @@ def measures(items: Items, composer: Composer, settings: BenchmarkSettings) -> O
     for batch in phrases.batches(NEIGHBOURHOOD):
         vectors = phrases.composed(composer, batch)
         heads = phrases.composed(Composer(composer.space, None), batch)
-        cosines = np.einsum("ij,ij->i", unit(vectors), unit(heads))
+        cosines = np.einsum("ij,ij->i", unit_or_nan(vectors), unit_or_nan(heads))
         lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-        density = _mean_of_highest(phrases.cosines_to_words(unit(vectors), batch))
+        density = _mean_of_highest(phrases.cosines_to_words(unit_or_nan(vectors), batch))
         # Rounded, so that the cosines of a vector with itself tie.
         values[batch] = np.column_stack([cosines.round(12), lengths, density.round(12)])
     return Outcomes.of(values)

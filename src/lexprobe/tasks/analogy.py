@@ -12,11 +12,11 @@ from lexprobe.data.records import names_of, records_of
 from lexprobe.data.word_parts import PARTS
 from lexprobe.runtime.arrays import Ints
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, caseless, rows_of, top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.items import Items, distinct, numbered
 from lexprobe.tasks.kind import Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.words import UNKNOWN, caseless, rows_of, top_words
 
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample

@@ -13,3 +13,5 @@ TEXT = (
     *("corpus", "model", "benchmark", "metric", "kind", "method", "subset", "lecture_note"),
     *("other_corpus", "other_model", "other_method"),
 )
+WITH_FEATURES = "+features"
+"""In `method`: the end of the name of a model of sentences that got the further features."""

@@ -13,12 +13,13 @@ from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.reductions import Measure
 from lexprobe.tasks.items import Items, numbered
 from lexprobe.tasks.kind import Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.words import UNKNOWN, measure_for, rows_of
+from lexprobe.tasks.similarities import measure_for
 
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample

@@ -12,12 +12,13 @@ from lexprobe.data.benchmark_sources import is_question_file
 from lexprobe.data.questions import Question, read_question_files, read_question_table
 from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks import relations
 from lexprobe.tasks.items import Items, distinct, numbered
 from lexprobe.tasks.kind import Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.words import rows_of, similarities
+from lexprobe.tasks.similarities import similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample

@@ -15,11 +15,12 @@ from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.items import Items, distinct, numbered
 from lexprobe.tasks.kind import CORRELATION, Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.words import UNKNOWN, rows_of, similarities
+from lexprobe.tasks.similarities import similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample

@@ -6,6 +6,7 @@ from typing import Any
 from lexprobe.compose.composer import Composer
 from lexprobe.compose.observed import Observed
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import STANDING, PhraseModel, is_fitted
 from lexprobe.tasks.acceptability import measures
@@ -13,8 +14,7 @@ from lexprobe.tasks.held_out import ranks
 from lexprobe.tasks.items import Items
 from lexprobe.tasks.outcomes import ByMethod
 from lexprobe.tasks.phrase_rows import PhraseRows
-from lexprobe.tasks.phrases import similarities
-from lexprobe.tasks.words import top_words
+from lexprobe.tasks.phrases import phrase_similarities
 
 
 def score_composed(
@@ -48,7 +48,7 @@ def score_composed(
         if observed is not None and is_held_out:
             outcomes[name] = ranks(items, composer, observed)
         else:
-            task = similarities if items.kind == "phrases" else measures
+            task = phrase_similarities if items.kind == "phrases" else measures
             outcomes[name] = task(items, composer, settings)
         fits += [{"method": name, **record} for record in _records(composer, sides)]
     return outcomes, fits

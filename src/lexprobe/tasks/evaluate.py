@@ -1,9 +1,10 @@
 """One space on some benchmarks, without a study."""
 
+from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.benchmark_tables import Row, compare
+from lexprobe.tasks.comparison import Row, compare
 from lexprobe.tasks.items import Items
 from lexprobe.tasks.outcomes import ByMethod
 from lexprobe.tasks.scoring import score_items
@@ -25,5 +26,10 @@ def evaluate(
         return score_items(some, space, settings, threads=threads)
 
     name, outcomes = name or items.dataset or "", {space_name: score(space_name, items)}
+    if not outcomes[space_name]:
+        raise UserError(
+            f"A benchmark of the kind {items.kind} needs the phrases observed in the space's "
+            "corpus. Give it under `benchmarks:` in a study."
+        )
     analysis = analysis or AnalysisSettings()
     return list(compare(name, items, outcomes, score, settings.min_shared, analysis).scores())

@@ -5,8 +5,6 @@ visual vectors side by side. Only words with images of their own take part: a vi
 was spread from text holds nothing that the text does not.
 """
 
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,22 +12,17 @@ from scipy.special import ndtr
 
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
-from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean, ratio
-from lexprobe.probe.closed_form import ClosedForm
+from lexprobe.probe.bootstrap import Draws, defined_mean, ratio
 from lexprobe.probe.intervals import GAPS, Intervals
-from lexprobe.probe.kernels import Kernel
 from lexprobe.probe.labels import domains_of
-from lexprobe.probe.problem import Problem
-from lexprobe.probe.scaling import in_own_span, input_scaler
 from lexprobe.probe.significance import q_values
-from lexprobe.runtime.arrays import Floats, Ints
-from lexprobe.runtime.progress import Progress, log
+from lexprobe.runtime.progress import log
 from lexprobe.spaces.lookup import find_rated_entries
 from lexprobe.spaces.seen import match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grounding import FEWEST, GroundingSettings
-from lexprobe.study.learners import RidgeSettings
+from lexprobe.tasks.grounding_fit import held_out_scores
 
 
 def vision_gains(
@@ -78,68 +71,6 @@ def vision_gains(
             domain = domains.each()[at] if level == "attribute" else ""
             table.append({"level": level, "name": name, "domain": domain, **coverage, **own})
     return table
-
-
-def held_out_scores(
-    problem: Problem,
-    visual: Floats,
-    collections: Ints,
-    settings: GroundingSettings,
-    analysis: AnalysisSettings,
-    threads: int,
-) -> Draws:
-    """ρ from text, from both, and its mean with shuffled images: (3, attributes, draws)."""
-    resamples = Resamples.of(problem.groups, analysis.bootstrap, analysis.seed)
-    text, visual = (in_own_span(input_scaler(one)(one)) for one in (problem.vectors, visual))
-    scaled = replace(problem, vectors=text)
-    progress = Progress("Predicting with and without vision", 2 + settings.shuffles)
-
-    def score(images: Floats, weights: tuple[float, ...]) -> Draws:
-        predicted = predict(scaled, images, weights, settings.learner, threads)
-        progress.advance()
-        return resamples.spearman(predicted, problem.targets, threads=threads)
-
-    random = np.random.default_rng(analysis.seed)
-    orders = [_swapped(problem.groups, collections, random) for _ in range(settings.shuffles)]
-    shuffled = sum(score(visual[order], settings.weights) for order in orders) / np.float64(
-        len(orders)
-    )
-    scores = np.stack([score(visual, (0,)), score(visual, settings.weights), shuffled])
-    # Means over attributes must be over the same ones.
-    return np.where(np.isnan(scores).any(axis=0), np.nan, scores)
-
-
-def predict(
-    problem: Problem,
-    visual: Floats,
-    weights: tuple[float, ...],
-    learner: RidgeSettings,
-    threads: int,
-) -> Floats:
-    """Held-out ratings. The weight of vision is chosen with the penalty, inside each fold."""
-    widths = [problem.vectors.shape[1], visual.shape[1]]
-    scales = [np.repeat(np.sqrt([1 - weight, weight]), widths) for weight in sorted(set(weights))]
-    kernels = [Kernel(partial(_gram, scale), partial(np.multiply, scale)) for scale in scales]
-    joint = replace(problem, vectors=np.hstack([problem.vectors, visual]), blocks=())
-    return ClosedForm(joint, learner, kernels).cross_validate(threads=threads)
-
-
-def _gram(scale: Floats, a: Floats, b: Floats) -> Floats:
-    return np.asarray(np.inner(a * scale, b * scale))
-
-
-def _swapped(groups: Ints, collections: Ints, random: np.random.Generator) -> Ints:
-    """For each row, the row whose images it gets. The rows of a group get the same.
-
-    Swaps stay within a collection. A vector shows whether its images are emoji or photographs, and
-    which words a collection chose to picture may predict ratings, whatever the pictures show.
-    """
-    _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
-    givers = firsts.copy()
-    for collection in np.unique(collections):
-        own = collections[firsts] == collection
-        givers[own] = random.permutation(firsts[own])
-    return givers[numbers]
 
 
 def _compared(scores: Draws, intervals: Intervals) -> dict[str, Any]:

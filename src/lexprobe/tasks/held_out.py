@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexprobe.compose.composer import Composer
-from lexprobe.compose.mixtures import unit
+from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.compose.observed import Observed
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
@@ -35,10 +35,10 @@ def ranks(items: Items, composer: Composer, observed: Observed) -> Outcomes:
     for item, (phrase_type, rows) in enumerate(zip(phrases.types, phrases.rows, strict=True)):
         seen = observed[phrase_type.name]
         if rows is not None and rows in seen.places:
-            targets[item] = unit(seen.vectors[seen.places[rows]])
+            targets[item] = unit_or_nan(seen.vectors[seen.places[rows]])
     values = np.empty((len(items), 3))
     for batch in phrases.batches(NEIGHBOURHOOD):
-        vectors = unit(phrases.composed(composer, batch))
+        vectors = unit_or_nan(phrases.composed(composer, batch))
         with serial_libraries():
             to_phrases = (vectors @ targets.T).round(12)
         own = to_phrases[np.arange(len(batch)), batch][:, None]

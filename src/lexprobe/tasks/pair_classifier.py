@@ -9,6 +9,7 @@ import numpy as np
 
 from lexprobe.runtime.arrays import Bools, Float32s, Floats, Ints
 from lexprobe.runtime.threads import serial_libraries
+from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
 
@@ -20,8 +21,7 @@ _PAIRS_AT_ONCE = 4096
 def coordinates(space: Space, rows: Ints, seed: int) -> Float32s:
     """The rows at unit length. Wide ones are projected on the span of `MAX_DIM` of them."""
     if space.dim <= MAX_DIM:
-        vectors = space.vectors[rows].astype(np.float64)
-        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
+        return unit_length(space.vectors[rows].astype(np.float64)).astype(np.float32)
     chosen = np.sort(np.random.default_rng(seed).permutation(len(rows))[:MAX_DIM])
     cosines = similarity_matrix(space, rows[chosen], rows, "cosine")
     with serial_libraries():

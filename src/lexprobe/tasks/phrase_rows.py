@@ -14,9 +14,9 @@ from lexprobe.compose.phrase_types import PhraseType, type_of
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import similarities_to
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, rows_of, top_words
 from lexprobe.study.reductions import Measure
 from lexprobe.tasks.items import Items
-from lexprobe.tasks.words import UNKNOWN, rows_of, top_words
 
 NEIGHBOURHOOD = 30_000
 """A phrase's neighbours are sought among this many words from the top of a space."""

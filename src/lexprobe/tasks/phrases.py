@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexprobe.compose.composer import Composer
-from lexprobe.compose.mixtures import unit
+from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space
@@ -17,13 +17,13 @@ from lexprobe.tasks.kind import CORRELATION, Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.phrase_files import read_pairs
 from lexprobe.tasks.phrase_rows import PhraseRows
-from lexprobe.tasks.words import measure_for
+from lexprobe.tasks.similarities import measure_for
 
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample
 
 
-def similarities(items: Items, composer: Composer, settings: BenchmarkSettings) -> Outcomes:
+def phrase_similarities(items: Items, composer: Composer, settings: BenchmarkSettings) -> Outcomes:
     space = composer.space
     measure = measure_for(space, settings)
     check_measure(space, measure)
@@ -33,7 +33,7 @@ def similarities(items: Items, composer: Composer, settings: BenchmarkSettings) 
         vectors = np.array([side.composed(composer, batch, measure) for side in sides])
         known = ~np.isnan(vectors).any(axis=(0, 2))
         if known.any():
-            first, second = (unit(vectors) if measure == "cosine" else vectors)[:, known]
+            first, second = (unit_or_nan(vectors) if measure == "cosine" else vectors)[:, known]
             found = paired(first.astype(np.float32), second.astype(np.float32), measure)
             values[np.array(batch)[known]] = found
     return Outcomes.of(values)
@@ -41,7 +41,7 @@ def similarities(items: Items, composer: Composer, settings: BenchmarkSettings) 
 
 def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
     return {
-        name: similarities(items, Composer(space, model), settings)
+        name: phrase_similarities(items, Composer(space, model), settings)
         for name, model in STANDING.items()
     }
 

@@ -13,11 +13,12 @@ from lexprobe.data.word_parts import PARTS
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.items import Items, distinct, numbered
 from lexprobe.tasks.kind import CORRELATION, UNBOUNDED, Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.words import UNKNOWN, measure_for, rows_of, similarities
+from lexprobe.tasks.similarities import measure_for, similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample

@@ -10,14 +10,16 @@ from lexprobe.data.grid import as_table, read_sheet
 from lexprobe.data.records import names_of, records_of, spare_columns
 from lexprobe.data.table import Table
 from lexprobe.data.word_parts import PARTS
+from lexprobe.probe.groups import assign_folds
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.items import Items, distinct, numbered
 from lexprobe.tasks.kind import Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.pair_classifier import N_FOLDS, classify_held_out, coordinates
-from lexprobe.tasks.words import UNKNOWN, rows_of, similarities
+from lexprobe.tasks.similarities import similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample
@@ -31,11 +33,8 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     parts = PARTS["relations"]
     table = as_table(read_sheet(files[0], settings), settings, names_of(parts, settings))
     records = records_of(table, _with_columns(table, settings), parts)
-    concepts, relata, labels = (
-        records.words("concept"),
-        records.words("relatum"),
-        records.labels("relation"),
-    )
+    concepts, relata = records.words("concept"), records.words("relatum")
+    labels = records.labels("relation")
     relations = ["random" if label in _RANDOM else label for label in labels]
     names = sorted(set(relations))
     if not 2 <= len(names) <= MAX_RELATIONS or len(set(concepts)) < 2:
@@ -79,7 +78,7 @@ def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: i
     names = np.array(items.columns["concept"])[covered]
     concepts = pairs[np.unique(names, return_index=True)[1], 0]
     folds = np.full(len(used), -1)
-    folds[concepts] = np.random.default_rng(settings.seed).permutation(len(concepts)) % N_FOLDS
+    folds[concepts] = assign_folds(np.arange(len(concepts)), N_FOLDS, settings.seed)
     predictions = classify_held_out(
         coordinates(space, used, settings.seed),
         pairs,
@@ -106,13 +105,8 @@ def metrics(sample: "Sample") -> Iterator[Metric]:
         yield from (Metric(name, accuracy, np.nan) for name in ("accuracy", "macro_f1"))
         return
     yield Metric("accuracy", accuracy, sizes.max() / len(gold))
-    scores = [
-        2
-        * sample.total((gold == one) & (predicted == one))
-        / np.maximum(sample.total(gold == one) + sample.total(predicted == one), 1)
-        for one in relations
-    ]
-    yield Metric("macro_f1", np.mean(scores, axis=0), 1 / len(relations))
+    scores = [sample.f1(predicted == one, gold == one) for one in relations]
+    yield Metric("macro_f1", np.mean(np.nan_to_num(scores), axis=0), 1 / len(relations))
 
 
 RELATIONS = Kind(

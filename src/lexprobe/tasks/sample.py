@@ -71,6 +71,10 @@ class Sample:
         wins = np.sum(high * (np.cumsum(low, axis=0) - low / 2), axis=0)
         return ratio(wins, high.sum(axis=0) * low.sum(axis=0))
 
+    def f1(self, is_predicted: Bools, is_true: Bools) -> Draws:
+        n_right = self.total(is_predicted & is_true)
+        return ratio(2 * n_right, self.total(is_predicted) + self.total(is_true))
+
     def correlations(self, x: ArrayLike, y: ArrayLike) -> Iterator[Metric]:
         yield Metric("spearman", self.spearman(x, y), 0, CORRELATION)
         yield Metric("pearson", self.pearson(x, y), 0, CORRELATION)

@@ -1,11 +1,11 @@
 """One space on one benchmark."""
 
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.items import Items
 from lexprobe.tasks.kind import kind_named
 from lexprobe.tasks.outcomes import ByMethod
-from lexprobe.tasks.words import top_words
 
 
 def score_items(

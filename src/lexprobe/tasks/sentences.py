@@ -60,13 +60,10 @@ def _entailment(sample: "Sample") -> Iterator[Metric]:
 
 
 def _paraphrase(sample: "Sample") -> Iterator[Metric]:
-    from lexprobe.probe.bootstrap import ratio
-
     yield _accuracy(sample)
-    said, true = sample.values[:, 0], sample.column("gold")
-    share = sample.mean(true)[0]
-    f1 = ratio(2 * sample.total(said * true), sample.total(said + true))
-    yield Metric("f1", f1, 2 * share / (1 + share))
+    is_true = sample.column("gold") == 1
+    share = sample.mean(is_true)[0]
+    yield Metric("f1", sample.f1(sample.values[:, 0] == 1, is_true), 2 * share / (1 + share))
     yield _known_words(sample)
 
 

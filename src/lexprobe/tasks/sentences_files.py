@@ -10,6 +10,7 @@ from lexprobe.corpus.normalise import fold
 from lexprobe.data.cells import Sheet
 from lexprobe.data.grid import as_table, read_sheet
 from lexprobe.data.records import Part, Records, names_of, records_of, spare_columns
+from lexprobe.probe.groups import connect
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.study.benchmarks import BenchmarkSettings
@@ -156,9 +157,9 @@ def _labels(test: list[_Pair], train: list[_Pair], files: list[Path]) -> list[An
             f"{str(learnt[0])[:40]!r}, and a classifier needs 2 to {MAX_LABELS}. If they are in "
             "another column, set `columns: {label: NAME}`."
         )
-    for pair in (pair for pair in test if pair.gold not in learnt):
+    if unlearnt := [pair.gold for pair in test if pair.gold not in learnt]:
         raise UserError(
-            f"{files[0]} has the label {pair.gold[:40]!r}, which {files[1]} lacks. Use its "
+            f"{files[0]} has the label {unlearnt[0][:40]!r}, which {files[1]} lacks. Use its "
             f"labels: {', '.join(learnt)}."
         )
     return learnt
@@ -166,16 +167,9 @@ def _labels(test: list[_Pair], train: list[_Pair], files: list[Path]) -> list[An
 
 def _units(pairs: list[tuple[str, ...]]) -> list[int]:
     """Pairs linked by shared sentences, or equal pairs alone if the links join too many."""
-    leaders: dict[str, str] = {}
-
-    def leader(text: str) -> str:
-        while (above := leaders.setdefault(text, text)) != text:
-            leaders[text] = text = leaders[above]
-        return text
-
-    for first, second in pairs:
-        leaders[leader(first)] = leader(second)
-    linked = numbered(leader(first) for first, _ in pairs)
+    sentences = [first for first, _ in pairs] + [second for _, second in pairs]
+    groups = connect(len(sentences), [sentences, [*range(len(pairs))] * 2])
+    linked: list[int] = groups[: len(pairs)].tolist()
     if max(Counter(linked).values()) > _LARGEST_UNIT * len(pairs):
         return numbered(map(frozenset, pairs))
     return linked

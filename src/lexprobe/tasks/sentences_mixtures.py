@@ -5,15 +5,21 @@ from itertools import groupby
 
 import numpy as np
 
-from lexprobe.compose.mixtures import multiplicative, unit, weighted_additive
+from lexprobe.compose.mixtures import (
+    frequency_weights,
+    multiplicative,
+    unit_or_nan,
+    weighted_additive,
+)
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
-from lexprobe.spaces.similarity import check_measure, measure_of, paired
+from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
 from lexprobe.tasks.outcomes import ByMethod
 from lexprobe.tasks.sentences_learner import Features
 from lexprobe.tasks.sentences_pairs import FEWEST_TO_TRAIN, Pairs
+from lexprobe.tasks.similarities import measure_for
 
 Mixture = AdditiveSettings | WeightedSettings | MultiplicativeSettings
 
@@ -57,7 +63,7 @@ def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
 
 def _compared(pairs: Pairs, first: Floats, second: Floats) -> Floats:
     """A product of sparse vectors is often all zeros: it shares nothing with any other."""
-    check_measure(pairs.space, measure := pairs.settings.similarity or measure_of(pairs.space))
+    check_measure(pairs.space, measure := measure_for(pairs.space, pairs.settings))
     disjoint = paired(_AXES[:1], _AXES[1:], measure)
     found, both = np.repeat(disjoint, len(first)), ~np.isnan(first[:, 0] + second[:, 0])
     found[both] = paired(first[both].astype(np.float32), second[both].astype(np.float32), measure)
@@ -74,7 +80,7 @@ def compose(space: Space, sentences: Sequence[list[int]], weights: Floats | None
     if isinstance(space.vectors, SparseVectors):
         for at in filled:
             composed[at] = _compose_sparse(space.vectors, sentences[at], weights)
-        return unit(composed)
+        return unit_or_nan(composed)
 
     def length(at: int) -> int:
         return len(sentences[at])
@@ -87,14 +93,14 @@ def compose(space: Space, sentences: Sequence[list[int]], weights: Floats | None
             composed[block] = (
                 _product(words) if weights is None else weighted_additive(words, weights[rows])
             )
-    return unit(composed)
+    return unit_or_nan(composed)
 
 
 def _product(words: Float32s) -> Floats:
     """Along the last axis but one. A few words at a time, or a long sentence would underflow."""
     product = np.ones(words.shape[:-2] + words.shape[-1:])
     for start in range(0, words.shape[-2], 4):
-        product = unit(product * multiplicative(words[..., start : start + 4, :]))
+        product = unit_or_nan(product * multiplicative(words[..., start : start + 4, :]))
     return product
 
 
@@ -136,7 +142,7 @@ def _fitted_weights(pairs: Pairs, train: Ints) -> Floats:
         found = _similarities(pairs, chosen, weights)
         return _explained(found, pairs.gold(chosen), labels=pairs.has_labels)
 
-    return max((smoothing / (smoothing + shares) for smoothing in SMOOTHINGS), key=fit)
+    return max((frequency_weights(shares, smoothing) for smoothing in SMOOTHINGS), key=fit)
 
 
 def _explained(values: Floats, gold: Floats, *, labels: bool) -> float:

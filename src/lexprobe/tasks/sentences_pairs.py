@@ -6,17 +6,18 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from lexprobe.probe.groups import assign_folds
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN
 from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.benchmark_columns import WITH_FEATURES
 from lexprobe.tasks.items import Items, distinct
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.sentences_learner import N_FOLDS, Features, predict
 from lexprobe.tasks.sentences_words import running_rows
-from lexprobe.tasks.words import UNKNOWN
 
 FEWEST_TO_TRAIN = 10
-WITH_FEATURES = "+features"
 
 _NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*")
 
@@ -68,9 +69,7 @@ class Pairs:
         if self.items.training:
             yield usable[usable >= len(self.items)], usable[usable < len(self.items)]
             return
-        units = self.items.unit_numbers
-        order = np.random.default_rng(self.settings.seed).permutation(units.max() + 1)
-        folds = order[units[usable]] % N_FOLDS
+        folds = assign_folds(self.items.unit_numbers, N_FOLDS, self.settings.seed)[usable]
         for fold in np.unique(folds):
             yield usable[folds != fold], usable[folds == fold]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lexprobe.corpus.normalise import lookup_forms
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import Space
-from lexprobe.tasks.words import UNKNOWN
+from lexprobe.spaces.word_rows import UNKNOWN
 
 _JOINT = re.compile(r"-|(?=n't$)|(?='(?:s|re|ve|ll|d|m)$)", re.IGNORECASE)
 _NEGATED = {"ca": "can", "wo": "will", "sha": "shall"}

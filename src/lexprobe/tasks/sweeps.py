@@ -13,8 +13,9 @@ from lexprobe.data.output import write_csv
 from lexprobe.runtime.arrays import Floats
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grids import Grid
-from lexprobe.tasks.halves import Task, choose
+from lexprobe.tasks.halves import choose
 from lexprobe.tasks.sweep_columns import COLUMNS, HIGHER, PAIRED, SEED
+from lexprobe.tasks.sweep_tasks import Task
 from lexprobe.tasks.variance import variance_shares
 
 Row = dict[str, Any]

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from lexprobe.data.records import read_records
 from lexprobe.data.word_parts import PARTS
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.items import Items, distinct, numbered
 from lexprobe.tasks.kind import Kind, Metric
 from lexprobe.tasks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.words import rows_of, similarities
+from lexprobe.tasks.similarities import similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.sample import Sample

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
+from lexprobe.spaces.lengths import sparse_unit_length, unit_length
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
 
@@ -41,22 +42,12 @@ def weights_of(shares: Floats) -> Floats:
 def unit_rows(space: Space, rows: Ints) -> Matrix:
     """These rows, none of them zero, at unit length. Those of a sparse space stay sparse."""
     if not isinstance(chosen := space.subset(rows).vectors, SparseVectors):
-        return at_unit_length(chosen)
-    from scipy.sparse import csr_array
-
-    lengths = np.sqrt(np.add.reduceat(np.square(chosen.values), chosen.starts[:-1]))
-    values = chosen.values / np.repeat(lengths, np.diff(chosen.starts))
-    return csr_array((values, chosen.columns, chosen.starts), chosen.shape)
+        return unit_length(chosen)
+    return sparse_unit_length(chosen).to_scipy()
 
 
 def centred(space: Space, rows: Ints, weights: Floats | None = None) -> Float32s:
     """All vectors at unit length, less the mean of `rows`, and at unit length again."""
-    vectors = at_unit_length(space.vectors[:])
+    vectors = unit_length(space.vectors[:])
     vectors[space.has_vector] -= np.average(vectors[rows], axis=0, weights=weights)
-    return at_unit_length(vectors)
-
-
-def at_unit_length(vectors: Float32s) -> Float32s:
-    """Rows of zeros stay."""
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1), np.float32)
+    return unit_length(vectors)

@@ -52,19 +52,6 @@ def neighbours(
     unpickle: Unpickle = False,
 ) -> None:
     """Show the words nearest to a word or phrase, with their similarities."""
-    from lexprobe.spaces.lookup import find_entry
-    from lexprobe.spaces.neighbours import neighbours
-    from lexprobe.spaces.open import open_space
+    from lexprobe.commands.neighbours import show_neighbours
 
-    space = open_space(vectors, unpickle=unpickle)
-    is_asked = bool(kind or type_name or phrases or changes)
-    if not is_asked and (len(word.split()) < 2 or find_entry(word, space) is not None):
-        found = neighbours(space, word, n)
-    else:
-        from lexprobe.commands.compose import composer_for
-        from lexprobe.compose.typed import phrase_neighbours
-
-        composer = composer_for(space, kind or "additive", changes or [], phrases)
-        found = phrase_neighbours(composer, word, n, type_name or "")
-    for other, similarity in found:
-        print(f"{other}\t{similarity:.3f}")
+    show_neighbours(vectors, word, n, kind, type_name, phrases, changes or [], unpickle)

@@ -5,12 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from lexprobe.verbs.options import (
-    Changes,
-    Threads,
-    Unpickle,
-    Vectors,
-)
+from lexprobe.verbs.options import Changes, Threads, Unpickle, Vectors
 
 app = Typer()
 

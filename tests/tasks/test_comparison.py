@@ -11,7 +11,7 @@ from support.benchmarks import QUICK, items_of, random_space, rows_of_each_kind,
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
 from lexprobe.tasks.benchmark_columns import DIFFERENCES, SCORES
-from lexprobe.tasks.benchmark_tables import compare
+from lexprobe.tasks.comparison import compare
 from lexprobe.tasks.items import Items
 from lexprobe.tasks.outcomes import Outcomes, load_outcomes, save_outcomes
 from lexprobe.tasks.sample import Sample

@@ -1,4 +1,4 @@
-"""From a benchmark's words to the rows of a space."""
+"""From words to the rows of a space."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -6,18 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Floats, Ints
+from lexprobe.runtime.arrays import Ints
 from lexprobe.spaces.lookup import find_entry
-from lexprobe.spaces.similarity import measure_of, pair_similarities
 from lexprobe.spaces.space import Space
-from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.study.reductions import Measure
 
 UNKNOWN = -1
+"""The row of a word that has no vector."""
 
 
 def rows_of(words: Sequence[str], space: Space, case: str = "nearest") -> Ints:
-    """Each word's row, or `UNKNOWN`. `case` is the setting of that name."""
+    """Each word's row, or `UNKNOWN`. `case` is a benchmark's setting of that name."""
     unique = dict.fromkeys(words)
     if case == "ignore":
         first = {caseless(word): word for word in reversed(space.words)}
@@ -42,17 +40,3 @@ def top_words(space: Space, n_words: int | None) -> Space:
         words, vectors = space.words[:n_words], space.vectors[:n_words]
         return replace(space, words=words, vectors=vectors, counts=None)
     return space.subset(np.arange(n_words))
-
-
-def measure_for(space: Space, settings: BenchmarkSettings) -> Measure:
-    return settings.similarity or measure_of(space)
-
-
-def similarities(space: Space, rows_a: Ints, rows_b: Ints, settings: BenchmarkSettings) -> Floats:
-    """Of each pair of rows, and NaN where either is `UNKNOWN`."""
-    known = (rows_a != UNKNOWN) & (rows_b != UNKNOWN)
-    values = np.full(len(known), np.nan)
-    if known.any():
-        measure = measure_for(space, settings)
-        values[known] = pair_similarities(space, rows_a[known], rows_b[known], measure)
-    return values

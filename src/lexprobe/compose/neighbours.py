@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexprobe.compose.composer import Composer
-from lexprobe.compose.mixtures import unit
+from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.compose.phrase_types import type_of
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
@@ -43,5 +43,5 @@ def phrase_neighbours(
     if np.isnan(vector).any():
         raise UserError(f"'{phrase}' composes to a vector of zeros. Use --compose additive.")
     if measure_of(space) == "cosine":
-        vector = unit(vector)  # or the product of many words may be too small for float32
+        vector = unit_or_nan(vector)  # or the product of many words may be too small for float32
     return nearest(space, vector.astype(np.float32), n, own)
