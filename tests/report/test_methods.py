@@ -8,7 +8,7 @@ from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import Alignment
 from lexprobe.report.methods import describe
-from lexprobe.report.prose import corpora, counts, models, vectors
+from lexprobe.report.prose import counts, models, vectors
 from lexprobe.report.references import REFERENCES
 from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.study.contexts import ContextKind
@@ -19,7 +19,7 @@ from lexprobe.study.weightings import WeightingKind
 from lexprobe.tasks.kind import kind_named
 
 IN_GENERAL = set(REFERENCES.values()).difference(
-    *(part.REFERENCES.values() for part in (corpora, counts, models, vectors))
+    *(part.REFERENCES.values() for part in (counts, models, vectors))
 )
 
 

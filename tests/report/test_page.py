@@ -15,6 +15,7 @@ from lexprobe.probe.align import Alignment
 from lexprobe.probe.tables import COLUMNS, text_columns
 from lexprobe.report import listings, lookup
 from lexprobe.report.findings import find
+from lexprobe.report.missing_words import Gap, gaps
 from lexprobe.report.page import write_report
 from lexprobe.report.results import Tables
 from lexprobe.runtime.errors import UserError
@@ -170,7 +171,7 @@ def test_study_without_intervals_controls_or_defined_scores_has_a_page(copy):
 
 def test_page_says_what_its_limits_leave_out(copy, monkeypatch):
     monkeypatch.setattr(listings, "MAX_ROWS", 5)
-    monkeypatch.setattr(listings, "MAX_MISSING_WORDS", 0)
+    monkeypatch.setattr("lexprobe.report.missing_words.MAX_MISSING_WORDS", 0)
     monkeypatch.setattr(lookup, "MAX_VALUES", 2 * 50 * (len(ATTRIBUTES) + 1))
     page = rewritten(copy)
     assert "only the best 1 of 2 conditions and the first 50 words" in page.text
@@ -206,9 +207,9 @@ def test_packed_values_come_back_within_half_a_step():
 
 def test_missing_words_are_put_down_to_the_spaces_that_lack_them():
     entries = {"x/1": [None, None, "c"], "x/2": [None, None, "c"], "y/1": [None, "b", "c"]}
-    assert listings.gaps(Alignment(None, None, ["a", "b", "c"], [2], entries)) == [
-        listings.Gap(["x/1", "x/2"], 2, 1, ("a", "b")),
-        listings.Gap(["y/1"], 1, 0, ("a",)),
+    assert gaps(Alignment(None, None, ["a", "b", "c"], [2], entries)) == [
+        Gap(["x/1", "x/2"], 2, 1, ("a", "b")),
+        Gap(["y/1"], 1, 0, ("a",)),
     ]
 
 

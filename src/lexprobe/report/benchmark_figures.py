@@ -12,9 +12,9 @@ from matplotlib.typing import ColorType
 
 from lexprobe.report import canvas
 from lexprobe.report.benchmark_scores import (
-    best_first,
     by_main_method,
     mean_ranks,
+    ranked_spaces,
     read_benchmark_table,
 )
 from lexprobe.report.canvas import LINE, MUTED, RULE
@@ -48,7 +48,7 @@ def _overview(overall: pd.DataFrame) -> Figure:
         axes = _panel(figure, column * (width + _GAP), band * (height + _BAND_GAP), width, height)
         _label(axes, labels, str(name), own, show_rows=column == 0)
         rows = own.set_index("space").reindex(spaces)
-        is_best = rows.index.isin(best_first(own)["space"][:1])
+        is_best = rows.index.isin(ranked_spaces(own)["space"][:1])
         is_apart = rows["compared"].eq(False).to_numpy()
         _dots(axes, rows, ~is_best & ~is_apart, _BLUE)
         _dots(axes, rows, is_best, _ORANGE)
@@ -64,7 +64,7 @@ def _overview(overall: pd.DataFrame) -> Figure:
 def _subsets(rows: pd.DataFrame) -> Figure:
     panels = []
     for name, own in rows[rows["compared"]].groupby("benchmark", sort=False):
-        parts, best = own[own["subset"] != ""], best_first(own[own["main"]])
+        parts, best = own[own["subset"] != ""], ranked_spaces(own[own["main"]])
         if len(parts) and len(best):
             panels.append((str(name), parts, best, list(parts["subset"].unique())[:MAX_SUBSETS]))
     if not panels:

@@ -13,6 +13,13 @@ def read_benchmark_table(path: Path) -> pd.DataFrame:
     return table.astype({flag: bool for flag in ("main", "compared") if flag in table})
 
 
+def read_tables(results: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The scores, and the paired differences."""
+    files = (results / "tables" / f"{name}.csv" for name in ("benchmarks", "benchmark_differences"))
+    scores, differences = map(read_benchmark_table, files)
+    return scores, differences
+
+
 def by_main_method(scores: pd.DataFrame) -> pd.DataFrame:
     """Each benchmark's rows for its first metric and method, with a short name for each `space`."""
     keys = ["benchmark", "metric", "method"]
@@ -30,7 +37,7 @@ def mean_ranks(overall: pd.DataFrame) -> "pd.Series[float]":
     return wide.rank(ascending=False, na_option="bottom").mean(axis=1).sort_values(kind="stable")
 
 
-def best_first(rows: pd.DataFrame) -> pd.DataFrame:
-    """The compared spaces that have a score."""
+def ranked_spaces(rows: pd.DataFrame) -> pd.DataFrame:
+    """The compared spaces that have a score, best first."""
     scored = rows[rows["compared"] & rows["score"].notna()]
     return scored.sort_values("score", ascending=False, kind="stable")

@@ -12,7 +12,7 @@ from lexprobe.report.names import (
     SPACE,
     condition_name,
     counted,
-    interval,
+    estimate,
     listed,
     number,
 )
@@ -74,10 +74,6 @@ def _name(condition: Row) -> str:
     return condition_name(condition[CONDITION])
 
 
-def _estimate(value: float, low: float, high: float) -> str:
-    return f"{number(value)} {interval(low, high)}".strip()
-
-
 def _headline(best: Row, n_conditions: int, confidence: float) -> str:
     subject = _name(best)
     if n_conditions > 1:
@@ -99,7 +95,7 @@ def _lead(scores: pd.DataFrame, differences: pd.DataFrame) -> list[str]:
     text = f"Next comes {_name(second)} at {number(second['rho'])}"
     others = differences.drop(columns=CONDITION).rename(columns=lambda c: c.removeprefix("other_"))
     for _, pair in matching(others, second, CONDITION).dropna(subset="low").iterrows():
-        text += f". The lead is {_estimate(pair['difference'], pair['low'], pair['high'])}"
+        text += f". The lead is {estimate(pair['difference'], pair['low'], pair['high'])}"
         text += "" if pair["low"] > 0 else ", so the two cannot be told apart"
     return [f"{text}. The best was picked on these same words, which flatters its score a little."]
 
@@ -139,7 +135,7 @@ def _concreteness(controls: pd.DataFrame) -> list[str]:
     if "abstract" not in rows:
         return []
     abstract = rows["abstract"]
-    gap = _estimate(abstract["gap"], abstract["gap_low"], abstract["gap_high"])
+    gap = estimate(abstract["gap"], abstract["gap_low"], abstract["gap_high"])
     return [
         f"They score {number(rows['concrete']['rho'])} among concrete words and "
         f"{number(abstract['rho'])} among abstract ones, a difference of {gap}. It also reflects "
@@ -182,8 +178,8 @@ def _attributes(attributes: pd.DataFrame) -> list[str]:
 def _words(best: Row, mean_profile: pd.DataFrame) -> list[str]:
     if pd.isna(best["word_rho"]):
         return []
-    estimate = _estimate(best["word_rho"], best["word_low"], best["word_high"])
-    text = f"A word’s predicted profile correlates with its rated one at {estimate} on average."
+    score = estimate(best["word_rho"], best["word_low"], best["word_high"])
+    text = f"A word’s predicted profile correlates with its rated one at {score} on average."
     for rho in mean_profile["rho"].dropna():
         text += f" The mean profile, which knows nothing of the word, gets {number(rho)}."
     return [text]
@@ -192,9 +188,9 @@ def _words(best: Row, mean_profile: pd.DataFrame) -> list[str]:
 def _clusters(best: Row) -> list[str]:
     if pd.isna(best["entropy"]):
         return []
-    estimate = _estimate(best["entropy"], best["entropy_low"], best["entropy_high"])
+    score = estimate(best["entropy"], best["entropy_low"], best["entropy_high"])
     return [
-        f"The ratings’ clusters scatter with an entropy of {estimate} among the predicted vectors, "
+        f"The ratings’ clusters scatter with an entropy of {score} among the predicted vectors, "
         f"and {number(best['text_entropy'])} among the text vectors. Lower is better; chance gives "
         f"{number(best['chance_entropy'])} and {number(best['text_chance_entropy'])}."
     ]

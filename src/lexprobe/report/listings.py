@@ -1,18 +1,14 @@
-"""The report's sortable tables, and its account of the words that have no vector."""
+"""The report's sortable tables."""
 
-from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from lexprobe.probe.align import Alignment
 from lexprobe.probe.tables import CONTROLS
 from lexprobe.report.names import CONDITION, SPACE
 from lexprobe.report.results import Tables, best_first
 
 MAX_ROWS = 5000
-MAX_MISSING_WORDS = 2000
 BESIDE = "scores_and_controls"
 BESIDE_SOURCES = ["scores", "controls", "similarity"]
 TITLES = {
@@ -87,24 +83,3 @@ def _rows(table: pd.DataFrame) -> list[list[Any]]:
     rounded = table.round(6).astype(object)
     rows: list[list[Any]] = rounded.where(table.notna(), None).to_numpy().tolist()
     return rows
-
-
-@dataclass(frozen=True)
-class Gap:
-    """Spaces that lack the same rated words. `n_alone` of those are in all the other spaces."""
-
-    spaces: list[str]
-    n_missing: int
-    n_alone: int
-    examples: tuple[str, ...]
-
-
-def gaps(alignment: Alignment) -> list[Gap]:
-    spaces: dict[tuple[str, ...], list[str]] = {}
-    for name in alignment.entries:
-        spaces.setdefault(tuple(alignment.missing(name)), []).append(name)
-    lacked_by = Counter(word for words in spaces for word in set(words))
-    return [
-        Gap(names, len(words), sum(lacked_by[w] == 1 for w in words), words[:MAX_MISSING_WORDS])
-        for words, names in spaces.items()
-    ]

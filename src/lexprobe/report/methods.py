@@ -12,9 +12,9 @@ from lexprobe.report.chapter import Chapter
 from lexprobe.report.names import counted, listed
 from lexprobe.report.prose.corpora import describe_corpus
 from lexprobe.report.prose.models import describe_model
-from lexprobe.report.prose.phrases import by_its_settings, values
 from lexprobe.report.prose.vectors import describe_vectors
-from lexprobe.report.references import REFERENCES
+from lexprobe.report.prose.wording import by_its_settings, values
+from lexprobe.report.references import cited_in
 from lexprobe.study.learners import (
     ClosedFormSettings,
     KernelSettings,
@@ -62,7 +62,7 @@ def describe(
     datasets = [name for corpus in corpora.values() for name in corpus.dataset]
     datasets += filter(None, (alignment.ratings.dataset for alignment in alignments.values()))
     references = {entry(name).citation for name in datasets}
-    references |= {reference for cited, reference in REFERENCES.items() if cited in text}
+    references |= set(cited_in(text))
     references |= {reference for chapter in chapters for reference in chapter.references}
     return Methods(paragraphs, sorted(references, key=lambda r: unicodedata.normalize("NFD", r)))
 

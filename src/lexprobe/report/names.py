@@ -22,6 +22,11 @@ def interval(low: float, high: float) -> str:
     return "" if math.isnan(low) or math.isnan(high) else f"[{number(low)}, {number(high)}]"
 
 
+def estimate(value: float, low: float, high: float) -> str:
+    """`0.500 [0.400, 0.600]`, or the value alone if it has no interval."""
+    return f"{number(value)} {interval(low, high)}".rstrip()
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

@@ -15,9 +15,10 @@ from lexprobe.probe.align import Alignment
 from lexprobe.report import names
 from lexprobe.report.chapters import benchmarks, change, composition, grounding, sweeps
 from lexprobe.report.findings import find
-from lexprobe.report.listings import gaps, listings
+from lexprobe.report.listings import listings
 from lexprobe.report.lookup import profiles
 from lexprobe.report.methods import describe
+from lexprobe.report.missing_words import gaps
 from lexprobe.report.results import Tables
 from lexprobe.report.summary import summarise
 from lexprobe.runtime.files import write_text

@@ -1,10 +1,11 @@
 """The sources of the methods. Those of the data sets are in the catalogue."""
 
-from lexprobe.report.prose import corpora, counts, models, vectors
+from collections.abc import Mapping
+
+from lexprobe.report.prose import counts, models, vectors
 
 # Each key is how the text cites the work.
 REFERENCES = {
-    **corpora.REFERENCES,
     **counts.REFERENCES,
     **models.REFERENCES,
     **vectors.REFERENCES,
@@ -30,3 +31,7 @@ REFERENCES = {
     "Utsumi, 2018": "Utsumi, A. (2018). A neurobiologically motivated analysis of distributional "
     "semantic models. arXiv:1802.01830.",
 }
+
+
+def cited_in(text: str, known: Mapping[str, str] = REFERENCES) -> list[str]:
+    return [reference for citation, reference in known.items() if citation in text]

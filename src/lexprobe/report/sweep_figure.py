@@ -1,6 +1,7 @@
 """A sweep's shares of variance: a row for each task, and a column for each setting and pair."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from matplotlib.figure import Figure
 
 from lexprobe.data.output import read_csv
 from lexprobe.report import canvas
+from lexprobe.report.names import UNDEFINED
 from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
 
 CELL_WIDTH, CELL_HEIGHT = 20, 12
@@ -30,10 +32,10 @@ def _grid(shares: pd.DataFrame) -> Figure:
     figure, axes = canvas.plotting_area(CELL_WIDTH * n_effects, CELL_HEIGHT * n_tasks)
     axes.pcolormesh(shares.to_numpy(), cmap="Blues", vmin=0, vmax=1, edgecolors="white", lw=0.5)
     for (row, column), share in np.ndenumerate(shares.to_numpy()):
-        label = "n/a" if np.isnan(share) else f"{100 * share:.0f}"
+        label = UNDEFINED if np.isnan(share) else f"{100 * share:.0f}"
         colour = "white" if share > DARK_FROM else canvas.INK
         axes.text(column + 0.5, row + 0.5, label, ha="center", va="center", color=colour)
-    slanted = {"rotation": 45, "ha": "left", "rotation_mode": "anchor"}
+    slanted: dict[str, Any] = {"rotation": 45, "ha": "left", "rotation_mode": "anchor"}
     axes.xaxis.tick_top()
     axes.set_xticks(np.arange(n_effects) + 0.5, canvas.shorten(list(shares.columns)), **slanted)
     axes.set_yticks(np.arange(n_tasks) + 0.5, canvas.shorten(list(shares.index)))

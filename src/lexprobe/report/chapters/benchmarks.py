@@ -8,14 +8,15 @@ import pandas as pd
 
 from lexprobe.data import catalogue
 from lexprobe.report.benchmark_scores import (
-    best_first,
     by_main_method,
     mean_ranks,
-    read_benchmark_table,
+    ranked_spaces,
+    read_tables,
 )
 from lexprobe.report.chapter import Chapter
 from lexprobe.report.listings import listing
-from lexprobe.report.names import counted, interval, listed, number
+from lexprobe.report.names import counted, estimate, listed, number
+from lexprobe.report.results import Row, matching
 from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.study.study import Study
 from lexprobe.tasks.kind import kind_named
@@ -30,13 +31,6 @@ _SUBSETS = (
     "Scores by section or relation, with the number of items. The space that is best on the whole "
     "benchmark is orange, with its interval; the others are blue. A grey tick is chance."
 )
-
-
-def read_tables(results: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The scores, and the paired differences."""
-    files = (results / "tables" / f"{name}.csv" for name in ("benchmarks", "benchmark_differences"))
-    scores, differences = map(read_benchmark_table, files)
-    return scores, differences
 
 
 def chapter(results: Path, study: Study) -> Chapter | None:
@@ -68,7 +62,7 @@ def chapter(results: Path, study: Study) -> Chapter | None:
 def _findings(scores: pd.DataFrame, differences: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
     overall = rows[rows["main"]]
     ranks, n_benchmarks = mean_ranks(overall), overall["benchmark"].nunique()
-    winners = best_first(overall).drop_duplicates("benchmark")["space"]
+    winners = ranked_spaces(overall).drop_duplicates("benchmark")["space"]
     if len(ranks) > 1 and len(winners) > 1:
         first = _some(list(ranks.index[ranks == ranks.iloc[0]]))
         yield (
@@ -79,12 +73,12 @@ def _findings(scores: pd.DataFrame, differences: pd.DataFrame, rows: pd.DataFram
         )
     for name, own in rows[rows["kind"].isin(WORD_KINDS)].groupby("benchmark", sort=False):
         whole = own[own["main"]]
-        if (ranked := best_first(whole)).empty:
+        if (ranked := ranked_spaces(whole)).empty:
             yield f"{name}: no space has vectors for enough items to get a score."
             continue
         best = ranked.iloc[0]
         same = ["benchmark", "corpus", "model"]
-        gaps, of_best = (t[t[same].eq(best[same]).all(axis=1)] for t in (differences, scores))
+        gaps, of_best = (matching(table, best, same) for table in (differences, scores))
         sentences = [
             _best(ranked),
             *_rivals(ranked, gaps),
@@ -99,7 +93,7 @@ def _findings(scores: pd.DataFrame, differences: pd.DataFrame, rows: pd.DataFram
 def _best(ranked: pd.DataFrame) -> str:
     best = ranked.iloc[0]
     measure = " by ".join(filter(None, [best["metric"], best["method"]]))
-    score = f"{number(best['score'])} {interval(best['low'], best['high'])}".rstrip()
+    score = estimate(best["score"], best["low"], best["high"])
     text = (
         f"{best['space']} {'does best, with' if len(ranked) > 1 else 'has'} {measure} {score} on "
         f"{best['n_used']:,} of {counted(best['n_total'], 'item')}; chance is "
@@ -124,12 +118,12 @@ def _rivals(ranked: pd.DataFrame, gaps: pd.DataFrame) -> Iterator[str]:
             yield f"{lowest}, and paired intervals put the best above every other space."
 
 
-def _other_methods(best: "pd.Series[Any]", differences: pd.DataFrame) -> Iterator[str]:
+def _other_methods(best: Row, differences: pd.DataFrame) -> Iterator[str]:
     own = differences[differences["benchmark"] == best["benchmark"]]
     for key in ("corpus", "model"):
         own = own[own[key].eq(best[key]) & own[f"other_{key}"].eq(best[key])]
     for gap in own.to_dict("records"):
-        size = f"{number(gap['difference'])} {interval(gap['low'], gap['high'])}".rstrip()
+        size = estimate(gap["difference"], gap["low"], gap["high"])
         yield f"On that space, {gap['method']} minus {gap['other_method']} is {size}."
 
 
@@ -141,11 +135,11 @@ def _relations(rows: pd.DataFrame) -> Iterator[str]:
             "Bonferroni's correction)."
         )
         for row in rows[rows["subset"].eq("") & rows["metric"].eq("spearman")].to_dict("records"):
-            rho = f"{number(row['score'])} {interval(row['low'], row['high'])}".rstrip()
+            rho = estimate(row["score"], row["low"], row["high"])
             yield f"Its similarities correlate with the measured effects at ρ = {rho}."
 
 
-def _coverage(whole: pd.DataFrame, best: "pd.Series[Any]") -> Iterator[str]:
+def _coverage(whole: pd.DataFrame, best: Row) -> Iterator[str]:
     if (most := whole["n_covered"].max()) > 1.1 * best["n_used"]:
         yield f"Sharing costs items: one space has {most:,} by itself."
     if apart := list(whole.loc[~whole["compared"], "space"]):

@@ -8,6 +8,7 @@ import pandas as pd
 from lexprobe.report.chapter import Chapter
 from lexprobe.report.listings import listing
 from lexprobe.report.names import counted, listed, number
+from lexprobe.report.prose import sentences
 from lexprobe.report.references import REFERENCES
 from lexprobe.study.change import ChangeSettings
 from lexprobe.study.study import Study
@@ -20,8 +21,7 @@ from lexprobe.tasks.change_tables import (
 
 N_EXAMPLES = 5
 _REFERENCES = [
-    "Arora, S., Liang, Y., & Ma, T. (2017). A simple but tough-to-beat baseline for sentence "
-    "embeddings. Proceedings of ICLR.",
+    sentences.REFERENCES["Arora et al., 2017"],
     "Sagi, E., Kaufmann, S., & Clark, B. (2009). Semantic density analysis: Comparing word meaning "
     "across time and phonetic space. Proceedings of the Workshop on Geometrical Models of Natural "
     "Language Semantics, 104–111.",

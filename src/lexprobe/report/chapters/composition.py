@@ -6,19 +6,23 @@ from typing import Any
 
 import pandas as pd
 
+from lexprobe.report.benchmark_scores import read_tables
 from lexprobe.report.chapter import Chapter
-from lexprobe.report.chapters.benchmarks import read_tables
 from lexprobe.report.listings import listing
-from lexprobe.report.names import SPACE, condition_name, interval, listed, number
+from lexprobe.report.names import SPACE, condition_name, estimate, listed
 from lexprobe.report.prose import composition as prose
 from lexprobe.report.prose import sentences
+from lexprobe.report.references import cited_in
+from lexprobe.report.results import matching
 from lexprobe.study.composition import HEAD, PHRASE_KINDS
 from lexprobe.study.study import Study
+from lexprobe.tasks.benchmark_columns import WITH_FEATURES
 from lexprobe.tasks.composition_table import read_fits
 
 SENTENCE_KINDS = ("relatedness", "entailment", "paraphrase")
 _CELL = ["benchmark", *SPACE, "method"]
 _SCORE = ["metric", "score", "low", "high", "n_used", "n_total"]
+_OVER_ADDITIVE = ["over_additive", "additive_low", "additive_high"]
 
 
 def chapter(results: Path, study: Study) -> Chapter | None:
@@ -48,8 +52,7 @@ def chapter(results: Path, study: Study) -> Chapter | None:
             "The items of Vecchi et al. (2011) are not available, so acceptability is tested on "
             "attested against unattested pairs. That measures attestation, and not human judgement."
         )
-    known = prose.REFERENCES | sentences.REFERENCES
-    references = [full for cited, full in known.items() if cited in " ".join(methods)]
+    references = cited_in(" ".join(methods), prose.REFERENCES | sentences.REFERENCES)
     return Chapter("composition", "Composition", findings, listings, methods, references)
 
 
@@ -65,7 +68,7 @@ def beside_baselines(main: pd.DataFrame, differences: pd.DataFrame) -> pd.DataFr
     rows = []
     for score in main.to_dict("records"):
         is_phrases = score["kind"] in PHRASE_KINDS
-        extra = "+features" if score["method"].endswith("+features") else ""
+        extra = WITH_FEATURES if score["method"].endswith(WITH_FEATURES) else ""
         others = {
             "additive": f"additive{extra}",
             "baseline": HEAD if is_phrases else f"overlap{extra}",
@@ -86,18 +89,18 @@ def _finding(rows: pd.DataFrame) -> str:
     most_methods = added[SPACE].join(rows.groupby(SPACE).size().rename("n"), on=SPACE)["n"]
     added = added[most_methods == most_methods.max()]
     best = added.iloc[int(added["score"].to_numpy().argmax())]
-    own = rows[(rows[SPACE] == best[SPACE]).all(axis="columns")]
-    has_features = own["method"].str.endswith("+features")
+    own = matching(rows, best, SPACE)
+    has_features = own["method"].str.endswith(WITH_FEATURES)
     text = (
         f"On {best['benchmark']} ({best['metric']}; {best['n_used']:,} of {best['n_total']:,} "
-        f"items), addition scores {number(best['score'])} {interval(best['low'], best['high'])} "
+        f"items), addition scores {estimate(best['score'], best['low'], best['high'])} "
         f"in {condition_name(best[SPACE])}"
         f"{', its best space among those with every model' if len(added) > 1 else ''}."
     )
     text += _against_addition(own[~has_features])
     # Alone, a model with many numbers for a pair learns more from the labels than a cosine can.
-    for row in own[own["method"] == "additive+features"].to_dict("records"):
-        score = f"{number(row['score'])} {interval(row['low'], row['high'])}".rstrip()
+    for row in own[own["method"] == f"additive{WITH_FEATURES}"].to_dict("records"):
+        score = estimate(row["score"], row["low"], row["high"])
         text += f" When every model gets the same further features, addition scores {score}."
         text += _against_addition(own[has_features])
     return text
@@ -109,10 +112,8 @@ def _against_addition(rows: pd.DataFrame) -> str:
     verdicts = {"Ahead of it": ahead, "Not told apart from it": ~(ahead | behind), "Behind": behind}
     for verdict, which in verdicts.items():
         gaps = [
-            f"{row['method']} ({number(row['over_additive'])} "
-            f"{interval(row['additive_low'], row['additive_high'])}".rstrip()
-            + ")"
-            for row in others[which].to_dict("records")
+            f"{method} ({estimate(*gap)})"
+            for method, *gap in others.loc[which, ["method", *_OVER_ADDITIVE]].to_numpy()
         ]
         text += f" {verdict}: {listed(gaps)}." if gaps else ""
     return text

@@ -9,9 +9,11 @@ import pandas as pd
 from lexprobe.data.catalogue import entry
 from lexprobe.report.chapter import Chapter
 from lexprobe.report.listings import listing
-from lexprobe.report.names import counted, interval, listed, number
-from lexprobe.report.prose.phrases import values
+from lexprobe.report.names import counted, estimate, listed, number
 from lexprobe.report.prose.vectors import REFERENCES, describe_vectors
+from lexprobe.report.prose.wording import values
+from lexprobe.report.references import cited_in
+from lexprobe.report.results import Row
 from lexprobe.study.study import Study
 from lexprobe.tasks.grounding_tables import read_table
 
@@ -57,8 +59,7 @@ def chapter(results: Path, study: Study) -> Chapter | None:
         findings,
         [listing(name, TITLES[name], rows, [name]) for name, rows in tables.items() if len(rows)],
         list(_methods(study)),
-        [entry(name).citation for name in [*datasets, *norms]]
-        + [reference for cited, reference in REFERENCES.items() if cited in prose],
+        [entry(name).citation for name in [*datasets, *norms]] + cited_in(prose, REFERENCES),
         {
             results / "figures" / name / "grounding.png": _CAPTION.format(name)
             for name in gains["ratings"].unique()
@@ -148,8 +149,8 @@ def _scores(rows: pd.DataFrame) -> str:
     )
 
 
-def _estimate(row: "pd.Series[Any]", value: str, low: str, high: str) -> str:
-    return f"{number(row[value])} {interval(row[low], row[high])}".strip()
+def _estimate(row: Row, value: str, low: str, high: str) -> str:
+    return estimate(row[value], row[low], row[high])
 
 
 def _some(names: "pd.Series[str]") -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 from lexprobe.data.output import read_csv
 from lexprobe.report.chapter import Chapter
 from lexprobe.report.listings import listing
-from lexprobe.report.names import counted, interval, listed, number
+from lexprobe.report.names import counted, estimate, listed
 from lexprobe.study.study import Study
 from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
 
@@ -32,7 +32,7 @@ def chapter(results: Path, study: Study) -> Chapter | None:
     return Chapter(
         "sweeps",
         "Sweeps",
-        [sentence for model in grids for sentence in _findings(model, tables)],
+        [sentence for model in grids for sentence in _named(model, *_findings(model, tables))],
         [listing(name, TITLES[name], table, [name]) for name, table in tables.items()],
         METHODS,
         [],
@@ -44,6 +44,11 @@ def chapter(results: Path, study: Study) -> Chapter | None:
     )
 
 
+def _named(model: str, *sentences: str) -> list[str]:
+    """The findings of all sweeps stand in one list, so each one's first says whose they are."""
+    return [f"The sweep {model}: {first}" for first in sentences[:1]] + list(sentences[1:])
+
+
 def _findings(model: str, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
     best, variance = (tables[name] for name in ("sweep_best", "sweep_variance"))
     best = best[(best["model"] == model) & best["score"].notna()]
@@ -51,16 +56,16 @@ def _findings(model: str, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
     if variance["effect"].nunique() > 1:
         means = variance.groupby("effect", sort=False)["share"].mean().nlargest(3)
         yield (
-            f"In the sweep {model}, averaged over {counted(variance['task'].nunique(), 'task')}, "
+            f"averaged over {counted(variance['task'].nunique(), 'task')}, "
             "most of the variance goes to "
             f"{listed(f'{effect} ({share:.0%})' for effect, share in means.items())}."
         )
     if len(best) > 1:
         chosen = counted(best["chosen"].nunique(), "different setting")
-        yield f"Its {len(best)} tasks choose {chosen}."
+        yield f"{len(best)} tasks choose {chosen}."
     for _, row in best.iterrows():
-        score = f"{number(row['score'])} {interval(row['low'], row['high'])}".strip()
-        gain = f"{number(row['gain'])} {interval(row['gain_low'], row['gain_high'])}".strip()
+        score = estimate(row["score"], row["low"], row["high"])
+        gain = estimate(row["gain"], row["gain_low"], row["gain_high"])
         yield (
             f"{row['task']} chooses {row['chosen'] or model}. On the other "
             f"{counted(row['n_used'], 'item')} its {row['metric']} is {score}, where chance is "

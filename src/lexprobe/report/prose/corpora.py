@@ -5,8 +5,6 @@ from pathlib import PurePath
 from lexprobe.report.names import counted, listed
 from lexprobe.study.corpora import CorpusSettings
 
-REFERENCES: dict[str, str] = {}
-
 
 def describe_corpus(name: str, corpus: CorpusSettings) -> str:
     source = listed(corpus.dataset or [PurePath(path).name or path for path in corpus.path])

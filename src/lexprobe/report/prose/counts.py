@@ -5,7 +5,7 @@ from lexprobe.study.contexts import Contexts
 from lexprobe.study.models import CountSettings
 from lexprobe.study.weightings import MUTUAL_INFORMATION
 
-REFERENCES: dict[str, str] = {
+REFERENCES = {
     "Baroni & Lenci, 2010": "Baroni, M., & Lenci, A. (2010). Distributional Memory: A general "
     "framework for corpus-based semantics. Computational Linguistics, 36, 673–721.",
     "Bullinaria & Levy, 2007": "Bullinaria, J. A., & Levy, J. P. (2007). Extracting semantic "

@@ -2,12 +2,12 @@
 
 from lexprobe.report.names import counted
 from lexprobe.report.prose.counts import WINDOW_WEIGHTS, describe_counts
-from lexprobe.report.prose.phrases import by_its_settings
+from lexprobe.report.prose.wording import by_its_settings
 from lexprobe.study.models import CountSettings, GloveSettings, SgnsSettings
 from lexprobe.study.reductions import SKEW
 from lexprobe.study.settings import Method
 
-REFERENCES: dict[str, str] = {
+REFERENCES = {
     "Blei et al., 2003": "Blei, D. M., Ng, A. Y., & Jordan, M. I. (2003). Latent Dirichlet "
     "allocation. Journal of Machine Learning Research, 3, 993–1022.",
     "Hyvärinen, 1999": "Hyvärinen, A. (1999). Fast and robust fixed-point algorithms for "

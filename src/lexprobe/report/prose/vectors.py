@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from lexprobe.report.names import counted, listed
-from lexprobe.report.prose.phrases import quoted, values
+from lexprobe.report.prose.wording import quoted, values
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.images import ImageSettings
 from lexprobe.study.vectors import VectorsSettings
