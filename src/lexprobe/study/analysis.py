@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from lexprobe.study.fields import Confidence, Seed
 from lexprobe.study.settings import Settings
 
 
@@ -10,7 +11,7 @@ class AnalysisSettings(Settings):
 
     bootstrap: int = Field(1000, ge=0, le=20_000)
     """Resamples of the words behind every interval; 0 gives no intervals."""
-    confidence: float = Field(0.95, ge=0.5, lt=1)
+    confidence: Confidence = 0.95
     """Level of every interval."""
     widen_intervals: bool = True
     """Widen intervals by √2, since each word also trains the predictions of the others. Without
@@ -27,7 +28,7 @@ class AnalysisSettings(Settings):
     """Clusters that k-means finds in ratings that come without gold clusters."""
     cluster_runs: int = Field(10, ge=1, le=1000)
     """Runs of k-means++ that each entropy is averaged over."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of the resamples, shuffles, folds and k-means runs."""
 
 

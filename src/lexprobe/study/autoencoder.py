@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from lexprobe.study.fields import Seed
 from lexprobe.study.settings import Settings
 
 
@@ -30,5 +31,5 @@ class AutoencoderSettings(Settings):
     """Wider vectors, such as unreduced counts, are first projected at random to this width."""
     pool: int = Field(15, ge=1, le=30)
     """Rows and columns of the pooled matrix of distances that the classifier reads."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of every random choice."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from lexprobe.runtime.errors import suggest
+from lexprobe.study.fields import Seed
 from lexprobe.study.reductions import Measure
 from lexprobe.study.tables import TableSettings
 
@@ -59,7 +60,7 @@ class BenchmarkSettings(TableSettings):
     min_shared: float = Field(0.5, ge=0, le=1)
     """A space is scored apart, on its own items, if comparing it with the others would leave them
     less than this share of the items that the best-covered space has."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of generated items, folds, clusterings and shuffles."""
     columns: dict[str, str] = Field({})
     """The column of each part of an item, by name or by number from 1: `{score: SimLex999}`."""
@@ -92,6 +93,6 @@ class BenchmarkSettings(TableSettings):
                 )
         elif self.kind == "held_out":
             raise ValueError("`held_out` phrases come from a study's parsed corpus: give `corpus`")
-        elif (self.dataset is None) == (self.path is None):
-            raise ValueError("give either `dataset` (a catalogue name) or `path` (your own file)")
+        else:
+            self._check_source()
         return self

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from lexprobe.study.corpora import CorpusSettings, OneOrMore
+from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.fields import Confidence, OneOrMore, Seed
 from lexprobe.study.models import ModelSettings
 from lexprobe.study.settings import Settings, check_known
 
@@ -39,9 +40,9 @@ class Comparison(Settings):
     """More words to give with their neighbours."""
     neighbours: int = Field(8, ge=1, le=100)
     """Neighbours to give in each corpus."""
-    confidence: float = Field(0.95, ge=0.5, lt=1)
+    confidence: Confidence = 0.95
     """Level of every interval."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of the splits."""
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import Field, field_validator
 
 from lexprobe.runtime.errors import suggest
+from lexprobe.study.idle import unread_keys
 from lexprobe.study.settings import Settings
 from lexprobe.study.sweep import Sweepable
 
@@ -120,8 +121,7 @@ class ContextSettings(WindowSettings):
         return tuple(sorted({name.lower() for name in relations}))
 
     def idle(self) -> Mapping[str, str]:
-        unread = [key for key, kinds in _READERS_OF_KEY.items() if self.context not in kinds]
-        return {**super().idle(), **dict.fromkeys(unread, f"context: {self.context}")}
+        return {**super().idle(), **unread_keys(_READERS_OF_KEY, "context", self.context)}
 
     def contexts(self) -> Contexts:
         """The contexts that the model counts, whether or not it stores their matrix."""

@@ -1,23 +1,13 @@
 """Settings of a corpus: where its text is, how to read it, and which words to keep."""
 
 import codecs
-from typing import Annotated, Any, Literal, Self
+from typing import Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from lexprobe.study.fields import Language, OneOrMore
 from lexprobe.study.formats import Format
 from lexprobe.study.settings import Settings
-
-
-def _as_texts(value: Any) -> Any:
-    values = value if isinstance(value, list | tuple) else [] if value is None else [value]
-    return [one if isinstance(one, dict | list) else str(one) for one in values]
-
-
-OneOrMore = Annotated[
-    list[Annotated[str, Field(min_length=1)]],
-    BeforeValidator(_as_texts, json_schema_input_type=str | list[str]),
-]
 
 
 class VocabularySettings(Settings):
@@ -25,7 +15,7 @@ class VocabularySettings(Settings):
 
     form: Literal["raw", "lemma"] = "raw"
     """Words as written, or their lemmas: a tagged corpus's own, or else simplemma's."""
-    language: str = Field("en", pattern="^[a-z]{2,3}$")
+    language: Language = "en"
     """The language's ISO 639 code, for lemmas and for the Turkish dotless i."""
     lowercase: bool = True
     """Fold letter case."""

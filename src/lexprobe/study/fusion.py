@@ -4,6 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from lexprobe.study.fields import Seed
+from lexprobe.study.idle import changed_keys, refuse_idle
 from lexprobe.study.settings import Settings
 
 
@@ -26,7 +28,7 @@ class FusionSettings(Settings):
     """Dimensions of `svd`, or the number of `topics`."""
     iterations: int = Field(200, ge=1, le=100_000)
     """The most iterations of the topic model. It stops sooner once it has converged."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of the topic model."""
 
     @model_validator(mode="after")
@@ -36,8 +38,7 @@ class FusionSettings(Settings):
             "svd": {"iterations", "seed"},
             "topics": {"visual_dim"},
         }
-        if unused := sorted(self.model_dump(exclude_defaults=True).keys() & idle[self.method]):
-            raise ValueError(f"'{unused[0]}' has no effect with 'method: {self.method}'; remove it")
+        refuse_idle(changed_keys(self) & idle[self.method], f"with method: {self.method}")
         if self.method == "topics" and self.weight == 1:
             raise ValueError("a joint topic model needs the text too; give a 'weight' below 1")
         if self.text == self.visual:

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from lexprobe.study.corpora import OneOrMore
+from lexprobe.study.fields import OneOrMore, Seed
+from lexprobe.study.idle import changed_keys, refuse_idle
 from lexprobe.study.settings import Method, Settings
 
 Labelling = Literal["auto", "folder", "name", "codepoint"]
@@ -67,7 +68,7 @@ class ImageSettings(Method):
     """The encoder's branch, tag or commit."""
     unpickle: bool = False
     """Allow an encoder whose weights are a pickle, which runs any code that it holds."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of the draws of images and descriptors, and of k-means."""
     shards: int | None = Field(None, ge=1, le=MAX_SHARDS)
     """Jobs that share the images. By default it follows their size. Results do not depend on it."""
@@ -76,16 +77,16 @@ class ImageSettings(Method):
     def _keys_agree(self) -> Self:
         if not (self.path or self.dataset):
             raise ValueError("give `path` (your own images), `dataset` (catalogue names) or both")
-        changed = self.model_dump(exclude_defaults=True).keys()
+        changed = changed_keys(self)
         for applies, keys, reason in [
             (self.encoder, _BAG_KEYS, "beside 'encoder'"),
             (not self.encoder, {"revision", "unpickle"}, "without 'encoder'"),
-            (not self.visual_words, _SIFT_KEYS | {"colour_weight"}, "with 'visual_words: 0'"),
-            (not self.colour_weight, {"colour_bins"}, "with 'colour_weight: 0'"),
+            (not self.visual_words, _SIFT_KEYS | {"colour_weight"}, "with visual_words: 0"),
+            (not self.colour_weight, {"colour_bins"}, "with colour_weight: 0"),
             (not self.path, {"label"}, "without 'path'"),
         ]:
-            if applies and (unused := sorted(changed & keys)):
-                raise ValueError(f"'{unused[0]}' has no effect {reason}; remove it")
+            if applies:
+                refuse_idle(changed & keys, reason)
         if self.needs_codebook():
             self._check_sift()
         return self

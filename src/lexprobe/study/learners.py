@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from lexprobe.study.fields import Seed
 from lexprobe.study.settings import Method
 
 Penalty = Annotated[float, Field(ge=1e-6)]
@@ -24,7 +25,7 @@ class NetworkSettings(Method):
     sharing: Literal["tree", "none"] = "tree"
     """`tree` lets folds share the training on words that none of them holds out; `none` trains
     each fold from scratch."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of the first weights and of the order of words."""
 
     def hidden_units(self) -> int:
@@ -62,7 +63,7 @@ class ClosedFormSettings(Method):
     """Number of folds for more than `exact_up_to` words."""
     landmarks: int = Field(2000, ge=1, le=10_000)
     """With folds, a non-linear kernel is approximated from this many of the rated words."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of the choice of folds and landmarks."""
 
 

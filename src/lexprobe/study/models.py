@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from lexprobe.study.contexts import Contexts, ContextSettings, WindowSettings, WindowWeight
+from lexprobe.study.fields import Seed
 from lexprobe.study.reductions import FOR_WEIGHTS, FROM_SVD, TRAINERS, Measure, ReductionSettings
 from lexprobe.study.weightings import WeightingSettings
 
@@ -14,7 +15,7 @@ from lexprobe.study.weightings import WeightingSettings
 class BaseModelSettings(WindowSettings):
     dim: int = Field(300, ge=1, le=10_000)
     """Dimensions of each vector."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of every random choice."""
     similarity: Measure = "cosine"
     """How neighbours and benchmarks compare two words: `cosine`, `euclidean` distance, Lin's

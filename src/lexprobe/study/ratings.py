@@ -4,6 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from lexprobe.study.fields import Seed
 from lexprobe.study.tables import TableSettings
 
 
@@ -35,11 +36,10 @@ class RatingsSettings(TableSettings):
     """Keep only attributes that at least this many words have (rated and not 0). McRae: 10."""
     sample: int | None = Field(None, ge=3)
     """Use a random sample of this many words. By default all, or 500 for `lancaster_sample`."""
-    sample_seed: int = Field(1, ge=0, lt=2**32)
+    sample_seed: Seed = 1
     """Seed of that sample."""
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if (self.dataset is None) == (self.path is None):
-            raise ValueError("give either `dataset` (a catalogue name) or `path` (your own table)")
+        self._check_source()
         return self

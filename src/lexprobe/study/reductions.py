@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from lexprobe.study.idle import unread_keys
 from lexprobe.study.sweep import Sweepable
 
 Measure = Literal["cosine", "euclidean", "lin", "kl"]
@@ -61,5 +62,4 @@ class ReductionSettings(Sweepable):
         return self.reduction != "lda"
 
     def idle(self) -> Mapping[str, str]:
-        unread = [key for key, kinds in _READERS_OF_KEY.items() if self.reduction not in kinds]
-        return {**super().idle(), **dict.fromkeys(unread, f"reduction: {self.reduction}")}
+        return {**super().idle(), **unread_keys(_READERS_OF_KEY, "reduction", self.reduction)}

@@ -15,6 +15,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.change import ChangeSettings
 from lexprobe.study.composition import CompositionSettings
 from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.fields import Seed
 from lexprobe.study.grids import Grid
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.learners import LearnerSettings
@@ -73,7 +74,7 @@ class Study(Settings):
     """Each maps every space onto every set of ratings. By default the paper's two."""
     ratings: dict[Name, RatingsSettings] = _default({"binder": {"dataset": "binder"}})
     """Human ratings to predict. With `{}`, the study only makes its spaces."""
-    seeds: tuple[Annotated[int, Field(ge=0, lt=2**32)], ...] = ()
+    seeds: tuple[Seed, ...] = ()
     """Train each model with each of these. A seed other than its own is named: `sgns~seed=2`."""
     analysis: AnalysisSettings = AnalysisSettings()
     """Intervals, permutation tests and controls, for all cells."""

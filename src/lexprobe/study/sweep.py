@@ -10,6 +10,7 @@ from typing import Any, Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from lexprobe.runtime.errors import UserError, suggest
+from lexprobe.study.idle import changed_keys, refuse_idle
 from lexprobe.study.load import validate
 from lexprobe.study.settings import Method
 
@@ -49,9 +50,9 @@ class Sweepable(Method):
             return self
         combinations = self._combinations if self.sweep else {"": self}
         idle = [one.idle() for one in combinations.values()]
-        for key in [*self.model_dump(exclude_defaults=True), *self.sweep]:
+        for key in [*sorted(changed_keys(self)), *self.sweep]:
             if all(key in keys for keys in idle):
-                raise ValueError(f"'{key}' has no effect with {idle[0][key]}. Remove it.")
+                refuse_idle({key}, f"with {idle[0][key]}")
         for suffix, one in combinations.items():
             try:
                 one._without_idle().check()
@@ -80,7 +81,7 @@ class Sweepable(Method):
 
     def _check_keys(self) -> None:
         known = [key for key in type(self).model_fields if key not in ("kind", "seed", "sweep")]
-        fixed = self.model_dump(exclude_defaults=True)
+        fixed = changed_keys(self)
         for key, values in self.sweep.items():
             if key == "seed":
                 raise ValueError("sweep: give several seeds as the study's `seeds`.")

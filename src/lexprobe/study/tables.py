@@ -25,3 +25,7 @@ class TableSettings(Settings):
     """The decimal mark. Needed only if the table has both, or a thousands separator."""
     missing: list[str] = Field([])
     """Cells that mean "no value", such as `-99`, besides blank, `na`, `n/a`, `nan` and `null`."""
+
+    def _check_source(self) -> None:
+        if (self.dataset is None) == (self.path is None):
+            raise ValueError("give either `dataset` (a catalogue name) or `path` (your own file)")

@@ -4,15 +4,16 @@ from typing import Literal
 
 from pydantic import Field
 
+from lexprobe.study.fields import Confidence, Language, Seed
 from lexprobe.study.settings import Settings
 
 
 class RandomTest(Settings):
     permutations: int = Field(999, ge=19, le=1_000_000)
     """Random orders or lists behind each p-value, which is at least 1 / (permutations + 1)."""
-    confidence: float = Field(0.95, ge=0.5, lt=1)
+    confidence: Confidence = 0.95
     """Share of the random scores that lie in the baseline's interval."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of the random orders or lists."""
 
 
@@ -21,6 +22,8 @@ class CoherenceSettings(RandomTest):
 
     unit: Literal["document", "paragraph"] = "document"
     """What gets a score of its own."""
+    lines_end_sentences: bool = False
+    """For a sentence on each line. Otherwise a sentence runs on to its full stop or blank line."""
     weights: Literal["frequency", "none"] = "frequency"
     """`frequency` gives common words less weight in a sentence's vector."""
 
@@ -33,5 +36,5 @@ class CohesionSettings(RandomTest):
     list whose words all begin or end alike."""
     match: Literal["frequency", "none"] = "frequency"
     """What the random lists have in common with the list."""
-    language: str = Field("en", pattern="^[a-z]{2,3}$")
+    language: Language = "en"
     """ISO 639 code for the lemmas, if the space does not record its own."""

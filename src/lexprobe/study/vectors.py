@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from lexprobe.study.fields import Seed
 from lexprobe.study.fusion import FusionSettings
+from lexprobe.study.idle import changed_keys, refuse_idle
 from lexprobe.study.images import ImageSettings
 from lexprobe.study.ratings import RatingsSettings
 from lexprobe.study.settings import Method, check_known
@@ -73,7 +75,7 @@ class VectorsSettings(Method):
     """Average over sentences of this corpus of the study, in place of templates."""
     sentences: int = Field(20, ge=1, le=10_000)
     """The most sentences of `corpus` for each word, drawn at random."""
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: Seed = 1
     """Seed of that draw."""
     pooling: Literal["word", "text"] = "word"
     """Average the encoder's states over the word's own tokens, or over the whole text."""
@@ -98,15 +100,14 @@ class VectorsSettings(Method):
         sources = [key for key in _SOURCES if getattr(self, key)]
         if len(sources) != 1:
             raise ValueError(f"give exactly one of {', '.join(_SOURCES)}")
-        changed = self.model_dump(exclude_defaults=True).keys()
+        changed = changed_keys(self)
         always = {self.source, "grid"} if self.is_grounded() else {self.source, "grid", "word_list"}
-        if unused := sorted(changed - always - _SOURCES[self.source][1]):
-            raise ValueError(f"'{unused[0]}' has no effect beside '{self.source}'; remove it")
+        refuse_idle(changed - always - _SOURCES[self.source][1], f"beside '{self.source}'")
         for first, second in _EXCLUSIVE:
             if first in changed and second in changed:
                 raise ValueError(f"give '{first}' or '{second}', not both")
-        if self.corpus is None and (unused := sorted(changed & {"seed", "sentences"})):
-            raise ValueError(f"'{unused[0]}' has no effect without 'corpus'; give one or remove it")
+        if self.corpus is None:
+            refuse_idle(changed & {"seed", "sentences"}, "without 'corpus'")
         if len(self.combine) == 1 or len(set(self.combine)) < len(self.combine):
             raise ValueError("'combine' needs two or more spaces, each named once")
         return self

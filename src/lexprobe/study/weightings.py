@@ -5,10 +5,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from lexprobe.study.idle import unread_keys
 from lexprobe.study.sweep import Sweepable
 
 WeightingKind = Literal["raw", "log", "pmi", "ppmi", "lmi", "llr", "tfidf", "logentropy"]
 MUTUAL_INFORMATION = ("pmi", "ppmi", "lmi")
+_READERS_OF_KEY = {"smoothing": MUTUAL_INFORMATION, "shift": MUTUAL_INFORMATION}
 
 
 class WeightingSettings(Sweepable):
@@ -30,5 +32,4 @@ class WeightingSettings(Sweepable):
         return self.weighting != "pmi"
 
     def idle(self) -> Mapping[str, str]:
-        unread = () if self.weighting in MUTUAL_INFORMATION else ("smoothing", "shift")
-        return {**super().idle(), **dict.fromkeys(unread, f"weighting: {self.weighting}")}
+        return {**super().idle(), **unread_keys(_READERS_OF_KEY, "weighting", self.weighting)}
