@@ -70,9 +70,10 @@ def test_no_rated_word_in_the_vocabulary_names_the_space():
         shared_words(ratings_of(["dog", "cat"]), spaces)
 
 
-def test_a_word_that_was_counted_but_never_trained_is_not_zero_filled():
+@pytest.mark.parametrize(("subsample", "cause"), [(0, "never has a context"), (1e-4, "subsample")])
+def test_a_word_that_was_counted_but_never_trained_is_not_zero_filled(subsample, cause):
     ratings = Ratings(["cat", "dog", "eel"], ["size"], np.ones((3, 1)))
-    trained = np.eye(3, dtype=np.float32)
+    trained, meta = np.eye(3, dtype=np.float32), {"model": {"subsample": subsample}}
     alignment = shared_words(ratings, {"a/sgns": Space(ratings.words, trained)})
-    with pytest.raises(UserError, match="'dog' is in the vocabulary of a/sgns"):
-        alignment.problem("a/sgns", Space(ratings.words, trained * [[1], [0], [1]]))
+    with pytest.raises(UserError, match=f"'dog' is in the vocabulary of a/sgns.*{cause}"):
+        alignment.problem("a/sgns", Space(ratings.words, trained * [[1], [0], [1]], meta))

@@ -57,10 +57,7 @@ class Alignment:
         rows = self.space_rows(name, space)
         for word, row in zip(self.ratings.words, rows, strict=True):
             if not space.has(row):
-                raise UserError(
-                    f"'{word}' is in the vocabulary of {name}, but never has a context there, "
-                    "and so no vector. Raise min_count, or leave it out of the ratings."
-                )
+                raise UserError(_never_trained(word, name, space))
         return Inputs(space, rows)
 
     def problem(self, name: str, space: Space) -> Problem:
@@ -112,6 +109,18 @@ def _content(space: Space, row: int) -> bytes:
     vectors = space.vectors
     arrays = vectors.cells(row) if isinstance(vectors, SparseVectors) else [vectors[row]]
     return hashlib.blake2b(b"".join(array.tobytes() for array in arrays)).digest()
+
+
+def _never_trained(word: str, name: str, space: Space) -> str:
+    """For a word that its corpus promised a vector, as `probe.stand_in` does before training."""
+    cause, fix = "it never has a context there", "Raise"
+    if space.meta.get("model", {}).get("subsample"):
+        cause = "subsampling dropped it or all of its contexts in every epoch"
+        fix = "Lower the model's subsample, raise"
+    return (
+        f"'{word}' is in the vocabulary of {name}, but has no vector: {cause}. "
+        f"{fix} min_count, or leave it out of the ratings."
+    )
 
 
 def _nothing_shared(words: list[str], coverage: Mapping[str, int]) -> str:
