@@ -8,9 +8,11 @@ The method is that of scikit-learn's default solver, coordinate descent, from an
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from lexprobe.runtime.arrays import Float32s, Floats
-from lexprobe.runtime.jit import kernel
+from lexprobe.runtime.jit import lean_kernel
+from lexprobe.runtime.simd import WIDTH, load, padded_zeros, splat, store
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.convergence import Epochs, until_settled, without_checkpoints
 from lexprobe.spaces.job import Fitted, Job
@@ -23,6 +25,7 @@ from lexprobe.study.models import CountSettings
 TOLERANCE = 2e-4
 SWEEPS, SWEEPS_TO_SOLVE = 3, 100
 ROWS_PER_PART = 4096
+_ROWS_IN_TURN = 32
 
 
 def train_nmf(job: Job, settings: CountSettings) -> Fitted:
@@ -77,10 +80,14 @@ def _improve(
     products = times(matrix, other, threads)
     parts = [slice(at, at + ROWS_PER_PART) for at in range(0, len(other), ROWS_PER_PART)]
     gram: Float32s = np.sum(map_parts(lambda p: other[p].T @ other[p], parts, threads), axis=0)
+    padded_gram = padded_zeros(*gram.shape)
+    padded_gram[:, : len(gram)] = gram
 
     def descend(first: int) -> None:
         rows = slice(first, first + ROWS_PER_PART)
-        _descend(factor[rows], products[rows] - factor[rows] @ gram, gram, sweeps)
+        slopes = padded_zeros(*factor[rows].shape)
+        np.subtract(products[rows], factor[rows] @ gram, out=slopes[:, : len(gram)])
+        _descend(factor[rows], slopes, padded_gram, sweeps)
 
     map_parts(descend, range(0, len(factor), ROWS_PER_PART), threads)
     factor[~matrix.has_cells] = 0  # exactly, or rounding errors would pass for vectors
@@ -109,16 +116,26 @@ def _lengths(factor: Float32s) -> Floats:
     return np.asarray(np.sqrt(np.square(factor).sum(axis=0, dtype=np.float64)))
 
 
-@kernel
+@lean_kernel
 def _descend(factor: Float32s, slopes: Float32s, gram: Float32s, sweeps: int) -> None:
-    """Move each number of each row in turn to its best value. `slopes` is minus the gradient."""
-    rank = len(gram)
-    for row in range(len(factor)):
-        own, slope = factor[row], slopes[row]
+    """Move each number of each row in turn to its best value. `slopes` is minus the gradient.
+
+    `slopes` and `gram` come from `padded_zeros`. Rows take turns, since each step in a row must
+    wait for the one before it.
+    """
+    for first in range(0, len(factor), _ROWS_IN_TURN):
+        n_rows = min(_ROWS_IN_TURN, len(factor) - first)
         for _ in range(sweeps):
-            for k in range(rank):
-                if gram[k, k] > 0 and (own[k] > 0 or slope[k] > 0):
-                    step = max(slope[k] / gram[k, k], -own[k])
-                    own[k] += step
-                    for other in range(rank):
-                        slope[other] -= step * gram[k, other]
+            for k in range(len(gram)):
+                if gram[k, k] <= 0:
+                    continue
+                moving = 0  # a bit for each row, set with no branch to mispredict
+                for at in range(n_rows):
+                    moving |= ((factor[first + at, k] > 0) | (slopes[first + at, k] > 0)) << at
+                while moving:
+                    row = first + trailing_zeros(moving)
+                    moving &= moving - 1
+                    step = max(slopes[row, k] / gram[k, k], -factor[row, k])
+                    factor[row, k] += step
+                    for j in range(0, gram.shape[1], WIDTH):
+                        store(slopes, row, j, load(slopes, row, j) - splat(step) * load(gram, k, j))
