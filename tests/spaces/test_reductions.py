@@ -192,8 +192,6 @@ def test_lda_finds_planted_topics_and_fits_as_well_as_scikit_learns():
     theta = peer.fit_transform(counts)
     phi = peer.components_ / peer.components_.sum(axis=1, keepdims=True)
     assert topics.facts["perplexity"] < 1.005 * perplexity(theta, phi)
-    inferred = lda.infer_topics(matrix, topics.terms, alpha=0.1, threads=1)
-    np.testing.assert_allclose(inferred, topics.of_rows, atol=0.02)
 
 
 def test_ica_separates_planted_sources():

@@ -79,7 +79,9 @@ class Controls:
         with serial_libraries():
             standings = baselines.feature_standing(features, self.problem.targets, folds)
         note = "Length alone: the space has no word counts." if self.frequencies is None else ""
-        return Control("frequency_length", "attribute", len(folds), self._stands(standings), note)
+        return Control(
+            "frequency_length", "attribute", len(folds), self._rho_of_standings(standings), note
+        )
 
     def category_mean(self) -> Control:
         rated, categories, groups = self.problem.targets, self._categories(), self.problem.groups
@@ -89,7 +91,7 @@ class Controls:
         note = f"Pooled leave-one-out, which is biased downwards, gives {pooled:z.3f}."
         if self._categories_name_top_attributes():
             note = f"A word's category names its highest rating, so this control sees it. {note}"
-        rho = self._stands(baselines.category_standing(rated, categories, groups))
+        rho = self._rho_of_standings(baselines.category_standing(rated, categories, groups))
         return Control("category_mean", "attribute", len(rated), rho, note)
 
     def mean_profile(self) -> Control:
@@ -131,14 +133,14 @@ class Controls:
         return self._within("within_category", predicted, pieces, note)
 
     def concrete_and_abstract(self, ridge: Floats) -> list[Control]:
-        concrete, abstract, note = self._split()
+        concrete, abstract, note = self._split_by_concreteness()
         rest = "The rest of the words that could be classed." if abstract.any() else note
         return [
             replace(self._by_attribute(name, np.where(words[:, None], ridge, np.nan)), note=why)
             for name, words, why in (("concrete", concrete, rest), ("abstract", abstract, note))
         ]
 
-    def _split(self) -> tuple[Bools, Bools, str]:
+    def _split_by_concreteness(self) -> tuple[Bools, Bools, str]:
         ratings = self.ratings
         categories = np.array([name.casefold() for name in ratings.categories or []], dtype=str)
         built_in = BINDER_ABSTRACT if ratings.dataset == "binder" else ()
@@ -211,7 +213,7 @@ class Controls:
         rho = self.resamples.pearson(x, y)
         return Control(name, "attribute", int(np.sum(blocks >= 0)), rho, note)
 
-    def _stands(self, standings: Floats) -> Draws:
+    def _rho_of_standings(self, standings: Floats) -> Draws:
         return self.resamples.pearson(standings, midranks(self.problem.targets))
 
     def _skipped(self, name: str, why: str, measure: str = "attribute") -> Control:

@@ -21,7 +21,7 @@ from lexprobe.spaces.weighted_matrix import weighted_and_transposed, weighting_o
 from lexprobe.spaces.weighting import Weighting, fit_weighting
 from lexprobe.study.models import CountSettings
 
-LEAST_SQUARE = 1e-12  # of the largest squared singular value; below it a direction is noise
+NOISE = 1e-12  # of the largest squared singular value; below it a direction is noise
 
 
 def fold_in(
@@ -70,7 +70,7 @@ def projection(transposed: SparseRows, vectors: Float32s, threads: int) -> Float
     units = wide / np.where(lengths > 0, lengths, 1)
     loadings = times(transposed, units.astype(np.float32), threads).astype(np.float64)
     with serial_libraries():
-        inverse = np.linalg.pinv(loadings.T @ loadings, rcond=LEAST_SQUARE, hermitian=True)
+        inverse = np.linalg.pinv(loadings.T @ loadings, rcond=NOISE, hermitian=True)
         return np.asarray(loadings @ (inverse @ (units.T @ wide)), dtype=np.float32)
 
 

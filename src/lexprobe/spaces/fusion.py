@@ -10,8 +10,9 @@ from lexprobe.runtime.arrays import Float32s, Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import serial_libraries
+from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.pretrained import Request
-from lexprobe.spaces.seen import Seen, fused_meta, match_seen
+from lexprobe.spaces.seen import Seen, fused_meta, fused_words, match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.study.fusion import FusionSettings
 
@@ -40,14 +41,12 @@ def fuse(text: Space, visual: Space, settings: FusionSettings) -> Space:
             "sparse. Give that model a reduction such as `svd`, or use `method: topics`."
         )
     seen = match_seen(text, visual)
-    rows = np.flatnonzero(text.has_vector) if settings.spread else seen.rows
-    words = text if len(rows) == len(text.words) else text.subset(rows)
-    own = np.searchsorted(rows, seen.rows)
-    units = _unit(np.asarray(words.vectors, np.float32))
+    words, own = fused_words(text, seen, spread=settings.spread)
+    units = unit_length(np.asarray(words.vectors, np.float32))
     meta: dict[str, Any] = fused_meta(text, visual, seen)
     with serial_libraries():
         pictured = _visual_components(seen, settings)
-        if len(own) < len(rows):
+        if len(own) < len(units):
             pictured, meta["spread_penalty"], meta["spread_r2"] = spread(units, own, pictured)
         blocks = [(1 - settings.weight, units), (settings.weight, pictured)]
         vectors = np.hstack([np.float32(share**0.5) * block for share, block in blocks if share])
@@ -70,7 +69,7 @@ def spread(text: Float32s, own: Ints, visual: Float32s) -> Spread:
         ridge = RidgeCV(PENALTIES).fit(text[own].astype(np.float64), visual.astype(np.float64))
         # Without the visual mean, towards which a large penalty would turn every word.
         weights = ridge.coef_.reshape(-1, text.shape[1]).T.astype(np.float32)
-        predicted = _unit(text @ weights - text[own].mean(axis=0) @ weights)
+        predicted = unit_length(text @ weights - text[own].mean(axis=0) @ weights)
     predicted[own] = visual
     r2 = 1 + float(ridge.best_score_ / visual.var(axis=0).mean())
     log.info("Vision is spread from %d words to %d, with R² %.3f.", len(own), len(text), r2)
@@ -95,13 +94,8 @@ def components(matrix: Float32s, dim: int) -> Float32s:
 
 def _visual_components(seen: Seen, settings: FusionSettings) -> Float32s:
     """Centred, since all histograms are much alike and would add the same to every cosine."""
-    units = _unit(seen.vectors)
+    units = unit_length(seen.vectors)
     reduced = components(units - units.mean(axis=0), settings.visual_dim)
     if not reduced.size:
         raise UserError(f"All words of '{settings.visual}' have one vector. Check its images.")
-    return _unit(reduced)
-
-
-def _unit(vectors: Float32s) -> Float32s:
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1), np.float32)
+    return unit_length(reduced)

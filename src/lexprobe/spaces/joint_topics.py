@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.lda import fit_topics
 from lexprobe.spaces.pretrained import Request
-from lexprobe.spaces.seen import Seen, fused_meta, match_seen
+from lexprobe.spaces.seen import Seen, fused_meta, fused_words, match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.sparse_vectors import SparseVectors
@@ -38,15 +39,14 @@ def joint_topics(text: Space, visual: Space, settings: FusionSettings, *, thread
                 f"numbers. For `{key}`, name {fix}."
             )
     seen = match_seen(text, visual)
-    rows = np.flatnonzero(text.has_vector) if settings.spread else seen.rows
-    words = text.subset(rows)
+    words, own = fused_words(text, seen, spread=settings.spread)
     if visual.meta.get("root_histograms"):
         seen = seen._replace(vectors=np.square(seen.vectors))
-    documents = _documents(words, np.searchsorted(rows, seen.rows), seen, settings.weight)
+    documents = _documents(words, own, seen, settings.weight)
     priors = ReductionSettings()
     topics = fit_topics(
         SparseRows.from_scipy(documents),
-        SparseRows.from_scipy(documents.T.tocsr()),
+        SparseRows.from_scipy(documents.T),
         settings.dim,
         alpha=priors.alpha,
         beta=priors.beta,
@@ -58,13 +58,10 @@ def joint_topics(text: Space, visual: Space, settings: FusionSettings, *, thread
     return Space(words.words, np.ascontiguousarray(topics.of_rows), meta, words.counts)
 
 
-def _documents(text: Space, own: Any, seen: Seen, weight: float) -> Any:
+def _documents(text: Space, own: Ints, seen: Seen, weight: float) -> Any:
     """The text's columns and then the visual ones, which are `weight` of a seen word's tokens."""
     cells = text.vectors
-    if isinstance(cells, SparseVectors):
-        contexts = sparse.csr_array((cells.values, cells.columns, cells.starts), cells.shape)
-    else:
-        contexts = sparse.csr_array(cells)
+    contexts = cells.to_scipy() if isinstance(cells, SparseVectors) else sparse.csr_array(cells)
     if not weight:
         return contexts
     n_tokens = contexts[own].sum(axis=1) * weight / (1 - weight)

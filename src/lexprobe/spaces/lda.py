@@ -31,7 +31,6 @@ from lexprobe.spaces.weighted_matrix import weighted_pair
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 5e-3
-ITERATIONS_TO_INFER = 50
 _CELLS_AHEAD = 4
 
 
@@ -82,10 +81,10 @@ def fit_topics(
     theta, phi = padded_zeros(matrix.n_rows, n_topics), padded_zeros(transposed.n_rows, n_topics)
 
     def set_theta(counts: Float32s) -> None:
-        theta[:, :n_topics] = _shares(counts[:, :n_topics] + np.float32(alpha), axis=1)
+        _set_shares(theta[:, :n_topics], counts, alpha, axis=1)
 
     def set_phi(counts: Float32s) -> None:
-        phi[:, :n_topics] = _shares(counts[:, :n_topics] + np.float32(beta), axis=0)
+        _set_shares(phi[:, :n_topics], counts, beta, axis=0)
 
     def run(n_iterations: int) -> float:
         for _ in range(n_iterations):
@@ -98,29 +97,20 @@ def fit_topics(
     gain, facts = until_settled("LDA", run, [theta, phi], iterations, TOLERANCE, epochs)
     facts["perplexity"] = float(np.exp(entropy - gain))
     facts["perplexity_of_one_topic"] = float(np.exp(entropy))
-    by_term = _expected(transposed, phi, theta, threads)[0][:, :n_topics] + np.float32(beta)
+    by_term = np.empty((len(phi), n_topics), np.float32)
+    _set_shares(by_term, _expected(transposed, phi, theta, threads)[0], beta, axis=1)
     return Topics(
         theta[:, :n_topics] * matrix.has_cells[:, None],
-        _shares(by_term, axis=1) * transposed.has_cells[:, None],
+        by_term * transposed.has_cells[:, None],
         phi[:, :n_topics],
         facts,
     )
 
 
-def infer_topics(rows: SparseRows, terms: Float32s, *, alpha: float, threads: int) -> Float32s:
-    """P(topic | row) for any rows of counts, with the topics' `terms` held fixed."""
-    n_topics = terms.shape[1]
-    theta, phi = padded_zeros(rows.n_rows, n_topics), padded_zeros(*terms.shape)
-    theta[:, :n_topics], phi[:, :n_topics] = 1 / n_topics, terms
-    for _ in range(ITERATIONS_TO_INFER):
-        counts = _expected(rows, theta, phi, threads)[0]
-        theta[:, :n_topics] = _shares(counts[:, :n_topics] + np.float32(alpha), axis=1)
-    return np.asarray(theta[:, :n_topics] * rows.has_cells[:, None])
-
-
-def _shares(counts: Float32s, axis: int) -> Float32s:
-    counts /= counts.sum(axis=axis, keepdims=True, dtype=np.float64).astype(np.float32)
-    return counts
+def _set_shares(shares: Float32s, counts: Float32s, prior: float, axis: int) -> None:
+    """In place, since θ of a corpus's documents can take gigabytes."""
+    np.add(counts[:, : shares.shape[1]], np.float32(prior), out=shares)
+    shares /= shares.sum(axis=axis, keepdims=True, dtype=np.float64).astype(np.float32)
 
 
 def _expected(

@@ -44,6 +44,13 @@ def match_seen(text: Space, visual: Space) -> Seen:
     return Seen(np.array(rows, np.int64), vectors, n_images, collections)
 
 
+def fused_words(text: Space, seen: Seen, *, spread: bool) -> tuple[Space, Ints]:
+    """The part of the text space that a fusion keeps, and the seen words' rows in it."""
+    rows = np.flatnonzero(text.has_vector) if spread else seen.rows
+    kept = text if len(rows) == len(text.words) else text.subset(rows)
+    return kept, np.searchsorted(rows, seen.rows)
+
+
 def fused_meta(text: Space, visual: Space, seen: Seen) -> dict[str, Any]:
     """`seen` has each seen word's number of images. Any other word's visual part is inferred."""
     words = [text.words[row] for row in seen.rows]

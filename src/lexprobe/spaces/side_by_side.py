@@ -1,12 +1,12 @@
 """Matrices side by side, each dense or sparse, as a combined space holds them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from lexprobe.runtime.arrays import Float32s
+from lexprobe.spaces.lengths import sparse_unit_length, unit_length
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
 
@@ -25,10 +25,7 @@ def blocks_of(space: Space) -> list[Matrix]:
 
 
 def unit_rows(block: Matrix) -> Matrix:
-    if isinstance(block, SparseVectors):
-        lengths = np.repeat(block.lengths().astype(np.float32), np.diff(block.starts))
-        return replace(block, values=block.values / lengths)
-    return np.asarray(block / np.linalg.norm(block, axis=1, keepdims=True))
+    return sparse_unit_length(block) if isinstance(block, SparseVectors) else unit_length(block)
 
 
 def side_by_side(blocks: Sequence[Matrix]) -> Matrix:

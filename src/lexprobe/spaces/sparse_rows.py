@@ -49,11 +49,9 @@ class SparseRows:
         first_row = n_columns = 0
         for part in parts:
             n_columns = read_meta(part, KIND, FORMAT_VERSION)["n_columns"]
-            starts = np.load(part / "starts.npy")
-            columns = mapped(part / "columns.int32", np.int32)
-            values = mapped(part / "values.float32", np.float32)
-            blocks += _cut(Block(first_row, starts, columns, values))
-            first_row += len(starts) - 1
+            whole = read_whole(part)
+            blocks += _cut(whole._replace(first_row=first_row))
+            first_row += whole.rows.stop
         return cls(blocks, n_columns)
 
     @classmethod
@@ -139,6 +137,13 @@ def write_blocks(folder: Path, blocks: Iterable[Block], n_columns: int) -> None:
             columns.write(np.ascontiguousarray(block.columns).data)
             values.write(np.ascontiguousarray(block.values).data)
         save_array(draft / "starts.npy", np.cumsum(np.concatenate(lengths)))
+
+
+def read_whole(folder: Path) -> Block:
+    """All that `write_blocks` wrote, as one block whose cells stay on disk."""
+    columns = mapped(folder / "columns.int32", np.int32)
+    values = mapped(folder / "values.float32", np.float32)
+    return Block(0, np.load(folder / "starts.npy"), columns, values)
 
 
 def mapped(path: Path, dtype: Any) -> np.ndarray[Any, Any]:

@@ -49,7 +49,7 @@ def _all_dots(a: SparseVectors, b: SparseVectors) -> Floats:
     spread, product = padded_zeros(a.shape[1], BLOCK), padded_zeros(len(b), BLOCK)
     for first in range(0, len(a), BLOCK):
         some = a.select(range(first, min(first + BLOCK, len(a))))
-        cells = some.columns, np.repeat(np.arange(len(some)), np.diff(some.starts))
+        cells = some.columns, some.rows_of_cells()
         spread[cells] = some.values
         multiply_rows(*_cells(b), spread, product)
         dots[first : first + BLOCK] = product.T[: len(some)]

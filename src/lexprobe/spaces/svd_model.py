@@ -1,4 +1,4 @@
-"""The count model: co-occurrences, weighted and then reduced by SVD."""
+"""`reduction: svd`: the leading singular vectors of the weighted matrix."""
 
 import numpy as np
 

@@ -52,7 +52,7 @@ def weighted(counts: SparseRows, weighting: Weighting, folder: Path, threads: in
     """The weighted matrix, in files under `folder`."""
     if weighting.settings.weighting == "raw":
         return counts
-    return _written(counts, weighting.weigh, folder / "weighted", threads)
+    return write_weighted(counts, weighting.weigh, folder / "weighted", threads)
 
 
 def weighted_and_transposed(
@@ -63,10 +63,12 @@ def weighted_and_transposed(
     if not weighting.contexts.symmetric:
         return matrix, matrix.transposed(folder / "transposed", threads)
     weigh = weighting.for_transpose()
-    return matrix, _written(counts, weigh, folder / "transposed", threads) if weigh else matrix
+    return matrix, write_weighted(
+        counts, weigh, folder / "transposed", threads
+    ) if weigh else matrix
 
 
-def _written(
+def write_weighted(
     counts: SparseRows, weigh: Callable[[Block], Block], folder: Path, threads: int
 ) -> SparseRows:
     write_blocks(folder, stream_parts(weigh, counts.blocks, threads), counts.n_columns)
