@@ -13,6 +13,7 @@ from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.lda import fit_topics
 from lexprobe.spaces.pretrained import Request
+from lexprobe.spaces.scipy_view import as_scipy
 from lexprobe.spaces.seen import Seen, fused_meta, fused_words, match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_rows import SparseRows
@@ -61,7 +62,7 @@ def joint_topics(text: Space, visual: Space, settings: FusionSettings, *, thread
 def _documents(text: Space, own: Ints, seen: Seen, weight: float) -> Any:
     """The text's columns and then the visual ones, which are `weight` of a seen word's tokens."""
     cells = text.vectors
-    contexts = cells.to_scipy() if isinstance(cells, SparseVectors) else sparse.csr_array(cells)
+    contexts = as_scipy(cells) if isinstance(cells, SparseVectors) else sparse.csr_array(cells)
     if not weight:
         return contexts
     n_tokens = contexts[own].sum(axis=1) * weight / (1 - weight)

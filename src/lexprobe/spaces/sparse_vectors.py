@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +10,6 @@ from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_words, write_words
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 Rows = Sequence[int] | Ints
 MAX_DENSE_VALUES = 2**30
@@ -59,12 +55,6 @@ class SparseVectors:
 
     def rows_of_cells(self) -> Ints:
         return np.repeat(np.arange(len(self)), np.diff(self.starts))
-
-    def to_scipy(self) -> "csr_array":
-        """On the same memory, which may be read-only."""
-        from scipy.sparse import csr_array
-
-        return csr_array((self.values, self.columns, self.starts), self.shape)
 
     def lengths(self) -> Floats:
         squares = np.square(self.values, dtype=np.float64)

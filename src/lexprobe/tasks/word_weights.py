@@ -43,7 +43,9 @@ def unit_rows(space: Space, rows: Ints) -> Matrix:
     """These rows, none of them zero, at unit length. Those of a sparse space stay sparse."""
     if not isinstance(chosen := space.subset(rows).vectors, SparseVectors):
         return unit_length(chosen)
-    return sparse_unit_length(chosen).to_scipy()
+    from lexprobe.spaces.scipy_view import as_scipy
+
+    return as_scipy(sparse_unit_length(chosen))
 
 
 def centred(space: Space, rows: Ints, weights: Floats | None = None) -> Float32s:
