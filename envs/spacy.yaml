@@ -3,8 +3,11 @@ channels:
   - conda-forge
 dependencies:
   - python==3.12.15
+  - filelock==4.2.0
   - joblib==1.6.0
+  - numba==0.68.0
   - numpy==2.4.6
+  - platformdirs==4.13.0
   - pydantic==2.14.1
   - spacy-model-en_core_web_lg==3.8.0
   - spacy-model-en_core_web_sm==3.8.0

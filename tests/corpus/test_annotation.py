@@ -1,17 +1,20 @@
 import re
 
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import plain_trees
 from support.corpora import entries, files_of, sharded_store_of, store_of, write, zipped
 
-from lexprobe.corpus import labels, parts
+from lexprobe.corpus import labels, parts, ranges
 from lexprobe.corpus.annotation import TAGS
-from lexprobe.corpus.dependencies import NO_HEAD, as_universal, in_a_circle
+from lexprobe.corpus.dependencies import Trees, as_universal, in_a_circle
 from lexprobe.corpus.normalise import lookup_forms
 from lexprobe.corpus.openings import may_be
 from lexprobe.corpus.pieces import Piece
 from lexprobe.corpus.readers import conllu
+from lexprobe.corpus.tree_rules import NO_HEAD
 from lexprobe.runtime.errors import UserError
 
 
@@ -52,6 +55,10 @@ TREES = {
     "a word that the scanner splits": (
         sentence("x/DET/3/det a\x1eb\x1cc/ADJ/3/amod y/NOUN/0/root"),
         "x:det:y a:amod:y b:amod:y c:amod:y y:root:",
+    ),
+    "ids that do not count up": (
+        DOG.replace("3\t", "30\t").replace("5\t", "05\t").replace("_\n", "_ \t\n"),
+        DOG_ARCS,
     ),
     "no blank line between sentences": (DOG[:-1] + DOG.rstrip(), f"{DOG_ARCS} {DOG_ARCS}"),
     "prepositions": (
@@ -99,17 +106,24 @@ def test_trees_reach_the_store_in_universal_shape(tmp_path, name):
     assert arcs(store_of(tmp_path, write(tmp_path / "a.conllu", text))) == expected
 
 
+@settings(max_examples=300)
 @given(st.data())
 def test_any_tree_stays_a_tree_with_universal_names(data):
     names = ["prep", "pobj", "pcomp", "attr", "acomp", "conj", "cc", "expl", "agent", "dative"]
+    names += ["aux", "dobj"]
     order = data.draw(st.permutations(range(data.draw(st.integers(1, 12)))))
     heads, relations = [NO_HEAD] * len(order), ["ROOT"] * len(order)
     for rank, word in enumerate(order[1:]):
         heads[word] = order[data.draw(st.integers(0, rank))]
         relations[word] = data.draw(st.sampled_from(names))
-    classes = [data.draw(st.sampled_from(["ADP", "AUX", "NOUN"])) for _ in order]
-    heads, relations = as_universal(heads, relations, classes)
-    assert in_a_circle(heads) is None
+    classes = [data.draw(st.sampled_from(["ADP", "AUX", "NOUN", "PART"])) for _ in order]
+    expected = plain_trees.as_universal(heads, relations, classes)
+    places, numbers = np.arange(len(order)), np.array([*map(TAGS.index, classes)])
+    given = Trees(np.array(heads), numbers, places, relations)
+    tree = as_universal(given, np.array([0, len(order)]), np.ones_like(places))
+    heads, relations = tree.heads.tolist(), [tree.names[number] for number in tree.relations]
+    assert (heads, relations) == expected
+    assert in_a_circle(tree.heads) is None
     assert [name for name, head in zip(relations, heads, strict=True) if head < 0] == ["root"]
     assert not {"prep", "pobj", "pcomp", "attr", "acomp", "agent", "dative"} & set(relations)
 
@@ -127,6 +141,8 @@ def test_no_split_changes_the_annotation(tmp_path, monkeypatch, max_tokens):
     whole = store_of(tmp_path, files, max_tokens=max_tokens)
     for module in (labels, parts):
         monkeypatch.setattr(module, "ENTRIES_AT_ONCE", 7)
+    monkeypatch.setattr(ranges, "BLOCK_BYTES", 40)
+    monkeypatch.setattr(conllu, "_BYTES_AT_ONCE", 1)
     split, _ = sharded_store_of(tmp_path, files, 100, max_tokens=max_tokens)
     assert files_of(split) == files_of(whole)
     if max_tokens is None:

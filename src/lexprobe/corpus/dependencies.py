@@ -1,14 +1,15 @@
-"""One shape for dependency trees: Universal Dependencies' names, and content words as heads.
+"""One shape for dependency trees: Universal Dependencies' names, and content words as heads."""
 
-A tree is two lists. `heads[i]` is the place of word i's head, or `NO_HEAD`.
-"""
+from typing import NamedTuple
 
-from collections.abc import Sequence
+import numpy as np
 
-NO_HEAD = -1
+from lexprobe.corpus import tree_rules
+from lexprobe.corpus.tree_rules import NO_HEAD, RULED
+from lexprobe.runtime.arrays import Ints
 
 # ClearNLP's labels, which spaCy's English pipelines write, Stanford's, and those of UD version 1.
-_UD_NAMES = {
+UD_NAMES = {
     "ROOT": "root",
     "acomp": "xcomp",
     "agent": "obl:agent",
@@ -44,140 +45,43 @@ _UD_NAMES = {
     "tmod": "obl:tmod",
     "vmod": "acl",
 }
-_NOT_UD = frozenset(_UD_NAMES)
-_NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM"})
-_OBJECTS = ("pobj", "pcomp")
-_PREDICATES = ("attr", "acomp")
 
 
-def in_a_circle(heads: Sequence[int]) -> int | None:
-    """A word that is its own ancestor, if there is one."""
-    reached_from = [-1] * len(heads)
-    for start, word in enumerate(heads):
-        while word != NO_HEAD and reached_from[word] < 0:
-            reached_from[word] = start
-            word = heads[word]
-        if word != NO_HEAD and reached_from[word] == start:
-            return word
-    return None
+class Trees(NamedTuple):
+    """The words of many trees in a row. `heads` are places in that row, or `NO_HEAD`.
 
-
-def as_universal(
-    heads: list[int], relations: list[str], tags: Sequence[str]
-) -> tuple[list[int], list[str]]:
-    """The tree as UD would have it. One that has only UD's names is returned as it is."""
-    if _NOT_UD.isdisjoint(relations):
-        return heads, relations
-    tree = _Tree(heads, relations, tags)
-    tree.lower_prepositions()
-    if "AUX" in tags or "expl" in relations:
-        tree.lower_copulas()
-    tree.settle()
-    if "conj" in relations:
-        tree.join_conjuncts()
-    return tree.heads, [_UD_NAMES.get(name, name) for name in tree.relations]
-
-
-def among(
-    kept: Sequence[int], heads: Sequence[int], relations: Sequence[str]
-) -> tuple[list[int], list[str]]:
-    """The tree of the `kept` words alone, with heads as places in `kept`.
-
-    A word whose head is left out, as `5` is in `costs $ 5`, hangs on its nearest kept ancestor as
-    `dep`, or becomes a root.
+    `tags` index `TAGS`, and `relations` index `names`, in which a name may stand twice.
     """
-    place = {word: at for at, word in enumerate(kept)}
-    place[NO_HEAD] = NO_HEAD
-    new_heads, new_relations = [], []
-    for word in kept:
-        head, relation = heads[word], relations[word]
-        while head not in place:
-            head = heads[head]
-            relation = "root" if head == NO_HEAD else "dep"
-        new_heads.append(place[head])
-        new_relations.append(relation)
-    return new_heads, new_relations
+
+    heads: Ints
+    tags: Ints
+    relations: Ints
+    names: list[str]
 
 
-class _Tree:
-    """A function word is lowered by naming its heir, who takes its place and its dependents."""
+def in_a_circle(heads: Ints) -> int | None:
+    """A word that is its own ancestor, if there is one."""
+    word = tree_rules.find_circle(heads, np.zeros_like(heads))
+    return None if word == NO_HEAD else word
 
-    def __init__(self, heads: list[int], relations: list[str], tags: Sequence[str]) -> None:
-        self.heads, self.relations, self._tags = list(heads), list(relations), tags
-        self._heirs: dict[int, int] = {}
-        self._oblique: list[int] = []
 
-    def lower_prepositions(self) -> None:
-        relations, tags = self.relations, self._tags
-        objects = [word for word, name in enumerate(relations) if name in (*_OBJECTS, "prep")]
-        has_object = {self.heads[word] for word in objects if relations[word] in _OBJECTS}
-        filled, clauses = set(), set()
-        for word in objects:
-            name, head = relations[word], self._head(word)
-            if head == NO_HEAD or word in self._heirs or (head in filled and tags[head] != "ADP"):
-                continue
-            # In `out of town` the first preposition's object is the second.
-            if name == "prep" and (relations[head] != "prep" or head in has_object):
-                continue
-            if name == "pcomp" and tags[word] in ("VERB", "AUX"):
-                clauses.add(word)
-            self._lower(head, word, "mark" if word in clauses else "case")
-            filled.add(word)
-        for word in objects:
-            head = self._head(word)
-            if relations[word] == "prep" and head != NO_HEAD:
-                names = ("acl", "advcl") if word in clauses else ("nmod", "obl")
-                relations[word] = names[tags[head] not in _NOMINALS]
-            elif relations[word] == "dative":
-                relations[word] = "obl"
-            if relations[word] == "obl" and word in filled:
-                self._oblique.append(word)
+def as_universal(trees: Trees, bounds: Ints, copies: Ints) -> Trees:
+    """The trees between `bounds` as UD would have them, with so many `copies` of each word.
 
-    def lower_copulas(self) -> None:
-        """A copula is an auxiliary with a predicate, or else with a phrase such as `in town`."""
-        relations, tags = self.relations, self._tags
-        roles = [(self._head(word), name) for word, name in enumerate(relations)]
-        existential = {head for head, name in roles if name == "expl"}
-        taken = {head for head, name in roles if name in ("ccomp", "xcomp", "dobj")}
-        predicates = [word for word, name in enumerate(relations) if name in _PREDICATES]
-        places = [w for w in self._oblique if roles[w][0] < w and roles[w][0] not in taken]
-        for word in (*predicates, *places):
-            verb = roles[word][0]
-            if verb in existential:
-                relations[word] = "nsubj" if relations[word] == "attr" else relations[word]
-            elif verb != NO_HEAD and tags[verb] == "AUX" and not {verb, word} & self._heirs.keys():
-                self._lower(verb, word, "cop")
-
-    def settle(self) -> None:
-        if self._heirs:
-            heirs = self._heirs
-            self.heads = [self._head(w) if h in heirs else h for w, h in enumerate(self.heads)]
-        relations = self.relations
-        for word, name in enumerate(relations):
-            if name == "aux" and self._tags[word] == "PART":  # the infinitive's `to`
-                relations[word] = "mark"
-
-    def join_conjuncts(self) -> None:
-        """Conjuncts hang on the first of them, and `and` on the one that follows it."""
-        heads, relations = self.heads, self.relations
-        waiting: dict[int, int] = {}
-        for word, name in enumerate(relations):
-            head = heads[word]
-            if name == "cc" and NO_HEAD < head < word:
-                waiting[head] = word
-            elif name == "conj" and head != NO_HEAD:
-                if head in waiting:
-                    heads[waiting.pop(head)] = word
-                if relations[head] == "conj" and heads[head] != NO_HEAD:
-                    heads[word] = heads[head]
-
-    def _head(self, word: int) -> int:
-        head = self.heads[word]
-        while head in self._heirs:
-            head = self._heirs[head]
-        return head
-
-    def _lower(self, word: int, heir: int, relation: str) -> None:
-        self.heads[heir], self.relations[heir] = self.heads[word], self.relations[word]
-        self.heads[word], self.relations[word] = heir, relation
-        self._heirs[word] = heir
+    A tree that has only UD's names keeps its shape. Dependents hang on their head's last copy. If
+    it has none, as `$` in `costs $ 5`, they hang on the nearest ancestor that has as `dep`, or
+    become roots.
+    """
+    numbers = {name: at for at, name in enumerate(dict.fromkeys([*RULED, *trees.names]))}
+    relations = np.array([numbers[name] for name in trees.names], np.int64)[trees.relations]
+    heads, is_foreign = trees.heads.copy(), np.array([name in UD_NAMES for name in numbers])
+    notes = np.zeros((len(heads), tree_rules.N_NOTES), np.int64)
+    tree_rules.convert(bounds, heads, relations, trees.tags, is_foreign, notes)
+    tree_rules.pass_over_dropped(heads, relations, copies > 0)
+    kept, last_copies = np.repeat(np.arange(len(heads)), copies), np.cumsum(copies) - 1
+    return Trees(
+        np.append(last_copies, NO_HEAD)[heads[kept]],
+        trees.tags[kept],
+        relations[kept],
+        [UD_NAMES.get(name, name) for name in numbers],
+    )

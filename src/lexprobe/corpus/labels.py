@@ -10,14 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexprobe.corpus.parts import ENTRIES_AT_ONCE, Part
-from lexprobe.corpus.source import Labels
+from lexprobe.corpus.source import LABEL, Labels
 from lexprobe.runtime.arrays import Int32s
 from lexprobe.runtime.errors import UserError
 
 MAX_RELATIONS = 10_000
-
-# One for each of a part's entries; all zeros is no label. The store has an array for each field.
-_RECORD = np.dtype([("tags", "u1"), ("heads", "<i4"), ("relations", "<u2")])
 
 log = logging.getLogger("lexprobe")
 
@@ -28,18 +25,12 @@ def write_labels(part: Part, ids: Int32s, waiting: Labels) -> None:
     No break stands inside a sentence, so a head is as many entries away as it is tokens.
     """
     places = np.flatnonzero(ids >= 0)
-    taken = slice(len(places))
-    relations = waiting.relations[taken]
-    part.relations = list(dict.fromkeys(["", *part.relations, *relations]))
+    part.relations = list(waiting.relations)
     _check_relations(part.relations, "A corpus")
-    numbers = {name: number for number, name in enumerate(part.relations)}
-    records = np.zeros(len(ids), _RECORD)
-    records["tags"][places] = waiting.tags[taken]
-    records["heads"][places] = waiting.heads[taken]
-    records["relations"][places] = list(map(numbers.__getitem__, relations))
-    del waiting.tags[taken], waiting.heads[taken], waiting.relations[taken]
+    records = np.zeros(len(ids), LABEL)
+    records[places] = waiting.take(len(places))
     with part.labels_path.open("ab") as file:
-        file.truncate(part.n_entries * _RECORD.itemsize)  # zeros for plain text in between
+        file.truncate(part.n_entries * LABEL.itemsize)  # zeros for plain text in between
         file.write(records.tobytes())
 
 
@@ -69,7 +60,7 @@ def _write_arrays(
     with ExitStack() as stack:
         files = {name: stack.enter_context((folder / f"{name}.npy").open("wb")) for name in fields}
         for name, file in files.items():
-            header = {"descr": _RECORD[name].str, "fortran_order": False, "shape": shape}
+            header = {"descr": LABEL[name].str, "fortran_order": False, "shape": shape}
             np.lib.format.write_array_header_1_0(file, header)
         for part in parts:
             renumbered = np.array([numbers.get(name, 0) for name in part.relations or [""]])
@@ -78,16 +69,16 @@ def _write_arrays(
                 for name, file in files.items():
                     file.write(records[name].tobytes())
             for name, file in files.items():
-                file.write(bytes(_RECORD[name].itemsize * bool(part.break_after)))
+                file.write(bytes(LABEL[name].itemsize * bool(part.break_after)))
 
 
 def _read(part: Part) -> Iterator[NDArray[np.void]]:
     """A record for each entry. A token whose head `max_tokens` cut off has no parse."""
     for first in range(0, part.n_entries, ENTRIES_AT_ONCE):
-        records = np.zeros(min(ENTRIES_AT_ONCE, part.n_entries - first), _RECORD)
+        records = np.zeros(min(ENTRIES_AT_ONCE, part.n_entries - first), LABEL)
         if part.relations:
             with part.labels_path.open("rb") as file:  # it ends at the last labelled token
-                file.seek(first * _RECORD.itemsize)
+                file.seek(first * LABEL.itemsize)
                 file.readinto(records.view(np.uint8).data)
             cut_off = first + np.arange(len(records)) + records["heads"] >= part.n_entries
             records["heads"][cut_off] = records["relations"][cut_off] = 0

@@ -4,11 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from lexprobe.corpus.dependencies import NO_HEAD, among, as_universal
+import numpy as np
+
+from lexprobe.corpus.annotation import TAGS
+from lexprobe.corpus.dependencies import Trees, as_universal
 from lexprobe.corpus.parsing_plan import BATCH_WORDS, check_installed
 from lexprobe.corpus.pipeline import BYTES_PER_WORKER, Analysis, load_pipeline
 from lexprobe.corpus.processes import in_processes
 from lexprobe.corpus.readers.tagged import is_word
+from lexprobe.corpus.tree_rules import NO_HEAD
 from lexprobe.runtime.errors import UserError
 
 MAX_TEXT_CHARACTERS = 100_000
@@ -62,12 +66,17 @@ def _parse_batch(pipeline: str, texts: list[str]) -> list[Parse]:
 
 def _parse(analysis: Analysis) -> Parse:
     words = analysis.words
-    heads = [place + offset if offset else NO_HEAD for place, offset in enumerate(analysis.offsets)]
-    tags = [word.tag or "X" for word in words]
-    kept = [place for place, word in enumerate(words) if is_word(word.form)]
+    offsets, places = np.array(analysis.offsets, np.int64), np.arange(len(words))
+    tags = np.array([TAGS.index(word.tag) if word.tag in TAGS else 0 for word in words], np.int64)
+    heads = np.where(offsets, places + offsets, NO_HEAD)
+    copies = np.array([is_word(word.form) for word in words], np.int64)
+    given = Trees(heads, tags, places, [word.relation for word in words])
+    tree = as_universal(given, np.array([0, len(words)]), copies)
+    kept = [word for word, is_kept in zip(words, copies, strict=True) if is_kept]
     return Parse(
-        [words[place].form for place in kept],
-        [words[at].lemma if is_word(words[at].lemma) else words[at].form for at in kept],
-        [tags[place] for place in kept],
-        *among(kept, *as_universal(heads, [word.relation for word in words], tags)),
+        [word.form for word in kept],
+        [word.lemma if is_word(word.lemma) else word.form for word in kept],
+        [TAGS[tag] for tag in tree.tags],
+        tree.heads.tolist(),
+        [tree.names[relation] for relation in tree.relations],
     )

@@ -115,7 +115,7 @@ def _encode_part(job: _Job) -> Part:
                 if ids[0] < 0 and not part.n_entries:
                     part.break_before, ids = -int(ids[0]), ids[1:]
                 file.write(ids.data)
-                if reading.labels.tags:
+                if len(reading.labels.waiting):
                     write_labels(part, ids, reading.labels)
                 part.n_entries += len(ids)
                 part.n_tokens += int(np.count_nonzero(ids >= 0))

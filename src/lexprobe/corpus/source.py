@@ -1,12 +1,17 @@
 """What a reader is given, and how it reports text that it cannot take."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from lexprobe.corpus.pieces import Piece, Shard
 
 MAX_RECORD_BYTES = 64 << 20
+# A token's label; all zeros is none. `heads` is how many tokens on its head is.
+LABEL = np.dtype([("tags", "u1"), ("heads", "<i4"), ("relations", "<u2")])
 
 
 class BadText(Exception):
@@ -21,20 +26,31 @@ class BadText(Exception):
         self.lines_on = lines_on
 
 
-@dataclass
 class Labels:
-    """A tagged corpus's side channel: an entry in each list for each token not yet taken."""
+    """A tagged corpus's side channel: a record for each token not yet taken."""
 
-    tags: list[int] = field(default_factory=list)
-    heads: list[int] = field(default_factory=list)
-    """How many tokens on the head is, or 0."""
-    relations: list[str] = field(default_factory=list)
-    """Empty for a token without a parse."""
+    def __init__(self) -> None:
+        self.waiting: NDArray[np.void] = np.zeros(0, LABEL)
+        self.relations = {"": 0}
 
-    def add_unparsed(self, tags: list[int]) -> None:
-        self.tags += tags
-        self.heads += [0] * len(tags)
-        self.relations += [""] * len(tags)
+    def add(
+        self,
+        tags: Sequence[int] | NDArray[np.int64],
+        heads: ArrayLike = 0,
+        relations: NDArray[np.int64] | int = 0,
+        names: Sequence[str] = ("",),
+    ) -> None:
+        """`relations` index `names`. An empty name is no parse."""
+        numbers = np.zeros(len(names), np.int64)
+        for used in np.flatnonzero(np.bincount(np.atleast_1d(relations))).tolist():
+            numbers[used] = self.relations.setdefault(names[used], len(self.relations))
+        records = np.empty(len(tags), LABEL)
+        records["tags"], records["heads"], records["relations"] = tags, heads, numbers[relations]
+        self.waiting = np.concatenate([self.waiting, records]) if len(self.waiting) else records
+
+    def take(self, n_tokens: int) -> NDArray[np.void]:
+        taken, self.waiting = self.waiting[:n_tokens], self.waiting[n_tokens:]
+        return taken
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ def read(source: Source) -> Iterator[bytes]:
                 text.append(token(word, lemma))
                 if not is_linear:
                     tags += [universal_tag(tag)] * n_tokens(text[-1])
-        source.labels.add_unparsed(tags)
+        source.labels.add(tags)
         yield b"".join(text)
 
 

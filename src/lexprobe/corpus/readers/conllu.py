@@ -1,19 +1,25 @@
 """CoNLL-U: its syntactic words or their lemmas, their tags and parses, a sentence as a line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
+import numpy as np
+
 from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH, END_OF_SENTENCE
-from lexprobe.corpus.dependencies import NO_HEAD, among, as_universal, in_a_circle
+from lexprobe.corpus.dependencies import Trees, as_universal, in_a_circle
+from lexprobe.corpus.readers import conllu_fields as fields
+from lexprobe.corpus.readers.conllu_fields import N_FIELDS, Lines
 from lexprobe.corpus.readers.tagged import n_tokens, token
 from lexprobe.corpus.source import BadText, Source
+from lexprobe.corpus.tree_rules import NO_HEAD
+from lexprobe.runtime.arrays import Bools, Ints
 
 MAX_SENTENCE_WORDS = 100_000
 
-_N_FIELDS = 10
+_BYTES_AT_ONCE = 1 << 22  # Python looks once at each distinct word of so many
 _PARSER = re.compile(rb"# parser = (.*)")  # as `annotate` opens its files
 _TAG_NUMBERS = {name.encode(): number for number, name in enumerate(TAGS)}
 _TAG_NUMBERS[b"CONJ"] = TAGS.index("CCONJ")  # its name in UD version 1
@@ -22,42 +28,73 @@ _END_OF_LINE = END_OF_SENTENCE + b"\n" + END_OF_SENTENCE
 
 
 class _BadWord(Exception):
-    """Its arguments are the word's place in the sentence, and the problem."""
+    """Its arguments are the word's place, and the problem."""
 
 
 def read(source: Source) -> Iterator[bytes]:
     if (parser := _PARSER.match(source.head)) and source.piece.path == source.shard.pieces[0].path:
         source.notes["parser"] = parser[1].decode(errors="replace").strip()
-    rows: list[list[bytes]] = []
-    lines: list[bytes] = []  # from the sentence's first word on
-    for block in chain(source.whole_lines(), [None]):
-        text = []
-        for line in [b""] if block is None else block.split(b"\n")[:-1]:
-            fields = line.rstrip().split(b"\t")
-            is_word = len(fields) == _N_FIELDS and fields[0].isdigit()
-            mark = b"" if is_word else _mark(line, len(fields))
-            if rows and (mark or fields[0] == b"1"):
-                try:
-                    text.append(_sentence(rows, source))
-                except _BadWord as error:
-                    raise _located(error, [*lines, line]) from None
-                rows, lines = [], []
-            if is_word:
-                rows.append(fields)
-            elif block is not None:
-                text.append(mark)
-            if rows:
-                lines.append(line)
-        if len(lines) > MAX_SENTENCE_WORDS:
-            raise BadText(
-                f"the sentence that starts here is over the limit of {MAX_SENTENCE_WORDS:,} "
-                "lines. End each sentence with a blank line.",
-                b"\n".join([b"", *lines[:100], b""]),
-            )
-        yield b"".join(text)
+    blocks: list[bytes] = []
+    n_held = 0  # bytes of a sentence that may go on
+    for block in chain(source.whole_lines(), [b""]):
+        blocks.append(block)
+        if not block or sum(map(len, blocks)) >= max(_BYTES_AT_ONCE, 2 * n_held):
+            text, rest = _sentences(Lines(b"".join(blocks)), source, is_last=not block)
+            blocks, n_held = [rest], len(rest)
+            yield text
 
 
-def _mark(line: bytes, n_fields: int) -> bytes:
+def _sentences(lines: Lines, source: Source, *, is_last: bool) -> tuple[bytes, bytes]:
+    """The text of the sentences that are sure to be whole, and the lines after them."""
+    words, others = np.flatnonzero(lines.ids >= 0), np.flatnonzero(lines.ids < 0)
+    marks = list(map(_mark, lines.whole(others)))
+    texts, opens = np.full(len(lines.ids), b"", object), lines.ids == 1
+    texts[others], opens[others] = np.array(marks, object), list(map(bool, marks))
+    firsts = np.flatnonzero(np.diff(np.cumsum(opens)[words], prepend=-1))
+    bounds = np.append(firsts, len(words))
+    if not len(words):
+        return b"".join(marks), b""
+    # For each sentence, its first line and the one that ends it.
+    starts, ends = words[firsts], np.append(np.flatnonzero(opens), len(opens))
+    ends = ends[np.searchsorted(ends, starts, side="right")]
+    for start in starts[ends - starts > MAX_SENTENCE_WORDS]:
+        raise BadText(
+            f"the sentence that starts here is over the limit of {MAX_SENTENCE_WORDS:,} "
+            "lines. End each sentence with a blank line.",
+            _near(lines, start, start + 100),
+        )
+    rest = b""
+    if not is_last and ends[-1] == len(opens):
+        rest, texts = lines.text[lines.starts[starts[-1]] :], texts[: starts[-1]]
+        words, bounds = words[: firsts[-1]], firsts
+
+    last_field = fields.LEMMA if source.shard.lemmas else fields.FORM
+    spellings, numbers = lines.distinct(words, fields.FORM, last_field)
+    tokens = list(map(_token, spellings))
+    texts[words] = np.array(tokens, object)[numbers]
+    copies = np.array(list(map(n_tokens, tokens)), np.int64)[numbers]
+    try:
+        trees = as_universal(_trees(lines, words, bounds), bounds, copies)
+    except _BadWord as error:
+        # The same line may be right in another sentence, so the whole sentence is looked for.
+        word, problem = error.args
+        sentence = np.searchsorted(bounds, word, side="right") - 1
+        raise BadText(
+            f"{problem}. Mend it, or put _ in the sentence's seventh and eighth fields.",
+            _near(lines, starts[sentence], ends[sentence] + 1),
+            int(words[word] - starts[sentence]),
+        ) from None
+    offsets = np.where(trees.heads == NO_HEAD, 0, trees.heads - np.arange(len(trees.heads)))
+    source.labels.add(trees.tags, offsets, trees.relations, trees.names)
+    return b"".join(texts.tolist()), rest
+
+
+@lru_cache(1 << 18)
+def _token(spelling: bytes) -> bytes:
+    return token(*spelling.split(b"\t"))
+
+
+def _mark(line: bytes) -> bytes:
     """What a line that is no word ends."""
     if line.startswith(b"#"):
         comment = line[1:].lstrip()
@@ -66,68 +103,54 @@ def _mark(line: bytes, n_fields: int) -> bytes:
         return END_OF_PARAGRAPH + END_OF_SENTENCE if comment.startswith(b"newpar") else b""
     if not line.strip():
         return _END_OF_LINE
-    if n_fields != _N_FIELDS:
+    if (n_fields := line.rstrip().count(b"\t") + 1) != N_FIELDS:
         raise BadText(
-            f"a CoNLL-U line has {_N_FIELDS} fields with tabs between them, but this one has "
+            f"a CoNLL-U line has {N_FIELDS} fields with tabs between them, but this one has "
             f"{n_fields}. Mend it, or correct `format`.",
             b"\n" + line + b"\n",
         )
     return b""  # a range such as 1-2, or an empty node such as 8.1
 
 
-def _sentence(rows: list[list[bytes]], source: Source) -> bytes:
-    """The sentence's tokens. Their labels go to the source's."""
-    ids, words, lemmas, classes, _, _, given_heads, given_relations, *_ = zip(*rows, strict=True)
-    tokens = list(map(token, words, lemmas) if source.shard.lemmas else map(token, words))
-    text = b"".join(tokens)
-    kept = [word for word, found in enumerate(tokens) if found]
-    if n_tokens(text) > len(kept):  # a split word: its dependents hang on its last piece
-        kept = [word for word in kept for _ in range(n_tokens(tokens[word]))]
-    tags = [_TAG_NUMBERS.get(name, 0) for name in classes]
-    labels, relations = source.labels, list(map(_relation, given_relations))
-    if not any(relations):  # a tagger without a parser may still fill in heads
-        labels.add_unparsed([tags[word] for word in kept])
-        return text
-    heads = _heads(ids, given_heads, relations)
-    heads, relations = among(kept, *as_universal(heads, relations, [TAGS[tag] for tag in tags]))
-    labels.tags += [tags[word] for word in kept]
-    labels.heads += [0 if head == NO_HEAD else head - word for word, head in enumerate(heads)]
-    labels.relations += relations
-    return text
+def _trees(lines: Lines, words: Ints, bounds: Ints) -> Trees:
+    classes, class_numbers = lines.distinct(words, fields.UPOS, fields.UPOS)
+    tags = np.array([_TAG_NUMBERS.get(name, 0) for name in classes], np.int64)[class_numbers]
+    given, relations = lines.distinct(words, fields.DEPREL, fields.DEPREL)
+    names = [
+        "" if name == b"_" else name.decode(errors="replace") for name in map(bytes.strip, given)
+    ]
+    # A tagger without a parser may still fill in heads.
+    is_parsed = np.array(list(map(bool, names)), np.bool_)[relations]
+    return Trees(_heads(lines, words, bounds, is_parsed), tags, relations.astype(np.int64), names)
 
 
-@lru_cache(1 << 12)
-def _relation(name: bytes) -> str:
-    return "" if name.strip() == b"_" else name.strip().decode(errors="replace")
-
-
-def _heads(ids: Sequence[bytes], given: Sequence[bytes], relations: list[str]) -> list[int]:
-    places = {name: word for word, name in enumerate(ids)}
-    if len(places) < len(ids):
-        word = next(places[name] for word, name in enumerate(ids) if places[name] != word)
-        raise _BadWord(word, f"the sentence already has a word {ids[word].decode()}")
-    places[b"0"] = NO_HEAD
-    heads: list[int] = []
-    for name, relation in zip(given, relations, strict=True):
-        head = places.get(name) if relation else NO_HEAD
-        if head is None:
-            raise _BadWord(
-                len(heads),
-                f"the head {name.decode(errors='replace')!r:.40} is neither 0 nor the number of "
-                f"one of the sentence's {len(ids)} words",
-            )
-        heads.append(head)
+def _heads(lines: Lines, words: Ints, bounds: Ints, is_parsed: Bools) -> Ints:
+    """Words are found by their ids, which need not count up."""
+    sizes = np.diff(bounds)
+    sentences = np.repeat(np.arange(len(sizes)), sizes)
+    ids, given = lines.ids[words], lines.heads[words]
+    keys, wanted = (sentences * 2 * fields.LARGEST_NUMBER + number for number in (ids, given))
+    order = np.argsort(keys, kind="stable")
+    ranked = keys[order]
+    twins = order[1:][ranked[1:] == ranked[:-1]]
+    for word in twins[np.isin(sentences[twins], sentences[is_parsed])] if len(twins) else ():
+        raise _BadWord(word, f"the sentence already has a word {ids[word]}")
+    has_head = is_parsed & (given != 0)
+    found = order[np.searchsorted(ranked[:-1], wanted)]
+    for word in np.flatnonzero(has_head & (keys[found] != wanted)):
+        name = lines.whole(words[[word]])[0].split(b"\t")[fields.HEAD]
+        raise _BadWord(
+            word,
+            f"the head {name.decode(errors='replace')!r:.40} is neither 0 nor the number of "
+            f"one of the sentence's {sizes[sentences[word]]} words",
+        )
+    heads = np.where(has_head, found, NO_HEAD)
     if (lost := in_a_circle(heads)) is not None:
         raise _BadWord(lost, "this word's heads lead back to it, and never to the root")
     return heads
 
 
-def _located(error: _BadWord, lines: list[bytes]) -> BadText:
-    """The same line may be right in another sentence, so the whole sentence is looked for."""
-    word, problem = error.args
-    word_lines = [at for at, line in enumerate(lines) if line.partition(b"\t")[0].isdigit()]
-    return BadText(
-        f"{problem}. Mend it, or put _ in the sentence's seventh and eighth fields.",
-        b"\n".join([b"", *lines, b""]),
-        word_lines[word],
-    )
+def _near(lines: Lines, start: int, stop: int) -> bytes:
+    """The file's end counts as a blank line."""
+    found = lines.whole(np.arange(start, min(stop, len(lines.ids))))
+    return b"\n".join([b"", *found, b""]) + b"\n" * int(stop > len(lines.ids))
