@@ -13,6 +13,7 @@ from lexprobe.corpus.pipeline import load_pipeline
 from lexprobe.corpus.plan import plan_extraction, plan_parsed_shards, plan_parsing, plan_shards
 from lexprobe.corpus.shards import encode_shard
 from lexprobe.corpus.store import TokenStore
+from lexprobe.corpus.word_rules import WordRules
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.corpora import CorpusSettings
 
@@ -42,12 +43,16 @@ def test_texts_are_parsed_without_their_punctuation():
         parse_texts([DOG * 4000], MODEL, threads=1)
 
 
-def test_the_fast_path_gives_what_the_whole_pipeline_does(spacy, real_data):
+@pytest.mark.parametrize("model", [MODEL, "en_core_web_lg"])
+def test_the_fast_path_gives_what_the_whole_pipeline_does(spacy, real_data, model):
+    pytest.importorskip(model)
+    nlp = spacy.load(model, exclude=["ner"])
+    assert WordRules.suit(nlp)
     lines = real_data("corpora/samples/en_ewt-ud-dev.conllu").read_text().split("\n")
     texts = [" ".join(line.split()[3:]) for line in lines if line.startswith("# text = ")][::8]
     texts += ["I'm gonna go, y'all.", "Let's say there's tea.", "It ain't so; I got that."]
-    analyses = load_pipeline(MODEL).analyse(texts)
-    for doc, analysis in zip(spacy.load(MODEL).pipe(texts), analyses, strict=True):
+    analyses = load_pipeline(model).analyse(texts)
+    for doc, analysis in zip(nlp.pipe(texts), analyses, strict=True):
         assert [(*word[:4], word.relation) for word in analysis.words] == [
             (token.text, token.lemma_, token.pos_, token.tag_, token.dep_) for token in doc
         ]
@@ -95,6 +100,18 @@ def test_a_folder_without_tagger_or_parser_gives_tokens_alone(tmp_path, spacy):
     assert (spelled(store), store.annotation) == ("do n't go #", None)
     with pytest.raises(UserError, match="has no parser"):
         parse_texts([DOG], str(tmp_path / "nlp"), threads=1)
+
+
+def test_a_folder_that_is_saved_anew_is_loaded_anew_with_any_rules(tmp_path, spacy):
+    nlp, lemmas = spacy.load(MODEL, exclude=["ner"]), []
+    for lemma in ("hound", "cur"):
+        nlp.get_pipe("attribute_ruler").add([[{"LOWER": "dog"}]], {"LEMMA": lemma})
+        nlp.to_disk(tmp_path)
+        lemmas.append(parse_texts([DOG], str(tmp_path), threads=1)[0].lemmas[1])
+        assert lemmas[-1] == nlp(DOG)[1].lemma_
+    assert lemmas == ["hound", "cur"]
+    nlp.get_pipe("attribute_ruler").add([[{"LOWER": "dog"}]], {"SENT_START": 1})
+    assert not WordRules.suit(nlp)
 
 
 def test_unchanged_passages_are_not_parsed_again(tmp_path, monkeypatch):

@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
+from support.images import write_files
 from support.studies import REPOSITORY, jobs_in, save, snakemake
 
-from lexprobe.corpus import plan
+from lexprobe.corpus import parsing_plan, plan
 from lexprobe.corpus.store import TokenStore
 from lexprobe.study.study import Study
 from lexprobe.workflow.digest import PACKAGE, Code
@@ -39,6 +42,27 @@ def test_only_what_changes_the_parses_parses_again(tmp_path, monkeypatch):
     assert (len(parsing_of(both, "longer")), [*parsing_of(both, "a")]) == (7, [*before])
     assert both.has("a", "parse")
     assert not parsing_of(jobs_of(tmp_path, a=base | {"boundary": "line"}), "a").keys() & before
+
+
+def test_another_spacy_or_pipeline_parses_again_and_an_absent_one_does_not(tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text("words")
+    package = tmp_path / "model"
+    write_files(package, {"meta.json": b"1.0", "weights": b"a"})
+
+    def parsing(spacy):
+        spec = SimpleNamespace(origin=package / "__init__.py") if spacy else None
+        monkeypatch.setattr(parsing_plan, "find_spec", lambda _: spec)
+        monkeypatch.setattr(parsing_plan, "version", lambda _: spacy)
+        corpus = {"path": str(tmp_path / "a.txt"), "annotate": "model"}
+        return str(parsing_of(jobs_of(tmp_path, a=corpus), "a"))
+
+    seen = [parsing("3.7"), parsing("3.8")]
+    for name in ("meta.json", "weights"):
+        (package / name).write_text("other")
+        seen.append(parsing("3.8"))
+    assert len(set(seen)) == 4
+    write_files(package, {"__pycache__/a.pyc": b"a"})
+    assert parsing("3.8") == parsing(None) == seen[-1]
 
 
 def test_parsing_depends_on_little_code(tmp_path):

@@ -41,6 +41,12 @@ def pipeline_folder(pipeline: str) -> Path | None:
     return folder if (folder / "config.cfg").is_file() else None
 
 
+def package_folder(pipeline: str) -> Path | None:
+    """Where `pipeline` is installed, unless it is to be taken for a folder."""
+    meta = None if pipeline_folder(pipeline) else _package_meta(pipeline)
+    return meta and meta.parent
+
+
 def installed_versions(pipeline: str) -> str:
     """Changes with an upgrade of spaCy, or of a pipeline that is a package."""
     check_installed(pipeline)

@@ -1,7 +1,7 @@
 """Running a spaCy pipeline for its tags, lemmas and parses alone."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from threadpoolctl import ThreadpoolController
@@ -54,8 +54,15 @@ class Pipeline:
         return [_analysis(doc, found) for doc, found in zip(docs, words, strict=True)]
 
 
-@cache
 def load_pipeline(name: str) -> Pipeline:
+    """Loaded once, unless its folder has been saved anew."""
+    folder = pipeline_folder(name)
+    saved = folder and (folder.resolve(), (folder / "config.cfg").stat().st_ctime_ns)
+    return cached_pipeline(name, saved)
+
+
+@lru_cache(2)
+def cached_pipeline(name: str, _saved: object) -> Pipeline:
     return Pipeline(name)
 
 

@@ -62,13 +62,20 @@ class WordRules:
 
     @staticmethod
     def suit(nlp: Any) -> bool:
-        """Whether the pipeline closes with such rules, and they see no more than the `_KEY`."""
-        if nlp.lang != "en" or nlp.pipe_names[-2:] != RULE_COMPONENTS:
+        """Whether the pipeline closes with such rules, and they touch no more than the `_KEY`."""
+        from spacy.lang.en.lemmatizer import EnglishLemmatizer
+        from spacy.pipeline import AttributeRuler
+
+        if nlp.pipe_names[-2:] != RULE_COMPONENTS:
             return False
         ruler, lemmatiser = map(nlp.get_pipe, RULE_COMPONENTS)
+        # Other components under these names may look at a token's neighbours.
+        if (type(ruler), type(lemmatiser)) != (AttributeRuler, EnglishLemmatizer):
+            return False
         patterns = [pattern for rule in ruler.patterns for pattern in rule["patterns"]]
         asked = {name for pattern in patterns for token in pattern for name in token}
-        return getattr(lemmatiser, "mode", None) == "rule" and asked <= _FOLLOWS_FROM_KEY
+        given = {name for rule in ruler.patterns for name in rule["attrs"]}
+        return lemmatiser.mode == "rule" and asked <= _FOLLOWS_FROM_KEY and given <= {*_KEY[1:]}
 
     def apply(self, docs: list[Any]) -> list[list[Word]]:
         if len(self._known) > _MAX_REMEMBERED:

@@ -61,6 +61,7 @@ class Common:
         self.ratings = list(self.inputs.ratings)
         self.max_threads = max_threads
         self.in_conda = in_conda
+        self.memo_folder = memo_folder
         source = Code(memo_folder)
         self.digest = cache(
             lambda script, functions, data: source.digest(scripts / f"{script}.py", functions, data)

@@ -3,14 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from lexprobe.corpus.listing import list_files
-from lexprobe.corpus.parsing_plan import (
-    Extraction,
-    Parsing,
-    check_installed,
-    kept_folder,
-    pipeline_folder,
-)
+from lexprobe.corpus.parsing_plan import Extraction, Parsing, check_installed, kept_folder
 from lexprobe.corpus.pieces import BYTES_PER_TOKEN, Layout, Shard
 from lexprobe.corpus.plan import plan_extraction, plan_parsed_shards, plan_parsing
 from lexprobe.study import resources
@@ -20,6 +13,7 @@ from lexprobe.study.resources import CorpusSize, Request
 from lexprobe.workflow.inputs import blaming
 from lexprobe.workflow.jobs.base import SOME_THREADS, Common, Job, Jobs
 from lexprobe.workflow.memo import fingerprint
+from lexprobe.workflow.parsers import parser_digest
 
 _PARSING = Request(4000, 60)  # with room for a pipeline many times as slow as en_core_web_sm
 _GIVING: dict[Annotation, tuple[Layout, ...]] = {"tags": ("conllu", "coca"), "parse": ("conllu",)}
@@ -89,12 +83,10 @@ class CorpusJobs(Jobs):
 
     def annotate(self, text: str, part: str) -> Job:
         settings = self._parsings[text][int(part)]
-        folder = pipeline_folder(settings.pipeline)
-        own_files = map(Path, list_files(str(folder)) if folder else [])
         return Job(
             {"passages": self.passages.format(text=text)},
             settings,
-            [self.code("annotate"), self.inputs.content(own_files)],
+            [self.code("annotate"), parser_digest(settings.pipeline, self.common)],
             _PARSING,
         )
 
