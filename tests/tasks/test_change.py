@@ -174,6 +174,16 @@ def test_a_split_deals_out_every_unit_once_with_its_annotation(tmp_path, monkeyp
         assert len(unit_ends(store, "document")) == 2
 
 
+def test_passages_of_a_parsed_corpus_keep_each_word_with_its_head(tmp_path):
+    lines = "".join(f"{n}\tw{n}\t_\tX\t_\t_\t{(n < 6) * 6}\tdep\t_\t_\n" for n in range(1, 7))
+    (tmp_path / "a.conllu").write_text(f"{lines}\n" * 1000)
+    store = build_store(CorpusSettings(path=tmp_path / "a.conllu"), tmp_path / "a", threads=1)
+    half = control_store([store, store], Control(min_count=1, split=0, unit="passage"), tmp_path)
+    places = np.flatnonzero(half.ids >= 0)
+    heads = half.ids[places + half.annotation.parses.heads[places]]
+    assert {half.words[head] for head in heads} == {"w6"}
+
+
 def test_the_unit_is_the_widest_that_both_corpora_have_enough_of():
     paragraphs = store_of(np.tile([0, 1, PARAGRAPH], 12)[:-1], 2)
     documents = store_of(np.tile([0, 1, -15], 12)[:-1], 2)

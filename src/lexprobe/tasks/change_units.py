@@ -27,9 +27,13 @@ def flag_of(unit: Unit) -> int:
 
 
 def unit_ends(store: TokenStore, unit: Unit) -> Ints:
-    """The position after each unit's last entry."""
+    """The position after each unit's last entry. No unit parts a word from its head."""
     if unit == "passage":
-        return np.append(np.arange(PASSAGE_LENGTH, len(store.ids), PASSAGE_LENGTH), len(store.ids))
+        cuts = np.append(np.arange(PASSAGE_LENGTH, len(store.ids), PASSAGE_LENGTH), len(store.ids))
+        if store.annotation and store.annotation.parses:
+            sentences = unit_ends(store, "sentence")
+            return np.unique(sentences[np.searchsorted(sentences, cuts)])
+        return cuts
     ends = []
     for chunk in chunks(store):
         breaks = np.flatnonzero(store.ids[chunk] < 0) + chunk.start
