@@ -68,6 +68,12 @@ SAME = {
     "empty rows": CLEAN.replace("\n", "\n,,\n \n"),
     "spacer columns": delimited([["", a, "", b, c, ""] for a, b, c in ROWS]),
     "unnamed index": delimited(INDEXED),
+    **{
+        f"words as R's row names, with {mark!r}": delimited(
+            [HEADER[1:], *([word, a, b or "NA"] for word, a, b in BODY)], mark
+        )
+        for mark in "\t,"
+    },
     "named index": "Unnamed: 0" + delimited(INDEXED),
     "indices of three saves in R": delimited(
         [["", "X.1", "X", *HEADER], *([n, n, n, *row] for n, row in enumerate(BODY, 1))]
@@ -320,3 +326,8 @@ def test_a_code_for_not_rated_is_never_scored_unasked(tmp_path, cell, code):
 
 def test_such_a_number_within_the_scale_is_a_rating(tmp_path):
     assert load(tmp_path, with_column("taste", [99, *range(0, 90, 10)])).values[0, 2] == 99
+
+
+def test_unquoted_decimal_commas_do_not_pass_for_row_names(tmp_path):
+    with pytest.raises(UserError, match="has 3 cells, but the header has 2"):
+        load(tmp_path, "item,size\ndog,3,5\ncat,2,25\nant,1,5\n")

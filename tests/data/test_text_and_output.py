@@ -84,3 +84,9 @@ def test_a_web_page_is_no_list_of_words(tmp_path):
     (tmp_path / "words.txt").write_text("<!DOCTYPE html>\n<html>\n404\n")
     with pytest.raises(UserError, match="web page"):
         read_word_list(tmp_path / "words.txt")
+
+
+def test_a_list_of_words_in_unmarked_utf_16_is_refused(tmp_path):
+    (tmp_path / "words.txt").write_text("dog\ncat\n", encoding="utf-16-le")
+    with pytest.raises(UserError, match=r"words\.txt .* UTF-16"):
+        read_word_list(tmp_path / "words.txt")

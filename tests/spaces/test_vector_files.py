@@ -142,6 +142,7 @@ BAD = {
     "rows added": (b"2 5\n" + text(), "wrong header"),
     "cut in a row": (text()[:-30], "line 11: . numbers after the word, but 5"),
     "cut in the last number": (b"a 0.120 0.375 0.625 0.5", "line 1: .*cut short inside"),
+    "unmarked utf-16": (text().decode().encode("utf-16-le"), "as UTF-16 does"),
     "cut binary": (binary()[:-9], "cut short.*holds 10"),
     "bytes after binary": (binary() + b"junk", "stray bytes"),
     "cut gzip": (gzip.compress(text())[:-20], "cut short"),

@@ -163,6 +163,8 @@ def _split(sheet: Sheet, at: int, word_keys: set[str], missing: frozenset[str]) 
     rows, lines = [sheet.rows[row] for row in kept], [sheet.lines[row] for row in kept]
     if sheet.delimiter is not None:
         names = with_row_numbers(names, rows)
+        if word_keys.isdisjoint(map(key, names)) and _has_row_names(sheet, rows, len(names)):
+            names = ["", *names]
         _check_widths(sheet, rows, lines, len(names))
     columns = [
         Column(unicodedata.normalize("NFC", " ".join(name.split())), position, (*cells,), missing)
@@ -175,6 +177,13 @@ def with_row_numbers(header: list[str], rows: list[list[str]]) -> list[str]:
     """R's write.table starts each row with its number, and leaves that column out of the header."""
     is_short = all(len(row) == len(header) + 1 and row[0].isdecimal() and row[-1] for row in rows)
     return ["", *header] if header and rows and is_short else header
+
+
+def _has_row_names(sheet: Sheet, rows: list[list[str]], width: int) -> bool:
+    """It leaves out a column of words too. Between commas, the spare cell could be decimals."""
+    if not all(len(row) == width + 1 and row[-1] for row in rows):
+        return False
+    return sheet.delimiter != "," or any("." in cell for row in rows for cell in row[1:])
 
 
 def _is_second_header(upper: list[str], lower: list[str], word_keys: set[str]) -> bool:

@@ -79,6 +79,8 @@ def read_word_list(path: Path) -> list[str]:
     with open_text(path) as lines:
         words = [word for line in lines if (word := line.strip())]
     refuse_web_page(path, "\n".join(words[:100]).encode())
+    if any("\0" in word for word in words):
+        raise UserError(f"{path} holds zero bytes, as UTF-16 does. Save it as UTF-8 text.")
     if not words:
         raise UserError(f"{path} holds no words. Give one on each line.")
     return words

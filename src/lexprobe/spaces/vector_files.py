@@ -14,6 +14,7 @@ import numpy as np
 from lexprobe.data.text import open_bytes
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.progress import log
 from lexprobe.spaces.collect import MAX_WORD_BYTES, Collector
 from lexprobe.spaces.space import Space
 
@@ -80,6 +81,8 @@ def read_text(path: Path, wanted: Collection[str] | None) -> Space:
         if not first:
             raise UserError(f"{path} is empty. Download or write it again.")
         last = first[0]
+        if b"\0 \0" in last[1] or b"\0\t\0" in last[1]:
+            raise UserError(f"{path} holds zero bytes, as UTF-16 does. Save it as UTF-8 text.")
         header = _HEADER.fullmatch(last[1])
         rows = Collector(path, int(header[2]) if header else _width(path, first[:9]), wanted)
         heads = Collector(path, rows.dim, _heads(wanted))
@@ -196,11 +199,15 @@ def _check_last_number(rows: Collector, line: Line) -> None:
     is_fixed = len(others) >= _FEWEST_TO_COMPARE and len(set(others)) == 1
     # A writer of shortest forms may drop the last number's zeros, but would drop the others' too.
     has_zeros = any(field.endswith(b"0") for field in text.split()[-rows.dim : -1])
-    if not text[-1:].isspace() and is_fixed and has_zeros and last < others[0]:
+    if text[-1:].isspace() or (is_fixed and last == others[0]):
+        return
+    if is_fixed and has_zeros and last < others[0]:
         raise UserError(
             f"{rows.source}, line {number}: the file is cut short inside its last number. "
             "Download or write it again; if that number is right, end the line."
         )
+    # Many writers leave the last line open, so this alone is no fault.
+    log.warning("%s ends inside line %d. Check that it is not cut short.", rows.source, number)
 
 
 def _ends_in_a_value(word: bytes, fields: list[bytes]) -> bool:
