@@ -1,3 +1,4 @@
+import textwrap
 from dataclasses import replace
 from itertools import combinations, permutations
 
@@ -76,6 +77,16 @@ def test_coherence_and_its_p_are_those_of_all_orders(space, tmp_path):
     assert found.score == pytest.approx(scores[0], abs=1e-6)
     assert found.baseline == pytest.approx(scores.mean(), abs=2e-3)
     assert found.p == pytest.approx(np.mean(scores >= scores[0] - 1e-9), abs=0.01)
+
+
+def test_wrapping_lines_does_not_make_a_text_coherent(space, tmp_path):
+    text, path = text_on(space, np.arange(30) % 6), tmp_path / "a.txt"
+    path.write_text(text)
+    expected = coherence_of(space, path)
+    path.write_text(textwrap.fill(text, 20))
+    assert coherence_of(space, path) == expected
+    path.write_text(text.replace(".", "\n"))
+    assert coherence_of(space, path, lines_end_sentences=True) == expected
 
 
 def test_texts_too_short_to_shuffle_are_undefined_or_no_finding(space, tmp_path):

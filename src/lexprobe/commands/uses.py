@@ -10,6 +10,7 @@ from lexprobe.commands.settings import settle
 from lexprobe.corpus.plan import plan_shards
 from lexprobe.data.text import read_word_list
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.open import open_space
 from lexprobe.study.corpora import CorpusSettings
@@ -38,6 +39,8 @@ def coherence(
     results = coherence(space, texts, settings, threads=threads or available_threads())
     if not any(result.n_tokens_used for result in results):
         raise UserError(f"No word of the texts has a vector in {vectors}. Check their language.")
+    if all(result.n_sentences < 2 for result in results):
+        log.warning("No text has two sentences. If each line is one, set lines_end_sentences=true.")
     if as_json:
         _print_json([asdict(result) for result in results])
         return

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from lexprobe.corpus.build import build_store
 from lexprobe.corpus.listing import list_files
-from lexprobe.corpus.store import TokenStore
+from lexprobe.corpus.store import Break, TokenStore
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.scratch import scratch_folder
@@ -52,11 +52,13 @@ def coherence(
         return -1 if entry is None else space.rows[entry]
 
     results = []
+    ends_sentence = int(Break.SENTENCE | Break.LINE * settings.lines_end_sentences)
     for file, store in _stores(texts, threads):
         row_of_id = np.array([*map(row_of, store.words)])
         for number, (start, end) in enumerate(pairwise([0, *unit_ends(store, settings.unit)]), 1):
             ids = store.ids[start:end]
-            sentences, rows = np.cumsum(ids < 0)[ids >= 0], row_of_id[ids[ids >= 0]]
+            ends = np.maximum(-ids, 0) & ends_sentence > 0
+            sentences, rows = np.cumsum(ends)[ids >= 0], row_of_id[ids[ids >= 0]]
             known = rows >= 0
             used, places = np.unique(sentences[known], return_inverse=True)
             bags = csr_array(
