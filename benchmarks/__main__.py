@@ -1,7 +1,6 @@
 """Run each stage beside its peer. A full run rewrites results.json and docs/performance.md."""
 
 import argparse
-import os
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
@@ -9,7 +8,10 @@ from pathlib import Path
 from benchmarks import tables
 from benchmarks.hardware import kernel_shares
 from benchmarks.inputs import Text
+from benchmarks.quality import DATASETS
 from benchmarks.stages import STAGES, Bench, counts_of, probe, train
+from lexprobe.data.fetch import fetch
+from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.files import write_json
 from lexprobe.workflow.job import cpu_name
 
@@ -34,8 +36,9 @@ def main():
     parser.add_argument("--tokens", type=int, default=12_000_000, help="a third for GloVe and grid")
     parser.add_argument("--json", type=Path, default=Path(__file__).with_name("results.json"))
     options = parser.parse_args()
-    if "LEXPROBE_DATA" not in os.environ:
-        parser.error("set LEXPROBE_DATA to the folder of data that docs/performance.md lists")
+    with exit_on_user_error():
+        for name in [*DATASETS, "corpora/enwiki"]:
+            fetch(name)
     is_full = vars(options) == vars(parser.parse_args([]))
 
     versions = {name: version(name) for name in LIBRARIES}

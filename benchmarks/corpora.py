@@ -1,20 +1,33 @@
 """Texts, stores and spaces of a given size for the growth stages, each made once in a folder."""
 
-import os
 from functools import cache
-from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from benchmarks.inputs import MIN_COUNT, Text
+from lexprobe.corpus.annotate import annotate_passages
 from lexprobe.corpus.build import build_store
-from lexprobe.data.text import open_text
+from lexprobe.corpus.parsing_plan import Parsing
+from lexprobe.corpus.passages import extract_passages
+from lexprobe.corpus.plan import PARSING_JOB_WORDS, plan_extraction, plan_shards
+from lexprobe.data.fetch import fetch
 from lexprobe.runtime.threads import available_threads
+from lexprobe.spaces.counting import count_part
 from lexprobe.spaces.train import train_space
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import CountSettings
 from lexprobe.workflow.memo import fingerprint
 
-TREEBANK = "corpora/samples/en_ewt-ud-train.conllu.xz"
-TREEBANK_TOKENS = 175_000
+WIKIPEDIA, PIPELINE = "corpora/enwiki", "en_core_web_sm"
+PARSES = user_cache_path("lexprobe") / "benchmarks" / f"enwiki-{PIPELINE}"
+
+
+def tokens(n):
+    return f"{n / 1e6:g}M tokens" if n >= 1e6 else f"{n / 1e3:g}k tokens"
+
+
+def extract(corpus, out):
+    extract_passages(plan_extraction(corpus, plan_shards(corpus)), out)
 
 
 @cache
@@ -33,13 +46,30 @@ def plain_store(folder, n_tokens):
     return build_store(corpus, folder / f"plain-{n_tokens}", threads=available_threads())
 
 
+def parsed_files(folder, n_tokens):
+    """CoNLL-U of at least so much of the start of Wikipedia. Parsing is slow, so it is kept."""
+    files = [PARSES / f"{n:05}.conllu.gz" for n in range(-(-n_tokens // PARSING_JOB_WORDS))]
+    if missing := [number for number, file in enumerate(files) if not file.exists()]:
+        fetch(WIKIPEDIA)
+        n_words, passages = len(files) * PARSING_JOB_WORDS, folder / f"wikipedia-{len(files)}"
+        extract(CorpusSettings(dataset=WIKIPEDIA, annotate=PIPELINE, max_tokens=n_words), passages)
+        for number in missing:
+            share = Parsing(pipeline=PIPELINE, first=number, stop=number + 1)
+            annotate_passages(passages, share, files[number], threads=available_threads())
+    return files
+
+
 @cache
 def parsed_store(folder, n_tokens):
-    path = folder / f"parsed-{n_tokens}.conllu"
-    with open_text(Path(os.environ["LEXPROBE_DATA"], TREEBANK)) as file:
-        path.write_text(file.read() * (n_tokens // TREEBANK_TOKENS + 1), encoding="utf-8")
-    corpus = CorpusSettings(path=path, form="lemma", max_tokens=n_tokens)
+    corpus = CorpusSettings(path=parsed_files(folder, n_tokens), form="lemma", max_tokens=n_tokens)
     return build_store(corpus, folder / f"parsed-{n_tokens}", threads=available_threads())
+
+
+@cache
+def counts_folder(folder, n_tokens, contexts):
+    out = folder / f"counts-{n_tokens}-{contexts.label}"
+    count_part(plain_store(folder, n_tokens), contexts, out, threads=available_threads())
+    return out
 
 
 def trained_space(folder, n_tokens, **settings):

@@ -1,23 +1,34 @@
 """Stages at two sizes, ten times apart, on one thread: python -m benchmarks.growth
 
-Each benchmarks/growth_<part>.py has `STAGES`. A stage takes a folder and a scale, 1 or 10, and
-returns its size in words, the work to time, and perhaps its peers' work by their names.
+Each benchmarks/growth_<part>.py has `STAGES`, a `METHOD` that says what the inputs and peers are,
+and perhaps `NEEDS`, the optional packages that it uses. A stage takes a folder and a scale, 1 or
+10, and returns its size in words, the work to time, and perhaps its peers' work by their names.
 """
 
 import argparse
-import importlib
 import json
 import tempfile
 import time
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import tables
 from lexprobe.runtime.files import write_json
 from lexprobe.runtime.threads import serial_libraries
 
-HERE = Path(__file__).parent
-RESULTS = HERE / "growth.json"
-PARTS = sorted(file.stem.removeprefix("growth_") for file in HERE.glob("growth_*.py"))
+RESULTS = Path(__file__).with_name("growth.json")
+PARTS = {
+    "corpora": "Corpora",
+    "counts": "Contexts and weightings",
+    "reductions": "Reductions",
+    "benchmarks": "Benchmarks of words",
+    "sweeps": "Sweeps",
+    "uses": "Change, coherence and cohesion",
+    "composition": "Phrases",
+    "sentences": "Sentences",
+    "grounding": "Images and fusion",
+}
 REPEAT_BELOW_SECONDS = 1
 
 
@@ -34,12 +45,12 @@ def measure(stage, folder, scale):
     for name, one in {"ours": work, **(peers[0] if peers else {})}.items():
         seconds[name] = timed(one)
         # A first run may compile or import.
-        if seconds[name] < REPEAT_BELOW_SECONDS or (scale == 1 and name == "ours"):
+        if seconds[name] < REPEAT_BELOW_SECONDS or scale == 1:
             seconds[name] = min(seconds[name], timed(one))
     return {"size": size, "seconds": seconds.pop("ours"), "peers": seconds}
 
 
-def table(results):
+def table(stages):
     def beside_peer(run):
         if not run["peers"]:
             return None
@@ -54,27 +65,40 @@ def table(results):
             *(title, cost(small), cost(large), f"{large['seconds'] / small['seconds']:.1f}"),
             beside_peer(large) or (f"{peer} (small)" if (peer := beside_peer(small)) else ""),
         ]
-        for stages in results.values()
         for title, (small, large) in stages.items()
     ]
     return tables.markdown(lines, ["Stage", "Small", "Large", "Growth", "Fastest peer"])
 
 
+def section(results):
+    return "\n\n".join(
+        f"### {heading}\n\n{results[part]['method']}\n\n{table(results[part]['stages'])}"
+        for part, heading in PARTS.items()
+        if part in results
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.growth", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--only", nargs="*", choices=PARTS, default=list(PARTS))
     parser.add_argument("--publish", action="store_true", help="rewrite those parts in the docs")
     options = parser.parse_args()
+    parts = {part: import_module(f"benchmarks.growth_{part}") for part in options.only}
+    for part, module in parts.items():
+        if missing := [name for name in getattr(module, "NEEDS", ()) if not find_spec(name)]:
+            parser.error(f"{part} needs {', '.join(missing)}. `make bench-growth` installs all")
     results = json.loads(RESULTS.read_bytes()) if options.publish and RESULTS.exists() else {}
     with tempfile.TemporaryDirectory() as name:
-        for part in options.only:
-            results[part] = {}
-            for title, stage in importlib.import_module(f"benchmarks.growth_{part}").STAGES.items():
-                results[part][title] = runs = [measure(stage, Path(name), s) for s in (1, 10)]
-                print(table({part: {title: runs}}).splitlines()[-1], flush=True)
+        for part, module in parts.items():
+            stages = {}
+            for title, stage in module.STAGES.items():
+                stages[title] = [measure(stage, Path(name), scale) for scale in (1, 10)]
+                print(table(stages).splitlines()[-1], flush=True)
+            results[part] = {"method": module.METHOD.strip(), "stages": stages}
+            if options.publish:
+                write_json(RESULTS, results)
     if options.publish:
-        write_json(RESULTS, results)
-        tables.publish("growth", table(results))
+        tables.publish("growth", section(results))
 
 
 if __name__ == "__main__":

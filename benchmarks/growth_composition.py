@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+from sklearn.linear_model import RidgeCV
 
-from benchmarks.corpora import parsed_store
+from benchmarks.corpora import parsed_store, tokens
 from lexprobe.compose.composer import Composer
-from lexprobe.compose.mixtures import unit
+from lexprobe.compose.lexical_function import PENALTIES
+from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.compose.observe import observe_phrases
 from lexprobe.compose.observed import Examples
 from lexprobe.compose.phrase_types import ADJECTIVE_NOUN, SUBJECT_VERB_OBJECT
@@ -30,7 +32,7 @@ def observing(model):
             train_space(store, CountSettings(dim=100, window=5), out, threads=1)
         space = Space.load(out)
         space = replace(space, meta={**space.meta, "model": model or space.meta["model"]})
-        return f"{scale / 10:g}M tokens", lambda: observe_phrases(
+        return tokens(100_000 * scale), lambda: observe_phrases(
             store, space, FittedSettings(), threads=1
         )
 
@@ -56,19 +58,14 @@ def fitting(phrase_type):
             Composer(space, LexicalFunctionSettings(), observed).compose(phrase_type, tested)
 
         def with_scikit_learn():
-            """Only the functions that are tested, each choosing its penalty by leave-one-out."""
-            from sklearn.linear_model import RidgeCV
-
-            from lexprobe.compose.lexical_function import PENALTIES
-
             for word in np.unique(tested[:, 0]):
                 own = examples.words[:, 0] == word
-                nouns = unit(space.vectors[examples.words[own, 1]])
+                nouns = unit_or_nan(space.vectors[examples.words[own, 1]])
                 if len(nouns) > 1:
-                    fitted = RidgeCV(PENALTIES).fit(nouns, unit(examples.vectors[own]))
-                    fitted.predict(unit(space.vectors[tested[tested[:, 0] == word, 1]]))
+                    fitted = RidgeCV(PENALTIES).fit(nouns, unit_or_nan(examples.vectors[own]))
+                    fitted.predict(unit_or_nan(space.vectors[tested[tested[:, 0] == word, 1]]))
 
-        peers = {"RidgeCV": with_scikit_learn} if phrase_type == ADJECTIVE_NOUN else {}
+        peers = {"scikit-learn": with_scikit_learn} if phrase_type == ADJECTIVE_NOUN else {}
         return f"{len(examples):,} phrases", work, peers
 
     return stage
@@ -87,10 +84,13 @@ def scoring(folder, scale):
     return f"{len(items):,} phrases", work
 
 
+METHOD = """Phrases are found in parsed Wikipedia. Functions are fitted and scored on random
+vectors of 300 dimensions. scikit-learn is a `RidgeCV` with our penalties for each adjective among
+the 200 phrases that both sides compose."""
 STAGES = {
-    "Observed phrases, folded in": observing(None),
-    "Observed phrases, induced": observing({"kind": "sgns"}),
-    "Lexical functions of adjectives": fitting(ADJECTIVE_NOUN),
-    "Lexical functions of transitive verbs": fitting(SUBJECT_VERB_OBJECT),
-    "Held-out ranks and acceptability": scoring,
+    "Find phrases and fold them into a count space": observing(None),
+    "Find phrases and induce their vectors, as for SGNS": observing({"kind": "sgns"}),
+    "Fit lexical functions of adjectives": fitting(ADJECTIVE_NOUN),
+    "Fit lexical functions of transitive verbs": fitting(SUBJECT_VERB_OBJECT),
+    "Score held-out phrases and acceptability": scoring,
 }

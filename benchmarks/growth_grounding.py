@@ -1,7 +1,6 @@
 """Visual spaces, fusion, and the comparison of ratings with and without vision."""
 
 import shutil
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -80,11 +79,15 @@ def comparison(folder, scale):
     return f"{50 * scale} words", lambda: vision_gains(text, visual, ratings, *settings, threads=1)
 
 
+NEEDS = ("cv2", "torch", "transformers")
+METHOD = """Images are from the catalogue's `images`, at 64 pixels, or 112 for the encoder, whose
+loading is timed too. The spaces to fuse are random."""
 STAGES = {
-    "Colour histograms": colours,
-    **({"Codebook": codebook, "Bags of visual words": bags} if find_spec("cv2") else {}),
-    **({"Image encoder": encoder} if find_spec("transformers") else {}),
-    "Spreading and joint SVD": fusion,
-    "Joint topics": topics,
-    "Ratings with and without vision": comparison,
+    "Make colour histograms": colours,
+    "Fit a codebook of SIFT descriptors": codebook,
+    "Make bags of visual words": bags,
+    "Encode images with DINOv2": encoder,
+    "Spread vision to unseen words, and fuse by SVD": fusion,
+    "Fuse by a joint topic model": topics,
+    "Predict ratings with and without vision": comparison,
 }

@@ -1,16 +1,19 @@
 """The reductions of a count model, and the uses of a sparse space."""
 
 import warnings
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
+from sklearn.decomposition import NMF, LatentDirichletAllocation
+from sklearn.exceptions import ConvergenceWarning
 
-from benchmarks.corpora import plain_store, trained_space
+from benchmarks.corpora import counts_folder, plain_store, trained_space
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
 from lexprobe.probe.predictions import cross_validate
-from lexprobe.spaces.counting import count_part
+from lexprobe.spaces.convergence import ROUND
 from lexprobe.spaces.fold_in import fold_in
+from lexprobe.spaces.scipy_view import as_scipy
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.train import train_space
@@ -20,48 +23,53 @@ from lexprobe.study.models import CountSettings
 TOKENS, WINDOW, DIM = 50_000, 5, 50
 
 
-@cache
 def counts_of(folder, n_tokens):
-    out = folder / f"window-counts-{n_tokens}"
-    contexts = CountSettings(window=WINDOW).contexts()
-    count_part(plain_store(folder, n_tokens), contexts, out, threads=1)
-    return out
+    return counts_folder(folder, n_tokens, CountSettings(window=WINDOW).contexts())
 
 
 def matrix_of(folder, n_tokens, **settings):
-    from scipy.sparse import csr_matrix
-
-    rows = trained_space(folder, n_tokens, reduction="none", **settings).vectors
-    return csr_matrix((rows.values, rows.columns, rows.starts), shape=rows.shape, copy=True)
+    vectors = trained_space(folder, n_tokens, reduction="none", **settings).vectors
+    return SparseRows.from_scipy(as_scipy(vectors)).to_scipy()  # with 32-bit indices
 
 
 def training(folder, scale, **settings):
     n_tokens, model = TOKENS * scale, CountSettings(window=WINDOW, **settings)
     store, counts = plain_store(folder, n_tokens), [counts_of(folder, n_tokens)]
     work = partial(train_space, store, model, folder / "reduced", counts=counts, threads=1)
-    return f"{n_tokens:,} tokens, {SparseRows.open(counts).n_cells:,} cells", work
+    return f"{SparseRows.open(counts).n_cells:,} cells", work
+
+
+def library_nmf(matrix, iterations, start=None):
+    model = NMF(DIM, init="custom" if start else None, max_iter=iterations, random_state=1)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model, model.fit_transform(matrix, **(start or {}))
+
+
+def iterations_to_explain(share, matrix):
+    """What scikit-learn needs for a fit as good as ours, up to its default limit."""
+    total, start, limit = np.square(matrix.data, dtype=np.float64).sum(), None, NMF().max_iter
+    for iterations in range(ROUND, limit, ROUND):
+        model, rows = library_nmf(matrix, ROUND, start)
+        if 1 - model.reconstruction_err_**2 / total >= share:
+            return iterations
+        start = {"W": rows, "H": model.components_}
+    return limit
 
 
 def nmf(folder, scale):
-    from sklearn.decomposition import NMF
-
+    size, work = training(folder, scale, reduction="nmf", dim=DIM)
     matrix = matrix_of(folder, TOKENS * scale)
-
-    def peer():
-        with warnings.catch_warnings(action="ignore"):
-            NMF(DIM, random_state=1).fit_transform(matrix)
-
-    return *training(folder, scale, reduction="nmf", dim=DIM), {"scikit-learn": peer}
+    iterations = iterations_to_explain(work().meta["fit"]["explained"], matrix)
+    return size, work, {"scikit-learn": partial(library_nmf, matrix, iterations)}
 
 
 def lda(folder, scale):
-    from sklearn.decomposition import LatentDirichletAllocation
-
     ours = training(folder, scale, reduction="lda", weighting="raw", dim=DIM)
     if scale > 1:  # the peer would take minutes
         return ours
+    priors = CountSettings()
     peer = LatentDirichletAllocation(
-        DIM, doc_topic_prior=0.1, topic_word_prior=0.01, random_state=1
+        DIM, doc_topic_prior=priors.alpha, topic_word_prior=priors.beta, random_state=1
     )
     return *ours, {"scikit-learn": partial(peer.fit, matrix_of(folder, TOKENS, weighting="raw"))}
 
@@ -92,14 +100,19 @@ def probing(folder, scale):
     return f"{n_words:,} words", work
 
 
+METHOD = """The counts are of 50k and 500k tokens in a window of 5, and NMF, ICA and LDA have 50
+dimensions. Ours weight the counts and store a space; the peers get the finished matrix.
+scikit-learn's `NMF` is stopped within 10 iterations of explaining as much as ours. Its
+`LatentDirichletAllocation` has our priors and its default 10 iterations, which fit less well."""
 STAGES = {
-    "A sparse space, from counts": partial(training, reduction="none"),
-    "Random indexing, from tokens": partial(training, reduction="random"),
-    "NMF": nmf,
-    "SVD and ICA": partial(training, reduction="ica", dim=DIM),
-    "LDA": lda,
-    "Fold-in": folding_in,
-    "100 words against a sparse space, by cosine": partial(searching, measure="cosine"),
-    "100 words against a sparse space, by KL": partial(searching, measure="kl"),
-    "Ridge on a sparse space": probing,
+    "Store a sparse space": partial(training, reduction="none"),
+    "Count and reduce by random indexing": partial(training, reduction="random"),
+    "Reduce by NMF": nmf,
+    "Reduce by SVD and ICA": partial(training, reduction="ica", dim=DIM),
+    "Reduce by LDA": lda,
+    "Fold rows into an SVD space": folding_in,
+    "Search a sparse space for 100 words, by cosine": partial(searching, measure="cosine"),
+    "The same by Lin's measure": partial(searching, measure="lin"),
+    "The same by Kullback-Leibler divergence": partial(searching, measure="kl"),
+    "Probe a sparse space by ridge": probing,
 }

@@ -1,4 +1,4 @@
-"""The autoencoder and the benchmarks of sentences, on the sentences of a treebank."""
+"""The autoencoder, and the benchmarks of sentences."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from lexprobe.tasks.sentences import score
 from lexprobe.tasks.sentences_autoencoder import score_autoencoder
 from lexprobe.tasks.sentences_pairs import Pairs
 
-DIM, TOKENS = 100, 200_000
+DIM, TOKENS = 100, 40_000
 
 
 def _space(words):
@@ -25,14 +25,14 @@ def _space(words):
 
 
 def trees(folder, scale):
-    store, settings = parsed_store(folder, TOKENS), AutoencoderSettings(sentences=1000 * scale)
+    store = parsed_store(folder, TOKENS * scale)
+    settings = AutoencoderSettings(sentences=1000 * scale)
     space = _space(store.words)
     return f"{settings.sentences:,} sentences", lambda: corpus_trees(store, space, settings)
 
 
 def training(folder, scale):
-    """The peer only sums the gradients, which are checked to be the same."""
-    store = parsed_store(folder, TOKENS)
+    store = parsed_store(folder, TOKENS * scale)
     settings, space = AutoencoderSettings(sentences=1000 * scale, epochs=1), _space(store.words)
     drawn, vectors = with_vectors(corpus_trees(store, space, settings), space, settings)
     drawn = [tree for tree in drawn if len(tree.words) > 1]
@@ -46,7 +46,7 @@ def training(folder, scale):
     return (
         f"{settings.sentences:,} sentences",
         lambda: train_autoencoder(drawn, vectors, settings),
-        {"NumPy, node by node": peer},
+        {"NumPy": peer},
     )
 
 
@@ -84,9 +84,12 @@ def pooling(folder, scale):
     )
 
 
+METHOD = """Trees come from parsed Wikipedia, and paraphrases are of 20 random words. Vectors have
+100 dimensions. NumPy is `benchmarks/peers/tree_autoencoder.py`, which goes node by node. It only
+sums the gradients, which are checked to be ours, and takes no steps."""
 STAGES = {
-    "Binary trees from a parsed corpus": trees,
-    "Autoencoder, one epoch": training,
-    "Paraphrases: reading, mixtures and baselines": mixtures,
-    "Paraphrases: encoding, pooling and classifier": pooling,
+    "Draw binary trees from a parsed corpus": trees,
+    "Train the autoencoder for one epoch": training,
+    "Read paraphrases, and score mixtures and baselines": mixtures,
+    "Encode, pool and classify paraphrases": pooling,
 }

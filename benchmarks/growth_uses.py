@@ -3,9 +3,9 @@
 from functools import cache
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
-from benchmarks.corpora import plain_store, text_file, trained_space
+from benchmarks.corpora import plain_store, text_file, tokens, trained_space
+from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.train import train_space
 from lexprobe.study.change import Comparison, Control, controls_of
 from lexprobe.study.corpora import CorpusSettings
@@ -34,7 +34,7 @@ def two_corpora(folder, scale):
 def splitting(folder, scale):
     stores = two_corpora(folder, scale)
     control = Control(split=0, min_count=5)
-    return f"2 x {scale * TOKENS:,} tokens", lambda: control_store(stores, control, folder)
+    return f"2 x {tokens(scale * TOKENS)}", lambda: control_store(stores, control, folder)
 
 
 def measuring(folder, scale):
@@ -49,14 +49,14 @@ def measuring(folder, scale):
     def work():
         return measure_change(stores, spaces, controls, settings, threads=1)
 
-    return f"2 x {scale * TOKENS:,} tokens", work
+    return f"2 x {tokens(scale * TOKENS)}", work
 
 
 def coherence_of_a_text(folder, scale):
     space = trained_space(folder, TOKENS)
     text = CorpusSettings(path=text_file(folder, scale * TOKENS), format="text")
     return (
-        f"{scale * TOKENS:,} tokens",
+        tokens(scale * TOKENS),
         lambda: coherence(space, text, CoherenceSettings(), threads=1),
     )
 
@@ -66,13 +66,20 @@ def cohesion_of_a_list(folder, scale):
     rng = np.random.default_rng(1)
     lists = [rng.choice(len(space.words), 30 * scale, replace=False) for _ in range(1000)]
     words = [space.words[row] for row in lists[0]]
-    peers = {"SciPy's pdist": lambda: [pdist(space.take(rows), "cosine").mean() for rows in lists]}
-    return f"{len(words)} words", lambda: cohesion(space, words, settings), peers
+
+    def by_numpy():
+        units = unit_length(space.vectors)
+        return [(own @ own.T).mean() for own in map(units.__getitem__, lists)]
+
+    return f"{len(words)} words", lambda: cohesion(space, words, settings), {"NumPy": by_numpy}
 
 
+METHOD = """The trainings that change needs are not timed. NumPy averages the cosine matrices of
+1,000 lists that it is handed. Ours also looks the words up, and draws 999 lists of equal frequency.
+"""
 STAGES = {
-    "Change: a random split": splitting,
-    "Change: alignment, tests and breadth": measuring,
-    "Coherence": coherence_of_a_text,
-    "Cohesion": cohesion_of_a_list,
+    "Split two corpora at random, for the control": splitting,
+    "Align two spaces, and test change and breadth": measuring,
+    "Score the coherence of a text": coherence_of_a_text,
+    "Score the cohesion of a word list": cohesion_of_a_list,
 }

@@ -7,9 +7,10 @@ import numpy as np
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.simd import padded_zeros
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces import sgns, svd
+from lexprobe.spaces import sgns
 from lexprobe.spaces.glove import train_glove
 from lexprobe.spaces.job import Job
+from lexprobe.spaces.products import BLOCK, multiply
 from lexprobe.study.models import GloveSettings, SgnsSettings
 
 
@@ -45,16 +46,16 @@ def kernel_shares(store, count_parts, scratch):
 
     glove_seconds(1)
     glove_epoch = (glove_seconds(3) - glove_seconds(1)) / 2
-    block = padded_zeros(counts.n_rows, svd.BLOCK)
-    product_seconds = seconds_of(lambda: svd.multiply(counts, block, 1))
+    block = padded_zeros(counts.n_rows, BLOCK)
+    product_seconds = seconds_of(lambda: multiply(counts, block, 1))
 
     rates = {
         "SGNS": (sgns_flops / sgns_seconds, None),
         # Each cell reads and writes two vectors; the grid keeps most of that in the cache.
         "GloVe": (10 * dim * counts.n_cells / glove_epoch, 16 * dim * counts.n_cells / glove_epoch),
         "SVD's sparse product": (
-            2 * svd.BLOCK * counts.n_cells / product_seconds,
-            (8 + 4 * svd.BLOCK) * counts.n_cells / product_seconds,
+            2 * BLOCK * counts.n_cells / product_seconds,
+            (8 + 4 * BLOCK) * counts.n_cells / product_seconds,
         ),
     }
     kernels = {

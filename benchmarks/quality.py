@@ -1,22 +1,19 @@
 """The quality of vectors: Binder's ratings by ridge, and MEN and SimLex-999 by cosine."""
 
 import json
-import os
 import subprocess
-from pathlib import Path
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from benchmarks.measure import LEXPROBE
-from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.open import open_space
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.evaluate import evaluate
+from lexprobe.tasks.reading import read_items
 
-# File under $LEXPROBE_DATA, header lines, and the column of the rating.
-SIMILARITY = {
-    "MEN": ("men/MEN_dataset_natural_form_full", 0, 2),
-    "SimLex": ("simlex999/SimLex-999.txt", 1, 3),
-}
+SIMILARITY = {"MEN": "men", "SimLex": "simlex999"}
+DATASETS = ["binder", *SIMILARITY.values()]
 NO_STATISTICS = ["--set", "bootstrap=0", "--set", "permutations=0"]
 
 
@@ -32,15 +29,9 @@ def probe_score(path, *options):
 
 
 def _similarity(path):
-    space = open_space(path)
-    unit = unit_length(space.vectors)
-    scores = {}
-    for name, (file, n_headers, column) in SIMILARITY.items():
-        lines = Path(os.environ["LEXPROBE_DATA"], file).read_text().splitlines()[n_headers:]
-        pairs = [
-            (unit[space.rows[fields[0]]] @ unit[space.rows[fields[1]]], float(fields[column]))
-            for fields in map(str.split, lines)
-            if fields[0] in space.rows and fields[1] in space.rows
-        ]
-        scores[name] = spearmanr(pairs).statistic
+    space, scores = open_space(path), {}
+    for title, name in SIMILARITY.items():
+        settings = BenchmarkSettings(dataset=name)
+        rows = evaluate(space, read_items(settings), settings, AnalysisSettings(bootstrap=0))
+        scores[title] = next(row["score"] for row in rows if row["metric"] == "spearman")
     return scores

@@ -11,7 +11,7 @@ from lexprobe.data.known.benchmarks import DATASETS
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.benchmark_tables import compare
+from lexprobe.tasks.comparison import compare
 from lexprobe.tasks.evaluate import evaluate
 from lexprobe.tasks.reading import read_items
 from lexprobe.tasks.scoring import score_items
@@ -31,10 +31,7 @@ def random_space(words, n_words=0):
 
 
 def analogies(folder, scale):
-    """Both read the file and answer every question; ours by two objectives, with intervals.
-
-    Pairs get noisy offsets, so that most answers are right: wrong ones cost us less.
-    """
+    """Pairs get noisy offsets, so that most answers are right: wrong ones cost us less."""
     items, settings = catalogued("google_analogy")
     space, random = random_space(items.words, 1500 * scale), np.random.default_rng(2)
     for rows in items.subset_rows.values():
@@ -88,15 +85,20 @@ def tables(folder, scale):
             list(comparison.scores())
             list(comparison.differences())
 
-    return f"{scale} spaces", work
+    return "1 space" if scale == 1 else f"{scale} spaces", work
 
 
+METHOD = """Dense vectors are random, with 300 dimensions. gensim is `evaluate_word_analogies`.
+Both sides read the file and answer every question; ours does so by two objectives, with intervals.
+"""
 STAGES = {
-    "All 19,544 analogies": analogies,
-    "Read a benchmark": reading,
-    "Priming": of_a_share("spp"),
-    "Relation classification": of_a_share("bless"),
-    "Categorisation": of_a_share("categorisation/battig"),
-    "All benchmarks of words, sparse space": sparse_space,
-    "Tables of benchmarks": tables,
+    "Read a file of rated pairs": reading,
+    "Answer all 19,544 analogies": analogies,
+    "Score similarity (MEN)": of_a_share("men"),
+    "Score priming (SPP)": of_a_share("spp"),
+    "Classify relations (BLESS)": of_a_share("bless"),
+    "Categorise words (Battig)": of_a_share("categorisation/battig"),
+    "Score typical colours": of_a_share("mcrae_colours"),
+    "Score all benchmarks of words on a sparse space": sparse_space,
+    "Make their tables, with intervals": tables,
 }

@@ -1,11 +1,14 @@
-"""Counting each kind of context, weighting, and transposing. Ours write files; the peers do not."""
+"""Counting each kind of context, weighting, and transposing."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import scipy.sparse
+from gensim.matutils import Sparse2Corpus
+from gensim.models import LogEntropyModel
+from sklearn.feature_extraction.text import TfidfTransformer
 
-from benchmarks.corpora import parsed_store, plain_store
+from benchmarks.corpora import counts_folder, parsed_store, plain_store, tokens
 from lexprobe.corpus.store import Break
 from lexprobe.spaces.counting import count_occurrences, count_part
 from lexprobe.spaces.sparse_rows import SparseRows
@@ -19,19 +22,12 @@ DOCUMENTS = Contexts(kind="documents", document="line")
 ONE_SIDE = Contexts(size=5, side="left")
 
 
-def tokens(n):
-    return f"{n / 1e6:g}M tokens"
-
-
 def cells(matrix):
     return f"{matrix.n_cells / 1e6:.1f}M cells"
 
 
-@cache
 def counts_of(folder, scale, contexts):
-    out = folder / f"counts-{scale}-{contexts.label}"
-    count_part(plain_store(folder, PLAIN * scale), contexts, out, threads=1)
-    return SparseRows.open([out])
+    return SparseRows.open([counts_folder(folder, PLAIN * scale, contexts)])
 
 
 def counting(contexts, folder, scale):
@@ -49,7 +45,7 @@ def documents(folder, scale):
         ones = np.ones(np.count_nonzero(known), dtype=np.float32)
         return scipy.sparse.csr_array((ones, (store.ids[known], lines[known])))
 
-    return *counting(DOCUMENTS, folder, scale), {"SciPy, from the same ids": by_scipy}
+    return *counting(DOCUMENTS, folder, scale), {"SciPy": by_scipy}
 
 
 def phrases(folder, scale):
@@ -72,17 +68,12 @@ def weighting(kind, contexts, folder, scale):
 
 
 def tfidf(folder, scale):
-    from sklearn.feature_extraction.text import TfidfTransformer
-
     by_document = counts_of(folder, scale, DOCUMENTS).to_scipy().T.tocsr()
-    peer = partial(TfidfTransformer(norm=None).fit_transform, by_document)
+    peer = partial(TfidfTransformer(norm=None, smooth_idf=False).fit_transform, by_document)
     return *weighting("tfidf", DOCUMENTS, folder, scale), {"scikit-learn": peer}
 
 
 def log_entropy(folder, scale):
-    from gensim.matutils import Sparse2Corpus
-    from gensim.models import LogEntropyModel
-
     ours = weighting("logentropy", DOCUMENTS, folder, scale)
     if scale > 1:  # where gensim takes too long
         return ours
@@ -93,20 +84,24 @@ def log_entropy(folder, scale):
 def transposing(folder, scale):
     counts = counts_of(folder, scale, ONE_SIDE)
     work = partial(counts.transposed, folder / "transposed", 1)
-    return cells(counts), work, {"SciPy, in memory": counts.to_scipy().tocsc}
+    return cells(counts), work, {"SciPy": counts.to_scipy().tocsc}
 
 
+METHOD = """Ours write their matrix to disk, and the peers keep theirs in memory. To count, SciPy
+builds a `csr_array` from our token ids; to transpose, it calls `tocsc`. scikit-learn's
+`TfidfTransformer` and gensim's `LogEntropyModel` get the counts in their own layout, and do not
+normalise. Both give our weights, but for the 1 that scikit-learn adds to idf."""
 STAGES = {
     "Count a one-sided window of 5": partial(counting, ONE_SIDE),
     "Count a window of 2 content words": partial(counting, Contexts(kind="content", size=2)),
-    "Count POS-coded contexts": partial(counting, Contexts(kind="pos", size=2)),
-    "Count filtered contexts": partial(counting, Contexts(kind="filtered")),
-    "Count linked contexts": partial(counting, Contexts(kind="linked", min_count=5)),
-    "Count documents": documents,
-    "Count phrases' contexts": phrases,
-    "Weight by local MI": partial(weighting, "lmi", ONE_SIDE),
+    "Count content words with their class": partial(counting, Contexts(kind="pos", size=2)),
+    "Count dependency-filtered contexts": partial(counting, Contexts(kind="filtered")),
+    "Count dependency-linked contexts": partial(counting, Contexts(kind="linked", min_count=5)),
+    "Count words by document": documents,
+    "Count the contexts of phrases": phrases,
+    "Weight by local mutual information": partial(weighting, "lmi", ONE_SIDE),
     "Weight by log-likelihood ratio": partial(weighting, "llr", ONE_SIDE),
     "Weight by tf-idf": tfidf,
     "Weight by log-entropy": log_entropy,
-    "Transpose on disk": transposing,
+    "Transpose a matrix on disk": transposing,
 }
