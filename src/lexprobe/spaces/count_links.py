@@ -211,7 +211,7 @@ def add_links(links: Links, positions: Ints, first: int, stop: int, row: Row) ->
 @lean_kernel
 def _add_link(links: Links, own: Ints, context: int, dependent: int, row: Row) -> bool:
     """Add the token at `context`, which is either the link's `dependent` or that one's head."""
-    word = np.int64(links.ids[context])
+    word = int(np.int64(links.ids[context]))
     if not 0 <= word < links.n_words:
         return False
     for token in own:
