@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.stores import PARAGRAPH, SENTENCE, dense, slow_counts, store_of, zipf_store
+from support.stores import PARAGRAPH, SENTENCE, slow_counts, store_of, zipf_store
 
 from lexprobe.spaces import counting
 from lexprobe.spaces.counting import count_part
@@ -17,7 +17,7 @@ def count(store, folder, size, weight="flat", n_parts=1, threads=1):
     for part, out in enumerate(parts):
         window = Contexts(size=size, weight=weight)
         count_part(store, window, out, part=part, n_parts=n_parts, threads=threads)
-    return dense(SparseRows.open(parts))
+    return SparseRows.open(parts).to_scipy().toarray()
 
 
 @given(

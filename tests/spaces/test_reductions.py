@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-import scipy.sparse
 from sklearn.decomposition import NMF, LatentDirichletAllocation
 from support.contexts import at_random
-from support.stores import slow_counts, topic_store, zipf_store
+from support.stores import both_ways, slow_counts, topic_store, zipf_store
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces import lda, nmf, sparse_rows
@@ -36,10 +35,6 @@ REDUCTIONS = {
 def train(store, folder, threads=1, **settings):
     train_space(store, CountSettings(**settings), folder, threads=threads)
     return Space.load(folder)
-
-
-def both_ways(dense):
-    return [SparseRows.from_scipy(scipy.sparse.csr_array(one)) for one in (dense, dense.T)]
 
 
 def files(folder):
@@ -115,7 +110,7 @@ def test_folding_in_a_row_of_the_matrix_gives_its_own_vector(tmp_path, monkeypat
     blocks = list(count_rows(store, model.contexts(), 0, 120, 1))
     width = max(int(block.columns.max()) for block in blocks) + 1
     counts = SparseRows(blocks, width).to_scipy().toarray()
-    new_rows = both_ways(np.vstack([counts[[70, 3]], np.zeros(width)]))[0]
+    new_rows = SparseRows.from_scipy(np.vstack([counts[[70, 3]], np.zeros(width)]))
     folded = fold_in(store, space, [], new_rows, threads=1)
     own = space.vectors[[70, 3]]
     share = 1e-2 if model.reduction == "nmf" else 1e-4
@@ -155,7 +150,7 @@ def test_random_indexing_is_the_matrix_times_the_index(tmp_path, weighting):
     assert model.counting() is None
     matrix = train(store, tmp_path / "none", reduction="none", weighting=weighting).vectors[:]
     space = train(store, tmp_path / "random", reduction="random", dim=50, weighting=weighting)
-    index = IndexVectors(200, model).project(both_ways(np.eye(200))[0].blocks[0])
+    index = IndexVectors(200, model).project(SparseRows.from_scipy(np.eye(200)).blocks[0])
     assert ((index != 0).sum(axis=1) == 8).all()
     products = index @ index.T
     np.testing.assert_allclose(products.diagonal(), 1, rtol=1e-6)

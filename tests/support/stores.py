@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lexprobe.corpus.store import Break, TokenStore
+from lexprobe.spaces.sparse_rows import SparseRows
 
 SENTENCE = -int(Break.SENTENCE)
 PARAGRAPH = -int(Break.SENTENCE | Break.LINE | Break.PARAGRAPH)
@@ -69,8 +70,6 @@ def slow_counts(store, size, weight):
     return counts
 
 
-def dense(matrix):
-    array = np.zeros((matrix.n_rows,) * 2, dtype=np.float32)
-    for row, (columns, values) in enumerate(matrix.every_nth_row(0, 1)):
-        array[row, columns] = values
-    return array
+def both_ways(matrix):
+    """A dense or SciPy matrix and its transpose, as the reductions take them."""
+    return SparseRows.from_scipy(matrix), SparseRows.from_scipy(matrix.T)

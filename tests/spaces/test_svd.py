@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 import scipy.sparse
 from scipy.sparse.linalg import svds
-from support.stores import slow_counts, zipf_store
+from support.stores import both_ways, slow_counts, zipf_store
 
-from lexprobe.spaces.sparse_rows import SparseRows
 from lexprobe.spaces.svd import truncated_svd
 from lexprobe.spaces.train import train_space
 from lexprobe.study.models import CountSettings
@@ -18,9 +17,7 @@ def slow_ppmi(counts, smoothing):
 
 
 def decompose(matrix, rank, threads=1, **options):
-    rows_of = SparseRows.from_scipy
-    matrix = scipy.sparse.csr_array(matrix)
-    return truncated_svd(rows_of(matrix), rows_of(matrix.T.tocsr()), rank, 1, threads, **options)
+    return truncated_svd(*both_ways(matrix), rank, 1, threads, **options)
 
 
 def test_the_model_equals_a_dense_svd(tmp_path):
