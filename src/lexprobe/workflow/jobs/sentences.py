@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from lexprobe.corpus.listing import list_files
-from lexprobe.corpus.parsing_plan import check_installed, pipeline_folder
+from lexprobe.corpus.parsing_plan import check_installed
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
 from lexprobe.study.resources import Request
@@ -13,6 +12,7 @@ from lexprobe.workflow.jobs.base import LARGE, SOME_THREADS, Common, Job, Jobs
 from lexprobe.workflow.jobs.benchmarks import BenchmarkJobs
 from lexprobe.workflow.jobs.corpus import CorpusJobs
 from lexprobe.workflow.memo import fingerprint
+from lexprobe.workflow.parsers import parser_digest
 
 KINDS = ("relatedness", "entailment", "paraphrase")
 
@@ -64,12 +64,11 @@ class SentenceJobs(Jobs):
 
     def parse_sentences(self, parses: str) -> Job:
         parser, benchmarks = self._parsed[parses]
-        threads, folder = self.threads(SOME_THREADS), pipeline_folder(parser)
-        own_files = [*map(Path, list_files(str(folder)))] if folder else []
+        threads = self.threads(SOME_THREADS)
         return Job(
             {"pairs": [self._items.format(benchmark=name) for name in benchmarks]},
             parser,
-            [self.code("parse_sentences"), self.inputs.content(own_files)],
+            [self.code("parse_sentences"), parser_digest(parser, self.common)],
             Request(1000 + 1000 * threads, LARGE.minutes),
             threads,
         )
