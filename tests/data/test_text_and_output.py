@@ -90,3 +90,10 @@ def test_a_list_of_words_in_unmarked_utf_16_is_refused(tmp_path):
     (tmp_path / "words.txt").write_text("dog\ncat\n", encoding="utf-16-le")
     with pytest.raises(UserError, match=r"words\.txt .* UTF-16"):
         read_word_list(tmp_path / "words.txt")
+
+
+def test_a_list_of_words_has_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexprobe.data.text.MAX_LIST_CHARACTERS", 7)
+    (tmp_path / "words.txt").write_text("dog\ncat\n")
+    with pytest.raises(UserError, match="over the limit of 7 characters"):
+        read_word_list(tmp_path / "words.txt")

@@ -117,7 +117,8 @@ def _read_delimited(path: Path, text: str, delimiter: str | None, quoted: bool |
         except csv.Error as error:
             raise UserError(
                 f"{path}, line {line}: a cell has an unmatched quotation mark or is too long "
-                f'({error}). Put such a cell in quotes, and write each " inside it twice.'
+                f'({error}). Put such a cell in quotes, and write each " inside it twice. '
+                """If spaces separate the cells, as in R's write.table, set `delimiter: " "`."""
             ) from None
 
     rows, lines = _filled_rows(path, numbered())

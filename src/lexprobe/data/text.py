@@ -11,6 +11,8 @@ from xopen import xopen
 
 from lexprobe.runtime.errors import UserError
 
+MAX_LIST_CHARACTERS = 100_000_000
+
 # Each decompressor has an exception of its own, and which ones are installed varies.
 _DECOMPRESSION_MODULES = re.compile(r"gzip|lzma|zlib|zstd|isal")
 _WEB_PAGE = re.compile(
@@ -76,10 +78,16 @@ def _is_damage(error: Exception) -> bool:
 
 def read_word_list(path: Path) -> list[str]:
     """A user's words, one on each line."""
-    with open_text(path) as lines:
-        words = [word for line in lines if (word := line.strip())]
+    with open_text(path) as file:
+        text = file.read(MAX_LIST_CHARACTERS + 1)
+    if len(text) > MAX_LIST_CHARACTERS:
+        raise UserError(
+            f"{path} is over the limit of {MAX_LIST_CHARACTERS:,} characters for a list of words. "
+            "Check that it is the right file, or split it."
+        )
+    words = [word for line in text.split("\n") if (word := line.strip())]
     refuse_web_page(path, "\n".join(words[:100]).encode())
-    if any("\0" in word for word in words):
+    if "\0" in text:
         raise UserError(f"{path} holds zero bytes, as UTF-16 does. Save it as UTF-8 text.")
     if not words:
         raise UserError(f"{path} holds no words. Give one on each line.")

@@ -10,6 +10,7 @@ from lexprobe.corpus.source import MAX_RECORD_BYTES, BadText, Source
 
 OPENING = rb"\s*(<\?xml[^>]*>\s*)?<(mediawiki|page>)"
 
+_END = b"</page>"
 _FILES_AND_CATEGORIES = re.compile(r'<namespace key="(?:-2|6|14)"[^<>]*>([^<>]+)<')
 _REDIRECT = re.compile(r"\s*#redirect", re.IGNORECASE)
 
@@ -19,11 +20,13 @@ def read(source: Source) -> Iterator[bytes]:
         raise BadText("this is not a MediaWiki XML dump. Correct `format`, or leave the file out.")
     local_names = _FILES_AND_CATEGORIES.findall(source.head.decode(errors="ignore"))
     namespaces = ENGLISH_NAMESPACES | {name.lower().encode() for name in local_names}
-    held, has_pages = b"", False
+    held, has_pages = bytearray(), False
     for block in source.blocks:
-        *pages, held = (held + block).split(b"</page>")
-        has_pages |= bool(pages)
-        yield b"".join(_article(page, namespaces) for page in pages)
+        held += block
+        if _END in held[-len(block) - len(_END) :]:
+            *pages, rest = bytes(held).split(_END)
+            held, has_pages = bytearray(rest), True
+            yield b"".join(_article(page, namespaces) for page in pages)
         if len(held) > MAX_RECORD_BYTES:
             raise BadText(
                 f"a page is over the limit of {MAX_RECORD_BYTES >> 20} MB. "
@@ -38,7 +41,7 @@ def _article(xml: bytes, namespaces: Collection[bytes]) -> bytes:
     # From the tag on: nothing before it can declare entities.
     xml = xml[max(0, xml.find(b"<page>")) :]
     try:
-        page = ElementTree.fromstring(xml + b"</page>")
+        page = ElementTree.fromstring(xml + _END)
     except ElementTree.ParseError as error:
         problem = f"the page that starts here is not valid XML ({error}). Download the dump again."
         raise BadText(problem, xml[:200]) from None
