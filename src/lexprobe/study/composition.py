@@ -73,6 +73,7 @@ PhraseModel = AdditiveSettings | WeightedSettings | MultiplicativeSettings | Lex
 
 PHRASE_KINDS = ("phrases", "held_out", "acceptability")
 """The kinds of benchmark that they are scored on."""
+SENTENCE_KINDS = ("relatedness", "entailment", "paraphrase")
 MAX_PHRASES = 100_000
 """Of each type of phrase, only this many of the most frequent get an observed vector."""
 HELD_OUT_COUNT = 10

@@ -14,12 +14,11 @@ from lexprobe.report.prose import composition as prose
 from lexprobe.report.prose import sentences
 from lexprobe.report.references import cited_in
 from lexprobe.report.results import matching
-from lexprobe.study.composition import HEAD, PHRASE_KINDS
+from lexprobe.study.composition import HEAD, PHRASE_KINDS, SENTENCE_KINDS
 from lexprobe.study.study import Study
 from lexprobe.tasks.benchmark_columns import WITH_FEATURES
 from lexprobe.tasks.composition_table import read_fits
 
-SENTENCE_KINDS = ("relatedness", "entailment", "paraphrase")
 _CELL = ["benchmark", *SPACE, "method"]
 _SCORE = ["metric", "score", "low", "high", "n_used", "n_total"]
 _OVER_ADDITIVE = ["over_additive", "additive_low", "additive_high"]
