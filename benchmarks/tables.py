@@ -1,4 +1,4 @@
-"""Measurements as Markdown, written between markers in docs/performance.md."""
+"""Measurements as Markdown, written between markers in the docs."""
 
 import re
 from pathlib import Path
@@ -15,10 +15,10 @@ def markdown(rows, headers):
     return re.sub("-{4,}", "---", re.sub(" {2,}", " ", lines))
 
 
-def publish(name, text):
+def publish(name, text, page=PAGE):
     start, end = f"<!-- {name} -->\n", f"<!-- /{name} -->"
-    before, rest = PAGE.read_text(encoding="utf-8").split(start)
-    write_text(PAGE, f"{before}{start}{text}\n{end}{rest.split(end)[1]}")
+    before, rest = page.read_text(encoding="utf-8").split(start)
+    write_text(page, f"{before}{start}{text}\n{end}{rest.split(end)[1]}")
 
 
 def seconds(value):
