@@ -4,16 +4,19 @@ import resource
 from contextlib import contextmanager
 
 # As sitecustomize.py, this runs at the start of every Python process. It notes each job in a
-# ledger, and strikes once in each rule. $BLOW is `limit BYTES`, for a full disk, or the number of a
-# signal, which the whole run gets just after the job has put its first file in place.
+# ledger, and deals each of the $BLOWS once to each of the $RULES. A blow is a signal's number,
+# which the whole run gets just after the job has put its first file in place, or `full`: the disk
+# has no room for the last byte of the largest file that the job wrote when undisturbed.
 STRIKER = """
 import os, resource, sys, time
 from pathlib import Path
 
 if "--log" in sys.argv:
     job = sys.argv[sys.argv.index("--log") + 1].partition("/logs/")[2].removesuffix(".log")
-    notes, blow = Path(__file__).parent, os.environ["BLOW"]
-    struck = notes / f"struck-{job.partition('/')[0]}"
+    notes, rule = Path(__file__).parent, job.partition("/")[0]
+    blows = os.environ["BLOWS"].split() if rule in os.environ["RULES"].split() else []
+    blow = next((one for one in blows if not (notes / f"struck-{rule}-{one}").exists()), None)
+    struck = notes / f"struck-{rule}-{blow}"
     with (notes / "ledger").open("a") as ledger:
         print(job, file=ledger)
 
@@ -25,11 +28,13 @@ if "--log" in sys.argv:
                 os.killpg(0, int(blow))
                 time.sleep(60)
 
-    if blow.isdigit():
-        os.replace = replace
-    elif not struck.exists():
+    if blow == "full":
         struck.write_text(job)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (int(blow.split()[1]), -1))
+        out = next(notes / b for a, b in zip(sys.argv, sys.argv[1:]) if a.endswith("-out"))
+        size = max(file.stat().st_size for file in [out, *out.rglob("*")] if file.is_file())
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size - 1, -1))
+    elif blow:
+        os.replace = replace
 """
 
 

@@ -1,6 +1,7 @@
 """Runs that are cut short, and downloads that have yet to happen."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,8 +9,10 @@ import sys
 import time
 from collections import Counter
 
+import numpy as np
 import pytest
 from support.faults import STRIKER
+from support.images import encoded, speckled, write_files
 from support.studies import REPOSITORY, results_of, snakemake, word, write_study
 
 from lexprobe.data import catalogue
@@ -30,28 +33,92 @@ WHOLE = {
     "change": {"c": {"corpora": ["a", "b"], "model": "ppmi~exponent=1", "splits": 2}},
 }
 
+OF_SMALL = {"tokenise", "merge", "train", "provenance"}
+OF_WHOLE = OF_SMALL | {
+    *("count", "train_base", "derive", "read_ratings", "align", "cross_validate", "analyse"),
+    *("tables", "unrated", "summary", "figures", "report", "sweep_tables", "sweep_figure"),
+    *("read_benchmark", "score_benchmarks", "benchmark_tables", "benchmark_figures"),
+    *("change_control", "change", "change_figure"),
+}
+OF_EXTRAS = {
+    *("extract", "annotate", "observe_phrases", "compose", "composition_table"),
+    *("parse_sentences", "train_autoencoder", "score_sentences", "codebook", "describe_images"),
+    *("import_vectors", "ground", "grounding_tables", "grounding_figure"),
+}
+KILL, CTRL_C = str(int(signal.SIGKILL)), str(int(signal.SIGINT))
+
+
+def with_extras(folder):
+    """A study of parsed text and images, whose files it writes."""
+    rng = np.random.default_rng(0)
+    adjectives = ["red", "old", "big", "small", "new", "good"]
+    nouns = [
+        *("dog", "cat", "horse", "bird", "house", "table", "chair", "river", "tree", "car"),
+        *("boat", "road", "door", "wall", "book", "cup", "hat", "shoe", "lamp", "king"),
+        *("girl", "boy", "farmer", "doctor", "teacher", "city", "hill", "box", "key", "ball"),
+    ]
+
+    def phrase():
+        return f"{rng.choice(adjectives)} {rng.choice(nouns)}"
+
+    def sentence():
+        return f"The {phrase()} {rng.choice(['saw', 'found', 'liked'])} the {phrase()}."
+
+    def rows(row, n):
+        return "".join(f"{row()},{row()},{rng.integers(1, 6)}\n" for _ in range(n))
+
+    texts = {
+        "english.txt": "\n\n".join(sentence() for _ in range(800)),
+        "phrases.csv": rows(phrase, 30),
+        "test.csv": rows(sentence, 30),
+        "train.csv": rows(sentence, 40),
+        "looks.csv": "word,x,y\n" + "".join(f"{w},{n},{n % 7}\n" for n, w in enumerate(nouns)),
+    }
+    write_files(folder, {name: text.encode() for name, text in texts.items()})
+    for n, noun in enumerate(nouns):
+        write_files(folder, {f"photos/{noun}/1.png": encoded(speckled((8 * n, 90, 90), n))})
+    images = {"path": "photos", "visual_words": 4, "size": 48, "codebook_sample": 200}
+    return {
+        "corpora": {"a": {"path": "english.txt", "annotate": "en_core_web_sm"}},
+        "models": {"ppmi": COUNT},
+        "learners": {"ridge": {"kind": "ridge"}},
+        "ratings": {"looks": {"path": "looks.csv"}},
+        "composition": {
+            "function": {"kind": "lexical_function"},
+            "trees": {"kind": "autoencoder", "epochs": 1, "pool": 3},
+        },
+        "benchmarks": {
+            "phrases": {"path": "phrases.csv", "kind": "phrases"},
+            "sentences": {"path": "test.csv", "train": "train.csv", "kind": "relatedness"},
+        },
+        "vectors": {"photos": {"images": images}},
+        "grounding": {"vision": {"text": "a/ppmi", "visual": "photos", "shuffles": 1}},
+        "analysis": {"bootstrap": 50, "permutations": 0, "controls": False, "clusters": 2},
+    }
+
 
 class Trial:
     """A study that has run once undisturbed, and is set up to run again under blows."""
 
     def __init__(self, tmp_path, study):
-        self.folder, self.notes = tmp_path / "study", tmp_path / "notes"
-        write_study(self.folder, **study)
+        self.folder, self.notes = tmp_path / """Ann's "study" [1] {a} $b""", tmp_path / "notes"
+        write_study(self.folder, **(study(self.folder) if callable(study) else study))
         pairs = "".join(f"{word(n)},{word(n + 1)},{n % 7}\n" for n in range(60))
         (self.folder / "pairs.csv").write_text(f"word1,word2,score\n{pairs}")
         snakemake(self.folder, "--cores=2")
         self.expected = self.results()
-        for made in "results", ".snakemake":
-            shutil.rmtree(self.folder / made)
+        shutil.rmtree(self.folder / ".snakemake")
         self.notes.mkdir()
+        (self.folder / "results").rename(self.notes / "results")
         (self.notes / "sitecustomize.py").write_text(STRIKER)
 
-    def start(self, blow):
+    def start(self, blows, rules):
         path = os.pathsep.join([str(self.notes), str(REPOSITORY / "src")])
         return subprocess.Popen(
             [sys.executable, "-m", "lexprobe", "run", "--cores=1"],
             cwd=self.folder,
-            env=os.environ | {"PYTHONPATH": path, "BLOW": str(blow)},
+            env=os.environ
+            | {"PYTHONPATH": path, "BLOWS": " ".join(blows), "RULES": " ".join(rules)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -72,44 +139,64 @@ class Trial:
         assert found.keys() == self.expected.keys()
         assert [name for name in found if found[name] != self.expected[name]] == []
         hidden = {path.name for path in (self.folder / RESULTS).rglob(".*")}
+        hidden -= {".00000.conllu.gz.kept"}
         assert hidden == {".snakemake_timestamp"}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("blow", "study"),
-    [(int(signal.SIGKILL), WHOLE), (int(signal.SIGINT), SMALL), ("limit 400", SMALL)],
-    ids=["kill", "ctrl-c", "full disk"],
-)
-def test_after_a_blow_in_each_rule_the_same_command_goes_on_to_the_same_bytes(
-    tmp_path, blow, study
-):
+def check_blows(tmp_path, study, blows, rules):
+    """Returns the rules that ran, and all that was printed."""
     trial, outputs = Trial(tmp_path, study), []
     while True:
-        with trial.start(blow) as run:
+        with trial.start(blows, rules) as run:
             outputs.append(run.communicate()[0])
         if run.returncode == 0:
             break
         assert len(trial.struck()) == len(outputs), outputs[-1]
-        if "limit" in str(blow):
-            assert run.returncode == 2
+        if max(trial.notes.glob("struck-*"), key=os.path.getmtime).name.endswith("full"):
             assert "There is no room to write in" in outputs[-1]
             assert "Traceback" not in outputs[-1]
+            assert run.returncode == 2
     trial.check_same_as_undisturbed()
 
+    struck = Counter(job.partition("/")[0] for job in trial.struck())
+    assert struck == dict.fromkeys(rules, len(blows))
     starts = Counter((trial.notes / "ledger").read_text().split())
-    assert {job.partition("/")[0] for job in starts} == {
-        job.partition("/")[0] for job in trial.struck()
-    }
     assert starts == Counter(set(starts)) + Counter(trial.struck())  # nothing else ran twice
-    if "limit" not in str(blow):
-        assert "Resuming after epoch 1 of" in "".join(outputs)
+    return {job.partition("/")[0] for job in starts}, "".join(outputs)
+
+
+def test_every_rule_is_killed_in_one_of_the_studies():
+    files = [REPOSITORY / "Snakefile", *(REPOSITORY / "rules").glob("*.smk")]
+    text = "\n".join(file.read_text() for file in files)
+    rules = re.findall(r"^\s*(?:use rule \w+ as|rule|checkpoint) (\w+)(?: with)?:", text, re.M)
+    assert set(rules) - {"all"} == OF_WHOLE | OF_EXTRAS
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("study", "blow", "rules"),
+    [(WHOLE, KILL, OF_WHOLE), (SMALL, CTRL_C, OF_SMALL), (SMALL, "full", OF_SMALL)],
+    ids=["kill", "ctrl-c", "full disk"],
+)
+def test_after_a_blow_in_each_rule_the_same_command_goes_on_to_the_same_bytes(
+    tmp_path, study, blow, rules
+):
+    ran, output = check_blows(tmp_path, study, [blow], rules)
+    assert ran == rules
+    assert blow == "full" or "Resuming after epoch 1 of" in output
+
+
+@pytest.mark.extras
+def test_parsing_composing_and_grounding_outlast_a_full_disk_and_a_kill(tmp_path):
+    for module in ("en_core_web_sm", "cv2"):
+        pytest.importorskip(module, reason="needs the extras: run `make test-pretrained`")
+    check_blows(tmp_path, with_extras, ["full", KILL], OF_EXTRAS)
 
 
 @pytest.mark.slow
 def test_a_second_run_is_refused_and_jobs_end_with_their_run(tmp_path):
     trial = Trial(tmp_path, SMALL)
-    with trial.start(0) as first:  # the signal 0 does nothing, and the job then hangs
+    with trial.start(["0"], ["tokenise"]) as first:  # the signal 0 does nothing, and the job hangs
         try:
             while not trial.struck():
                 assert first.poll() is None
