@@ -128,11 +128,11 @@ def test_similarities_overlap_and_coverage_by_hand(tmp_path):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_space_without_the_words_gives_undefined_scores(tmp_path, kind):
+@pytest.mark.parametrize("layout", [lambda space: space, as_sparse])
+def test_a_space_without_the_words_gives_undefined_scores(tmp_path, kind, layout):
     items, settings = planted(tmp_path, kind)
-    for outcomes in all_methods(
-        items, settings, Space(["x"], np.ones((1, 3), np.float32))
-    ).values():
+    space = layout(Space(["x"], np.ones((1, 3), np.float32)))
+    for outcomes in all_methods(items, settings, space).values():
         assert np.isnan(list(metrics(items, outcomes).values())).all()
 
 
@@ -160,6 +160,17 @@ def test_a_sparse_space_gives_the_dense_one_s_similarities(tmp_path):
     assert first["multiplicative+features"].covered.all()
     for method in ("additive", "multiplicative", "weighted", "rae"):
         np.testing.assert_allclose(first[method].values, second[method].values, atol=1e-4)
+
+
+@pytest.mark.parametrize("measure", ["euclidean", "lin", "kl"])
+def test_a_sparse_space_serves_every_measure(tmp_path, measure):
+    rows = [*planted_rows("relatedness", 40, 2), ["a1 " * 1000, "b1 " * 999, 4.5]]
+    items, settings = items_of(tmp_path, "relatedness", rows, similarity=measure)
+    dense = replace(SPACE, vectors=np.maximum(SPACE.vectors + 0.5, 0) / 1000)
+    first, second = (score(items, one, settings, threads=1) for one in (dense, as_sparse(dense)))
+    for method in ("additive", "multiplicative"):
+        assert second[method].covered.all()
+        np.testing.assert_allclose(first[method].values, second[method].values, atol=1e-6)
 
 
 def test_the_product_of_a_long_sentence_does_not_underflow():

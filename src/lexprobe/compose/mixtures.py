@@ -12,8 +12,10 @@ from lexprobe.runtime.arrays import Floats
 def unit_or_nan(vectors: ArrayLike) -> Floats:
     """Each vector at length 1. One of zeros has no direction, and becomes NaN."""
     values = np.asarray(vectors, np.float64)
+    # Without BLAS, which shares a long row among its threads: slowly, and with other rounding.
+    lengths = np.sqrt(np.einsum("...i,...i->...", values, values))
     with np.errstate(invalid="ignore"):
-        scaled: Floats = values / np.sqrt(np.vecdot(values, values))[..., None]
+        scaled: Floats = values / lengths[..., None]
     return scaled
 
 

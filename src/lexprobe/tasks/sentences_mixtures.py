@@ -16,6 +16,7 @@ from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
+from lexprobe.study.reductions import Measure
 from lexprobe.tasks.outcomes import ByMethod
 from lexprobe.tasks.sentences_learner import Features
 from lexprobe.tasks.sentences_pairs import FEWEST_TO_TRAIN, Pairs
@@ -26,7 +27,7 @@ Mixture = AdditiveSettings | WeightedSettings | MultiplicativeSettings
 SMOOTHINGS = (1.0, 1e-1, 1e-2, 1e-3, 1e-4)
 MAX_CONTRASTED_DIM = 1024
 _PAIRS_TO_CHOOSE_ON = 1000
-_VALUES_AT_ONCE = 1 << 18
+_VALUES_AT_ONCE, _PAIR_VALUES_AT_ONCE = 1 << 18, 1 << 20
 _AXES = np.eye(2, dtype=np.float32)
 
 
@@ -50,37 +51,50 @@ def score_mixture(pairs: Pairs, name: str, mixture: Mixture) -> ByMethod:
 
 
 def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
-    """Of the chosen pairs, a few at a time, since a sparse space's vectors are wide."""
+    """Of the chosen pairs, a few at a time, since the vectors may be wide."""
+    space, found = pairs.space, np.empty(len(chosen))
+    order = np.argsort(pairs.first[chosen], kind="stable")  # so a block composes fewer sentences
+    for block in np.array_split(order, len(chosen) * space.dim // _PAIR_VALUES_AT_ONCE + 1):
+        both = np.append(pairs.first[chosen[block]], pairs.second[chosen[block]])
+        texts, places = np.unique(both, return_inverse=True)
+        sentences, (first, second) = [pairs.rows[text] for text in texts], places.reshape(2, -1)
+        if isinstance(space.vectors, SparseVectors):
+            # These load Numba, which a dense space does without.
+            from lexprobe.compose.sparse_mixtures import compose_sparse
+            from lexprobe.spaces.sparse_similarity import of_pairs
 
-    def composed(texts: Ints) -> Floats:
-        return compose(pairs.space, [pairs.rows[text] for text in texts], weights)
-
-    blocks = np.array_split(chosen, len(chosen) * pairs.space.dim // _VALUES_AT_ONCE + 1)
-    return np.concatenate(
-        [_compared(pairs, composed(pairs.first[at]), composed(pairs.second[at])) for at in blocks]
-    )
+            sparse = compose_sparse(space.vectors, sentences, weights)
+            found[block] = of_pairs(sparse, first, sparse, second, _measure(pairs))
+        else:
+            dense = compose(space, sentences, weights)
+            found[block] = _compared(pairs, dense[first], dense[second])
+    return np.where(np.isnan(found), _disjoint(pairs), found)
 
 
 def _compared(pairs: Pairs, first: Floats, second: Floats) -> Floats:
-    """A product of sparse vectors is often all zeros: it shares nothing with any other."""
-    check_measure(pairs.space, measure := measure_for(pairs.space, pairs.settings))
-    disjoint = paired(_AXES[:1], _AXES[1:], measure)
-    found, both = np.repeat(disjoint, len(first)), ~np.isnan(first[:, 0] + second[:, 0])
-    found[both] = paired(first[both].astype(np.float32), second[both].astype(np.float32), measure)
+    found, both = np.full(len(first), _disjoint(pairs)), ~np.isnan(first[:, 0] + second[:, 0])
+    sides = first[both].astype(np.float32), second[both].astype(np.float32)
+    found[both] = paired(*sides, _measure(pairs))
     return found
 
 
+def _disjoint(pairs: Pairs) -> float:
+    """The similarity of vectors that share nothing, as a product that is all zeros does."""
+    return float(paired(_AXES[:1], _AXES[1:], _measure(pairs))[0])
+
+
+def _measure(pairs: Pairs) -> Measure:
+    check_measure(pairs.space, measure := measure_for(pairs.space, pairs.settings))
+    return measure
+
+
 def compose(space: Space, sentences: Sequence[list[int]], weights: Floats | None) -> Floats:
-    """Each sentence's sum with a weight for each row of the space, or with None its product.
+    """Each sentence's sum with a weight for each row of a dense space, or with None its product.
 
     The vectors have length 1. One without words, or all zeros, is NaN.
     """
     composed = np.zeros((len(sentences), space.dim))
     filled = [at for at, rows in enumerate(sentences) if rows]
-    if isinstance(space.vectors, SparseVectors):
-        for at in filled:
-            composed[at] = _compose_sparse(space.vectors, sentences[at], weights)
-        return unit_or_nan(composed)
 
     def length(at: int) -> int:
         return len(sentences[at])
@@ -101,20 +115,6 @@ def _product(words: Float32s) -> Floats:
     product = np.ones(words.shape[:-2] + words.shape[-1:])
     for start in range(0, words.shape[-2], 4):
         product = unit_or_nan(product * multiplicative(words[..., start : start + 4, :]))
-    return product
-
-
-def _compose_sparse(vectors: SparseVectors, rows: list[int], weights: Floats | None) -> Floats:
-    cells, width = [vectors.cells(row) for row in rows], vectors.shape[1]
-    if weights is not None:
-        terms = [own * weights[row] for row, (_, own) in zip(rows, cells, strict=True)]
-        columns = np.concatenate([own for own, _ in cells])
-        return np.bincount(columns, np.concatenate(terms), width).astype(np.float64)
-    shared = min((columns for columns, _ in cells), key=len)
-    for columns, _ in cells:
-        shared = shared[columns.take(columns.searchsorted(shared), mode="clip") == shared]
-    product = np.zeros(width)
-    product[shared] = _product(np.array([v[columns.searchsorted(shared)] for columns, v in cells]))
     return product
 
 
