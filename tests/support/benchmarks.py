@@ -1,5 +1,7 @@
 """Small spaces and benchmarks with planted answers."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lexprobe.spaces.space import Space
@@ -30,7 +32,7 @@ def space_of(vectors):
 
 
 def as_sparse(space):
-    return Space(space.words, SparseVectors.of(space.vectors))
+    return replace(space, vectors=SparseVectors.of(space.vectors))
 
 
 def write_rows(path, rows, delimiter="\t"):

@@ -7,6 +7,7 @@ import pytest
 from scipy.linalg import orthogonal_procrustes
 from scipy.stats import ortho_group
 from support import change as planted
+from support.benchmarks import random_space_of
 from support.stores import PARAGRAPH, store_of
 
 from lexprobe.corpus.annotation import Annotation, Parses
@@ -17,14 +18,14 @@ from lexprobe.study.change import Comparison, Control
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import CountSettings
 from lexprobe.study.study import load_study
-from lexprobe.tasks import change_units
+from lexprobe.tasks import text_units
 from lexprobe.tasks.change_align import align, distances, procrustes
 from lexprobe.tasks.change_breadth import context_terms, spreads
 from lexprobe.tasks.change_corpora import compare_corpora
 from lexprobe.tasks.change_excess import Moves, expected_by_chance
 from lexprobe.tasks.change_splits import control_store
 from lexprobe.tasks.change_tables import broader_and_narrower, discoveries
-from lexprobe.tasks.change_units import choose_unit, unit_ends
+from lexprobe.tasks.text_units import choose_unit, unit_ends
 
 
 def compare(a, b, work, threads=1, **settings):
@@ -34,8 +35,8 @@ def compare(a, b, work, threads=1, **settings):
 
 
 def random_space(n_words, dim, seed=0):
-    vectors = np.random.default_rng(seed).normal(size=(n_words, dim)).astype(np.float32)
-    return Space([f"w{n}" for n in range(n_words)], vectors, counts=np.full(n_words, 50))
+    space = random_space_of([f"w{n}" for n in range(n_words)], dim, seed)
+    return replace(space, counts=np.full(n_words, 50))
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +149,7 @@ def units_of(store, unit):
 
 
 def test_a_split_deals_out_every_unit_once_with_its_annotation(tmp_path, monkeypatch):
-    monkeypatch.setattr(change_units, "_ENTRIES_AT_ONCE", 97)
+    monkeypatch.setattr(text_units, "_ENTRIES_AT_ONCE", 97)
     rng, stores = np.random.default_rng(0), []
     for seed, n, names in (1, 30, ["obj", "amod"]), (2, 70, ["case", "obj"]):
         (tmp_path / f"{seed}.txt").write_text("\n\n".join(planted.paragraphs(seed, {}, n)))

@@ -7,10 +7,10 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
 from scipy.stats import kstest
+from support.benchmarks import as_sparse
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.uses import CoherenceSettings, CohesionSettings
 from lexprobe.tasks import coherence as coherence_module
@@ -31,10 +31,6 @@ def space():
     vectors[:, -1] += 6 * ranks / N_WORDS
     words = [f"w{n}" for n in rng.permutation(N_WORDS)]
     return Space(words, vectors.astype(np.float32), counts=100_000 // (ranks + 1))
-
-
-def sparse(space):
-    return replace(space, vectors=SparseVectors.of(space.vectors))
 
 
 def text_on(space, topics, seed=0):
@@ -59,7 +55,7 @@ def test_a_text_that_stays_on_its_topics_is_coherent_and_one_that_jumps_is_not(s
         30,
     )
     assert (steady.n_tokens, steady.n_tokens_used) == (243, 240)
-    same, _ = coherence_of(sparse(space), tmp_path)
+    same, _ = coherence_of(as_sparse(space), tmp_path)
     assert (same.score, same.effect) == pytest.approx((steady.score, steady.effect), rel=1e-4)
 
 
@@ -108,7 +104,7 @@ def test_coherence_p_is_uniform_in_random_order(space, monkeypatch, stretch):
 
 
 @pytest.mark.parametrize("measure", ["cosine", "euclidean"])
-@pytest.mark.parametrize("form", [replace, sparse])
+@pytest.mark.parametrize("form", [replace, as_sparse])
 def test_cohesion_is_the_mean_over_pairs_and_finds_a_topic(space, measure, form):
     rows = np.arange(0, 600, 30)
     measured = replace(form(space), meta={"model": {"similarity": measure}})

@@ -1,16 +1,16 @@
 """`lexprobe change`."""
 
-import json
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from lexprobe.commands.places import check_file
-from lexprobe.commands.settings import is_catalogued, kind_named, kinds_of, settle
+from lexprobe.commands.printing import number_text, print_json
+from lexprobe.commands.settings import model_named, settle
+from lexprobe.commands.sources import names_among
 from lexprobe.corpus.listing import list_files
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import check_can_store
@@ -21,8 +21,6 @@ from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import KIND, Space
 from lexprobe.study.change import SIDES, Comparison
 from lexprobe.study.corpora import CorpusSettings
-from lexprobe.study.models import CountSettings, ModelSettings
-from lexprobe.study.settings import Settings
 from lexprobe.tasks.change_corpora import compare_corpora
 from lexprobe.tasks.change_tables import (
     FALSE_DISCOVERY_RATE,
@@ -43,12 +41,11 @@ def change(
     changes: Sequence[str],
     threads: int | None,
 ) -> None:
-    kinds: dict[str, type[Settings]] = {"ppmi": CountSettings, **kinds_of(ModelSettings)}
     a, b, model, settings = settle(
         {
             "a": (CorpusSettings, _source(sources[0])),
             "b": (CorpusSettings, _source(sources[1])),
-            "model": (kind_named(kind, kinds, "--model"), {}),
+            "model": (model_named(kind), {}),
             "change": (Comparison, {}),
         },
         changes,
@@ -67,16 +64,14 @@ def change(
             found.save(out, out / "aligned")
             draw_change(found.tables, out / "change")
     if as_json:
-        tables = {name: _records(getattr(found.tables, name)) for name in TABLES}
-        content = tables.pop("summary")[0] | tables
-        print(json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False))
+        tables = {name: getattr(found.tables, name).to_dict("records") for name in TABLES}
+        print_json(tables.pop("summary")[0] | tables)
     else:
         _print(found.tables, found.aligned[0], settings)
 
 
 def _source(argument: str) -> dict[str, str]:
-    is_name = is_catalogued(argument, "corpus") and not Path(argument).exists()
-    return {"dataset" if is_name else "path": argument}
+    return {"dataset" if names_among([argument], "corpus") else "path": argument}
 
 
 @contextmanager
@@ -95,10 +90,6 @@ def _work_folder(out: Path | None) -> Iterator[Path]:
             shutil.rmtree(work, ignore_errors=True)
             raise
         shutil.rmtree(work, ignore_errors=True)
-
-
-def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def _print(tables: ChangeTables, space: Space, settings: Comparison) -> None:
@@ -124,8 +115,8 @@ def _print_words(title: str, table: pd.DataFrame, score: str, n: int = N_SHOWN) 
     rows = table.head(n).to_dict("records")
     width = max((len(row["word"]) for row in rows), default=0)
     for row in rows:
-        interval = f"[{row['low']:.3f}, {row['high']:.3f}]"
-        numbers = f"{row[score]:6.3f} {interval}  q = {row['q']:.2g}".replace("nan", "undefined")
+        value, low, high = (number_text(row[key]) for key in (score, "low", "high"))
+        numbers = f"{value:>6} [{low}, {high}]  q = {number_text(row['q'], '.2g')}"
         print(f"  {row['word']:<{width}}  {numbers}")
         for side in SIDES:
             if neighbours := row.get(f"neighbours_{side}"):

@@ -7,7 +7,8 @@ from pathlib import Path
 from lexprobe.commands.data import fetch_if_absent
 from lexprobe.commands.inputs import open_for
 from lexprobe.commands.printing import interval_text, number_text, print_json
-from lexprobe.commands.settings import all_but, settle, source_of
+from lexprobe.commands.settings import all_but, settle
+from lexprobe.commands.sources import source_of
 from lexprobe.data import catalogue
 from lexprobe.data.benchmark_sources import catalogued_kinds
 from lexprobe.runtime.errors import UserError

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lexprobe.commands.places import check_folder, check_space_folder
-from lexprobe.commands.settings import names_among, settle
+from lexprobe.commands.settings import settle
+from lexprobe.commands.sources import names_among
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.from_images import space_from_images
 from lexprobe.study.images import ImageSettings

@@ -1,13 +1,11 @@
-"""From arguments and `--set KEY=VALUE` to checked settings."""
+"""From kinds and `--set KEY=VALUE` to checked settings."""
 
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
 import yaml
 
-from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.runtime.errors import UserError, suggest
 from lexprobe.study.load import validate
 from lexprobe.study.models import CountSettings, ModelSettings
@@ -74,33 +72,6 @@ def kind_named(kind: str, kinds: Mapping[str, type[Settings]], option: str) -> t
 def kinds_of(union: Any) -> dict[str, type[Settings]]:
     """The members of a union of settings, by their `kind`."""
     return {model.model_fields["kind"].default: model for model in get_args(get_args(union)[0])}
-
-
-def is_catalogued(argument: str, kind: str) -> bool:
-    """Is this a catalogue name? `./name` always means a path."""
-    return argument in CATALOGUE and CATALOGUE[argument].kind == kind
-
-
-def names_among(arguments: Sequence[str], kind: str) -> list[str]:
-    """The catalogue names, for a kind of data that a folder can hold. One on disk is a path."""
-    return [one for one in arguments if is_catalogued(one, kind) and not Path(one).exists()]
-
-
-def source_of(argument: str, kind: str) -> dict[str, str]:
-    """The `dataset` or the `path` that an argument stands for."""
-    if is_catalogued(argument, kind) and not Path(argument).is_file():
-        return {"dataset": argument}
-    if not Path(argument).exists() and not Path(argument).suffix:
-        names = [name for name in CATALOGUE if is_catalogued(name, kind)]
-        what = kind if kind == "ratings" else f"a {kind}"
-        in_folder = [name for name in names if name.endswith(f"/{argument}")]
-        if in_folder:
-            return {"dataset": in_folder[0]}
-        raise UserError(
-            f"'{argument}' is neither a file nor {what} in the catalogue. "
-            f"{suggest(argument, names)}"
-        )
-    return {"path": argument}
 
 
 def _value(text: str, annotation: Any, change: str) -> Any:

@@ -6,9 +6,9 @@ from pathlib import Path
 from lexprobe.commands.places import check_folder, check_space_folder
 from lexprobe.commands.settings import (
     model_named,
-    names_among,
     settle,
 )
+from lexprobe.commands.sources import names_among
 from lexprobe.corpus.build import build_store
 from lexprobe.corpus.listing import list_files
 from lexprobe.runtime.errors import UserError

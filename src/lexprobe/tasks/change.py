@@ -19,7 +19,7 @@ from lexprobe.tasks.change_align import align, counts_in, distances, shared_word
 from lexprobe.tasks.change_breadth import broadening, spreads
 from lexprobe.tasks.change_excess import Moves, expected_by_chance
 from lexprobe.tasks.change_tables import ChangeTables, broader_and_narrower, discoveries
-from lexprobe.tasks.change_units import choose_unit, unit_ends
+from lexprobe.tasks.text_units import choose_unit, unit_ends
 
 FEWEST_WORDS = 10
 

@@ -13,15 +13,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from lexprobe.compose.mixtures import frequency_weights
 from lexprobe.corpus.store import TokenStore
+from lexprobe.probe.groups import assign_folds
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.space import Space
 from lexprobe.study.change import Comparison, Unit
 from lexprobe.tasks.change_align import counts_in, rows_in
-from lexprobe.tasks.change_units import flag_of, unit_ends
-from lexprobe.tasks.word_weights import centred, weights_of
+from lexprobe.tasks.text_units import flag_of, unit_ends
+from lexprobe.tasks.word_weights import centred
 
 N_GROUPS, FEWEST_GROUPS = 64, 4
 _WORDS_PER_PART = 64
@@ -46,7 +48,7 @@ class Broadening(NamedTuple):
 def context_terms(shared: Space) -> Float32s:
     """What each word adds to a context vector. Contexts at random then have cosines near 0."""
     counts = counts_in(shared, shared.words)
-    weights = weights_of(counts / counts.sum())
+    weights = frequency_weights(counts / counts.sum())
     vectors = centred(shared, np.arange(len(counts)), counts * weights)
     return vectors * weights.astype(np.float32)[:, None]
 
@@ -71,7 +73,7 @@ def spreads(
     positions = _evenly_spaced(store.ids, place_of_id, counts, starts)
 
     ends = unit_ends(store, unit)
-    group_of_unit = np.random.default_rng(settings.seed).permutation(len(ends)) % N_GROUPS
+    group_of_unit = assign_folds(np.arange(len(ends)), N_GROUPS, settings.seed)
     groups = group_of_unit[np.searchsorted(ends, positions, side="right")]
     terms, stop = context_terms(shared), store.stop | flag_of(unit)
 

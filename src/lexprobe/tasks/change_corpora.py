@@ -18,7 +18,7 @@ from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import ModelSettings
 from lexprobe.tasks.change import Change, measure_change, words_and_anchors
 from lexprobe.tasks.change_splits import train_control
-from lexprobe.tasks.change_units import choose_unit
+from lexprobe.tasks.text_units import choose_unit
 
 
 def compare_corpora(

@@ -18,7 +18,7 @@ from lexprobe.spaces.sparse_rows import mapped
 from lexprobe.spaces.train import train_space
 from lexprobe.study.change import Control
 from lexprobe.study.models import ModelSettings
-from lexprobe.tasks.change_units import choose_unit, chunks, unit_ends
+from lexprobe.tasks.text_units import choose_unit, chunks, unit_ends
 
 
 def train_control(

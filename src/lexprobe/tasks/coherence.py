@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from lexprobe.compose.mixtures import frequency_weights
 from lexprobe.corpus.build import build_store
 from lexprobe.corpus.listing import list_files
 from lexprobe.corpus.store import Break, TokenStore
@@ -17,11 +18,12 @@ from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.uses import CoherenceSettings
-from lexprobe.tasks.change_units import unit_ends
-from lexprobe.tasks.random_test import Tested, against_random
-from lexprobe.tasks.word_weights import frequencies, unit_rows, weights_of
+from lexprobe.tasks.random_baseline import Tested, against_random
+from lexprobe.tasks.text_units import unit_ends
+from lexprobe.tasks.word_weights import frequencies, unit_rows
 
 SENTENCES_PER_STRETCH = 500
 _COLUMNS_AT_ONCE = 1 << 13
@@ -49,7 +51,7 @@ def coherence(
     @cache
     def row_of(word: str) -> int:
         entry = find_entry(word, space)
-        return -1 if entry is None else space.rows[entry]
+        return UNKNOWN if entry is None else space.rows[entry]
 
     results = []
     ends_sentence = int(Break.SENTENCE | Break.LINE * settings.lines_end_sentences)
@@ -59,7 +61,7 @@ def coherence(
             ids = store.ids[start:end]
             ends = np.maximum(-ids, 0) & ends_sentence > 0
             sentences, rows = np.cumsum(ends)[ids >= 0], row_of_id[ids[ids >= 0]]
-            known = rows >= 0
+            known = rows != UNKNOWN
             used, places = np.unique(sentences[known], return_inverse=True)
             bags = csr_array(
                 (weights[rows[known]], (places, rows[known])), (len(used), len(weights))
@@ -118,7 +120,7 @@ def _cosines(space: Space, bags: csr_array) -> Floats:
 def _weights(space: Space, settings: CoherenceSettings) -> Floats:
     if settings.weights == "frequency":
         if (shares := frequencies(space)) is not None:
-            return weights_of(shares)
+            return frequency_weights(shares)
         log.info("The vectors are in alphabetical order and have no counts: all words weigh alike.")
     return np.ones(len(space.words))
 

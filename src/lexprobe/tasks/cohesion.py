@@ -15,7 +15,7 @@ from lexprobe.spaces.similarity import measure_of, similarity_matrix
 from lexprobe.spaces.space import Space
 from lexprobe.study.uses import CohesionSettings
 from lexprobe.tasks.cohesion_families import families
-from lexprobe.tasks.random_test import Tested, against_random
+from lexprobe.tasks.random_baseline import Tested, against_random
 from lexprobe.tasks.word_weights import frequencies, unit_rows
 
 NARROWEST_BAND, BAND_GROWTH = 20, 1.2

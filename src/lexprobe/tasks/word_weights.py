@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 Matrix: TypeAlias = "Float32s | csr_array"
 
-HALF_WEIGHT_SHARE = 1e-3
 _ALPHABETICAL = 0.9  # the share of neighbours in order; in a list by frequency it is about half
 
 
@@ -32,11 +31,6 @@ def frequencies(space: Space) -> Floats | None:
         return None
     shares = 1 / np.arange(1.0, len(space.words) + 1)
     return np.asarray(shares / shares.sum())
-
-
-def weights_of(shares: Floats) -> Floats:
-    """Smooth inverse frequency (Arora et al., 2017): near 0 for `the`, near 1 for a rare word."""
-    return HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + shares)
 
 
 def unit_rows(space: Space, rows: Ints) -> Matrix:

@@ -24,3 +24,6 @@ Unpickle = Annotated[
     bool, Option("--unpickle", help="Open a gensim model. Loading one runs any code in it.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the results as JSON.")]
+WordList = Annotated[
+    Path | None, Option("--words", metavar="FILE", help="More words, one on each line.")
+]

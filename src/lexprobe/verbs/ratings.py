@@ -13,6 +13,7 @@ from lexprobe.verbs.options import (
     Threads,
     Unpickle,
     Vectors,
+    WordList,
 )
 
 app = Typer()
@@ -47,9 +48,7 @@ def predict(
     words: Annotated[
         list[str] | None, Argument(metavar="WORD", help="By default the whole vocabulary.")
     ] = None,
-    word_list: Annotated[
-        Path | None, Option("--words", metavar="FILE", help="More words, one on each line.")
-    ] = None,
+    word_list: WordList = None,
     learner: Learner = "ridge",
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Write the CSV here instead of printing it.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from lexprobe.verbs.options import AsJson, Changes, Threads, Unpickle, Vectors
+from lexprobe.verbs.options import AsJson, Changes, Threads, Unpickle, Vectors, WordList
 
 app = Typer()
 
@@ -48,18 +48,16 @@ def coherence(
     --set takes unit, weights, permutations, confidence and seed, and the texts' format, encoding
     and text_field.
     """
-    from lexprobe.commands.uses import coherence
+    from lexprobe.commands.coherence import show_coherence
 
-    coherence(vectors, texts, as_json, changes or [], threads, unpickle)
+    show_coherence(vectors, texts, as_json, changes or [], threads, unpickle)
 
 
 @app.command()
 def cohesion(
     vectors: Vectors,
     words: Annotated[list[str] | None, Argument(metavar="WORD", help="The list.")] = None,
-    word_list: Annotated[
-        Path | None, Option("--words", metavar="FILE", help="More words, one on each line.")
-    ] = None,
+    word_list: WordList = None,
     prefix: Annotated[
         str | None, Option(metavar="LETTERS", help="Take all words that begin so, such as gl.")
     ] = None,
@@ -75,6 +73,6 @@ def cohesion(
     Forms of one word, such as glow and glowing, count once. --set takes merge, match, language,
     permutations, confidence and seed.
     """
-    from lexprobe.commands.uses import cohesion
+    from lexprobe.commands.cohesion import show_cohesion
 
-    cohesion(vectors, words or [], word_list, prefix, suffix, as_json, changes or [], unpickle)
+    show_cohesion(vectors, words or [], word_list, prefix, suffix, as_json, changes or [], unpickle)
