@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lexprobe.compose.autoencoder import Autoencoder
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import top_words
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.items import Items
@@ -31,7 +32,7 @@ def main(
     trained = Autoencoder.load(autoencoder[0]) if autoencoder else None
     outcomes = {}
     for file, (benchmark, own) in zip(items, benchmarks.items(), strict=True):
-        pairs = Pairs(Items.load(file), opened, own)
+        pairs = Pairs(Items.load(file), top_words(opened, own.restrict_vocab), own)
         outcomes[benchmark] = (
             score_autoencoder(pairs, name, composer, parsed, trained, threads=threads)
             if isinstance(composer, AutoencoderSettings)

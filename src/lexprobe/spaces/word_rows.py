@@ -38,5 +38,6 @@ def top_words(space: Space, n_words: int | None) -> Space:
         return space
     if isinstance(space.vectors, np.ndarray):  # a view, where `subset` would copy
         words, vectors = space.words[:n_words], space.vectors[:n_words]
-        return replace(space, words=words, vectors=vectors, counts=None)
+        counts = None if space.counts is None else space.counts[:n_words]
+        return replace(space, words=words, vectors=vectors, counts=counts)
     return space.subset(np.arange(n_words))

@@ -12,7 +12,8 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import FEWEST, GroundingSettings
 from lexprobe.tasks.items import Items
 from lexprobe.tasks.kind import kind_named
-from lexprobe.tasks.sample import Sample
+from lexprobe.tasks.sample import Sample, with_interval
+from lexprobe.tasks.scoring import score_items
 
 
 def on_covered_items(
@@ -27,7 +28,7 @@ def on_covered_items(
     """A row for each metric and space, on the items that all cover. The first space is the text."""
     kind = kind_named(items.kind)
     outcomes = {
-        name: next(iter(kind.score(items, space, benchmark, threads=threads).values()))
+        name: next(iter(score_items(items, space, benchmark, threads=threads).values()))
         for name, space in spaces.items()
     }
     rows = np.flatnonzero(np.all([own.covered for own in outcomes.values()], axis=0))
@@ -35,13 +36,15 @@ def on_covered_items(
     samples = (
         Sample(items, own, scored, analysis.bootstrap, analysis.seed) for own in outcomes.values()
     )
+    n_units = len(np.unique(items.unit_numbers[scored]))
     intervals = Intervals(analysis.confidence)
     gaps = ("difference", "difference_low", "difference_high")
     table = []
     for of_spaces in zip(*map(kind.metrics, samples), strict=True):
         text = of_spaces[0]
         for name, metric in zip(spaces, of_spaces, strict=True):
-            numbers = intervals.columns(metric.draws, ("score", "low", "high"), metric.bounds)
+            estimate = with_interval(metric.draws, metric.bounds, n_units, intervals)
+            numbers: dict[str, Any] = dict(zip(("score", "low", "high"), estimate, strict=True))
             if metric is not text:
                 numbers |= intervals.columns(metric.draws - text.draws, gaps, GAPS)
             table.append(

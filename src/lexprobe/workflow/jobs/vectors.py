@@ -13,6 +13,7 @@ from lexprobe.workflow.jobs.corpus import CorpusJobs
 from lexprobe.workflow.jobs.images import ImageJobs
 from lexprobe.workflow.jobs.models import ModelJobs
 from lexprobe.workflow.memo import fingerprint
+from lexprobe.workflow.parsers import parser_digest
 
 
 class VectorJobs(Jobs):
@@ -62,6 +63,7 @@ class VectorJobs(Jobs):
             [
                 self.code("import_vectors", settings.locate()),
                 self.inputs.content(files),
+                *([parser_digest(settings.spacy, self.common)] if settings.spacy else []),
                 *map(self._identity, settings.parts()),  # in order, as in `merge`
                 *([self._images.identity(model)] if settings.images else []),
             ],
