@@ -18,7 +18,7 @@ test: .venv/dev.stamp
 	$(VENV) -m pytest --numprocesses auto --dist loadfile
 
 test-slow: .venv/dev.stamp
-	$(VENV) -m pytest -m slow --durations 10
+	$(VENV) -m pytest -m slow --numprocesses auto --dist loadfile --durations 10
 
 lint: .venv/dev.stamp
 	$(VENV) -m ruff check

@@ -12,7 +12,7 @@ from lexprobe.corpus.passages import extract_passages
 from lexprobe.corpus.plan import PARSING_JOB_WORDS, plan_extraction, plan_shards
 from lexprobe.data.fetch import fetch
 from lexprobe.runtime.threads import available_threads
-from lexprobe.spaces.counting import count_part
+from lexprobe.spaces.counts.counting import count_part
 from lexprobe.spaces.train import train_space
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import CountSettings

@@ -10,10 +10,10 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from benchmarks.corpora import counts_folder, parsed_store, plain_store, tokens
 from lexprobe.corpus.store import Break
-from lexprobe.spaces.counting import count_occurrences, count_part
-from lexprobe.spaces.sparse_rows import SparseRows
-from lexprobe.spaces.weighted_matrix import weighted
-from lexprobe.spaces.weighting import fit_weighting
+from lexprobe.spaces.counts.counting import count_occurrences, count_part
+from lexprobe.spaces.counts.weighted_matrix import weighted
+from lexprobe.spaces.counts.weighting import fit_weighting
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.weightings import WeightingSettings
 

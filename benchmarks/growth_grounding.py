@@ -5,15 +5,15 @@ import shutil
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.spaces.fusion import fuse
-from lexprobe.spaces.joint_topics import joint_topics
+from lexprobe.spaces.grounded.fusion import fuse
+from lexprobe.spaces.grounded.joint_topics import joint_topics
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.images import ImageSettings
-from lexprobe.tasks.grounding_ratings import vision_gains
+from lexprobe.tasks.grounding.ratings import vision_gains
 from lexprobe.vision.codebook import fit_codebook
 from lexprobe.vision.describe import describe_shard
 

@@ -12,9 +12,9 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.sentences import score
-from lexprobe.tasks.sentences_autoencoder import score_autoencoder
-from lexprobe.tasks.sentences_pairs import Pairs
+from lexprobe.tasks.sentences.autoencoder import score_autoencoder
+from lexprobe.tasks.sentences.kinds import score
+from lexprobe.tasks.sentences.pairs import Pairs
 
 DIM, TOKENS = 100, 40_000
 

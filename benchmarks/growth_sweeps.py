@@ -6,10 +6,10 @@ from benchmarks.growth_benchmarks import catalogued, random_space
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
 from lexprobe.study.study import load_study
-from lexprobe.tasks.outcomes import Outcomes
-from lexprobe.tasks.scoring import score_items
-from lexprobe.tasks.sweep_tasks import benchmark_task, ratings_task
-from lexprobe.tasks.sweeps import write_sweep_tables
+from lexprobe.tasks.scoring.outcomes import Outcomes
+from lexprobe.tasks.scoring.score import score_items
+from lexprobe.tasks.sweeps.tables import write_sweep_tables
+from lexprobe.tasks.sweeps.tasks import benchmark_task, ratings_task
 
 N_WORDS, N_ATTRIBUTES = 535, 65
 

@@ -11,10 +11,10 @@ from lexprobe.study.change import Comparison, Control, controls_of
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import CountSettings
 from lexprobe.study.uses import CoherenceSettings, CohesionSettings
-from lexprobe.tasks.change import measure_change
-from lexprobe.tasks.change_splits import control_store, train_control
-from lexprobe.tasks.coherence import coherence
-from lexprobe.tasks.cohesion import cohesion
+from lexprobe.tasks.change.measure import measure_change
+from lexprobe.tasks.change.splits import control_store, train_control
+from lexprobe.tasks.texts.coherence import coherence
+from lexprobe.tasks.texts.cohesion import cohesion
 
 TOKENS = 200_000
 MODEL = CountSettings(dim=50, window=2)

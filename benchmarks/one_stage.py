@@ -35,8 +35,8 @@ def run(stage, folder, threads, slice_seconds, files):
         store = build_store(corpus, folder / "tokens", threads=threads)
         return {"tokens": store.meta["n_tokens"], "words": len(store.words)}
 
-    from lexprobe.spaces.counting import count_part
-    from lexprobe.spaces.sparse_rows import SparseRows
+    from lexprobe.spaces.counts.counting import count_part
+    from lexprobe.spaces.sparse.rows import SparseRows
     from lexprobe.spaces.train import train_space
 
     store, counts, scratch = TokenStore.open(folder / "tokens"), folder / "counts", folder / "work"

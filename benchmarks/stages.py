@@ -16,11 +16,11 @@ from benchmarks.inputs import MIN_COUNT, Text
 from benchmarks.measure import LEXPROBE, PEERS, PYTHON, in_a_row, measure, median_of
 from benchmarks.quality import NO_STATISTICS, probe_score, quality
 from lexprobe.corpus.store import TokenStore
-from lexprobe.spaces.counting import count_part
+from lexprobe.spaces.counts.counting import count_part
+from lexprobe.spaces.counts.weighted_matrix import weighted
+from lexprobe.spaces.counts.weighting import fit_weighting
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_rows import SparseRows
-from lexprobe.spaces.weighted_matrix import weighted
-from lexprobe.spaces.weighting import fit_weighting
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.study.models import CountSettings
 
 CORPUS = {"format": "text", "boundary": "line", "min_count": MIN_COUNT}

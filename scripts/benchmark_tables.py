@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.benchmark_tables import write_benchmark_tables
+from lexprobe.tasks.scoring.tables import write_benchmark_tables
 from lexprobe.workflow.job import run
 
 

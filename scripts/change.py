@@ -5,7 +5,7 @@ from pathlib import Path
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.space import Space
 from lexprobe.study.change import ChangeSettings
-from lexprobe.tasks.change import measure_change
+from lexprobe.tasks.change.measure import measure_change
 from lexprobe.workflow.job import run
 
 

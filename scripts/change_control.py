@@ -5,7 +5,7 @@ from pathlib import Path
 from lexprobe.corpus.store import TokenStore
 from lexprobe.study.change import Control
 from lexprobe.study.models import ModelSettings
-from lexprobe.tasks.change_splits import train_control
+from lexprobe.tasks.change.splits import train_control
 from lexprobe.workflow.job import run
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexprobe.report.change_figure import draw_change
-from lexprobe.tasks.change_tables import ChangeTables
+from lexprobe.tasks.change.tables import ChangeTables
 from lexprobe.workflow.job import run
 
 

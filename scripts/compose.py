@@ -7,9 +7,9 @@ from lexprobe.runtime.files import write_json
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import PhraseModel
-from lexprobe.tasks.composed import score_composed
-from lexprobe.tasks.items import Items
-from lexprobe.tasks.outcomes import save_outcomes
+from lexprobe.tasks.phrases.composed import score_composed
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.outcomes import save_outcomes
 from lexprobe.workflow.job import run
 
 Settings = tuple[str, dict[str, BenchmarkSettings], dict[str, PhraseModel]]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lexprobe.tasks.composition_table import write_fits
+from lexprobe.tasks.phrases.composition_table import write_fits
 from lexprobe.workflow.job import run
 
 

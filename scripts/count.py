@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexprobe.corpus.store import TokenStore
-from lexprobe.spaces.counting import count_part
+from lexprobe.spaces.counts.counting import count_part
 from lexprobe.study.contexts import Contexts
 from lexprobe.workflow.job import run
 

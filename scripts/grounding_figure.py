@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexprobe.report.grounding_figure import draw_gains
-from lexprobe.tasks.grounding_tables import read_table
+from lexprobe.tasks.grounding.tables import read_table
 from lexprobe.workflow.job import run
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexprobe.spaces.space import Space
-from lexprobe.tasks.grounding_tables import write_tables
+from lexprobe.tasks.grounding.tables import write_tables
 from lexprobe.workflow.job import run
 
 

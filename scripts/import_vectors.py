@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.spaces.pretrained import build_pretrained
+from lexprobe.spaces.sources.pretrained import build_pretrained
 from lexprobe.study.vectors import VectorsSettings
 from lexprobe.workflow.job import run
 

@@ -7,7 +7,7 @@ from pydantic import RootModel
 
 from lexprobe.corpus.parser import parse_texts
 from lexprobe.runtime.files import write_text
-from lexprobe.tasks.items import Items, distinct
+from lexprobe.tasks.scoring.items import Items, distinct
 from lexprobe.workflow.job import run
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.items import Items
-from lexprobe.tasks.outcomes import save_outcomes
-from lexprobe.tasks.scoring import score_items
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.outcomes import save_outcomes
+from lexprobe.tasks.scoring.score import score_items
 from lexprobe.workflow.job import run
 
 

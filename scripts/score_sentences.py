@@ -8,11 +8,11 @@ from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import top_words
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.items import Items
-from lexprobe.tasks.outcomes import save_outcomes
-from lexprobe.tasks.sentences_autoencoder import score_autoencoder
-from lexprobe.tasks.sentences_mixtures import Mixture, score_mixture
-from lexprobe.tasks.sentences_pairs import Pairs
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.outcomes import save_outcomes
+from lexprobe.tasks.sentences.autoencoder import score_autoencoder
+from lexprobe.tasks.sentences.mixtures import Mixture, score_mixture
+from lexprobe.tasks.sentences.pairs import Pairs
 from lexprobe.workflow.job import run
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from lexprobe.probe.align import Alignment
 from lexprobe.probe.predictions import read_predictions
 from lexprobe.study.grids import SweptResults
-from lexprobe.tasks.items import Items
-from lexprobe.tasks.outcomes import load_outcomes
-from lexprobe.tasks.sweep_tasks import Task, benchmark_task, ratings_task
-from lexprobe.tasks.sweeps import write_sweep_tables
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.outcomes import load_outcomes
+from lexprobe.tasks.sweeps.tables import write_sweep_tables
+from lexprobe.tasks.sweeps.tasks import Task, benchmark_task, ratings_task
 from lexprobe.workflow.job import run
 
 

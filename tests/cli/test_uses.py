@@ -5,8 +5,8 @@ import pytest
 from support import change
 
 from lexprobe.spaces.space import Space
-from lexprobe.tasks import change_corpora
-from lexprobe.tasks.change_tables import ChangeTables
+from lexprobe.tasks.change import corpora as change_corpora
+from lexprobe.tasks.change.tables import ChangeTables
 
 SMALL = "--set", "dim=10", "--set", "window=5", "--set", "splits=2", "--threads", "1"
 

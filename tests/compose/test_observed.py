@@ -11,7 +11,7 @@ from lexprobe.compose.occurrences import find_phrases
 from lexprobe.compose.phrase_types import ADJECTIVE_NOUN, TYPES
 from lexprobe.corpus.build import build_store
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.counting import count_occurrences
+from lexprobe.spaces.counts.counting import count_occurrences
 from lexprobe.spaces.train import train_space
 from lexprobe.study.composition import FittedSettings
 from lexprobe.study.corpora import CorpusSettings

@@ -16,7 +16,7 @@ from lexprobe.study.reductions import Measure, Reduction
 from lexprobe.study.study import Study
 from lexprobe.study.sweep import Sweepable
 from lexprobe.study.weightings import WeightingKind
-from lexprobe.tasks.kind import kind_named
+from lexprobe.tasks.scoring.kind import kind_named
 
 IN_GENERAL = set(REFERENCES.values()).difference(
     *(part.REFERENCES.values() for part in (counts, models, vectors))

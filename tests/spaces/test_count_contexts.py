@@ -8,10 +8,11 @@ from support.contexts import at_random, labelled, sentence_store, slow_rows
 from support.stores import PARAGRAPH, SENTENCE, store_of, zipf_store
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces import count_links, counting
-from lexprobe.spaces.count_windows import LONGEST_GAP
-from lexprobe.spaces.counting import columns_of, count_occurrences, count_part, count_rows
-from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.counts import counting
+from lexprobe.spaces.counts import links as count_links
+from lexprobe.spaces.counts.counting import columns_of, count_occurrences, count_part, count_rows
+from lexprobe.spaces.counts.windows import LONGEST_GAP
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.study.contexts import CONTENT_RELATIONS, Contexts
 
 KINDS = ["window", "content", "pos", "filtered", "linked", "documents"]

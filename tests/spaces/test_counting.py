@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.stores import PARAGRAPH, SENTENCE, slow_counts, store_of, zipf_store
 
-from lexprobe.spaces import counting
-from lexprobe.spaces.counting import count_part
-from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.counts import counting
+from lexprobe.spaces.counts.counting import count_part
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.study.contexts import Contexts
 
 

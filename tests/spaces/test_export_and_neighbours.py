@@ -3,7 +3,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.export import export_space
+from lexprobe.spaces.files.export import export_space
 from lexprobe.spaces.keyed_vectors import from_keyed_vectors, to_keyed_vectors
 from lexprobe.spaces.neighbours import neighbours
 from lexprobe.spaces.open import open_space

@@ -8,10 +8,10 @@ from support.pretrained import build
 from support.studies import word
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.fusion import fuse
-from lexprobe.spaces.joint_topics import joint_topics
+from lexprobe.spaces.grounded.fusion import fuse
+from lexprobe.spaces.grounded.joint_topics import joint_topics
+from lexprobe.spaces.grounded.seen import match_seen
 from lexprobe.spaces.lookup import find_entry
-from lexprobe.spaces.seen import match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.fusion import FusionSettings
@@ -34,7 +34,7 @@ def test_a_fused_cosine_is_the_weighted_mean_of_the_two(n_seen):
 
 
 def test_the_joint_svd_is_scikit_learns(monkeypatch):
-    monkeypatch.setattr("lexprobe.spaces.fusion._ROWS_AT_ONCE", 64)
+    monkeypatch.setattr("lexprobe.spaces.grounded.fusion._ROWS_AT_ONCE", 64)
     text, visual, _ = planted()
     joined = fuse(text, visual, settings()).vectors.astype(float)
     expected = TruncatedSVD(6, algorithm="arpack", random_state=0).fit_transform(joined)

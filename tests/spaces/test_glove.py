@@ -1,10 +1,10 @@
 import numpy as np
 from support.stores import slow_counts, zipf_store
 
-from lexprobe.spaces.counting import count_part
-from lexprobe.spaces.glove import diagonal_order, initial_state
-from lexprobe.spaces.glove_cells import write_grid
-from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.counts.counting import count_part
+from lexprobe.spaces.embeddings.glove import diagonal_order, initial_state
+from lexprobe.spaces.embeddings.glove_cells import write_grid
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.spaces.train import train_space
 from lexprobe.study.models import GloveSettings
 

@@ -8,8 +8,8 @@ from support.pretrained import build, rated
 from lexprobe.corpus.build import build_store
 from lexprobe.probe.align import shared_words
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces import encoder_texts
-from lexprobe.spaces.encoder_texts import corpus_texts, template_texts
+from lexprobe.spaces.sources import encoder_texts
+from lexprobe.spaces.sources.encoder_texts import corpus_texts, template_texts
 from lexprobe.spaces.space import Space
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.load import validate

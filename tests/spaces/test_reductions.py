@@ -5,19 +5,20 @@ from support.contexts import at_random
 from support.stores import both_ways, slow_counts, topic_store, zipf_store
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces import lda, nmf, sparse_rows
-from lexprobe.spaces.counting import count_rows
-from lexprobe.spaces.export import export_space
+from lexprobe.spaces.counts.counting import count_rows
+from lexprobe.spaces.files.export import export_space
 from lexprobe.spaces.fold_in import fold_in, projection
-from lexprobe.spaces.ica import unmix
 from lexprobe.spaces.job import Fitted
 from lexprobe.spaces.neighbours import neighbours, top_contexts
 from lexprobe.spaces.open import open_space
-from lexprobe.spaces.random_indexing import IndexVectors
+from lexprobe.spaces.reductions import lda, nmf
+from lexprobe.spaces.reductions.ica import unmix
+from lexprobe.spaces.reductions.random_indexing import IndexVectors
+from lexprobe.spaces.reductions.svd import truncated_svd
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.sparse import rows as sparse_rows
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.spaces.sparse_vectors import SparseVectors
-from lexprobe.spaces.svd import truncated_svd
 from lexprobe.spaces.train import derive_space, train_space
 from lexprobe.study.models import CountSettings
 from lexprobe.study.study import load_study

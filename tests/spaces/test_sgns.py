@@ -10,8 +10,8 @@ from support.stores import PARAGRAPH, passages, store_of, zipf_store
 
 from lexprobe.corpus.build import build_store
 from lexprobe.runtime.progress import Progress
-from lexprobe.spaces import sgns
-from lexprobe.spaces.sgns_plan import BATCH, empty_plan, make_sampler, plan_lane
+from lexprobe.spaces.embeddings import sgns
+from lexprobe.spaces.embeddings.sgns_plan import BATCH, empty_plan, make_sampler, plan_lane
 from lexprobe.spaces.train import train_space
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import SgnsSettings

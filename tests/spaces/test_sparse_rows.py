@@ -6,8 +6,8 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexprobe.spaces import sparse_rows
-from lexprobe.spaces.sparse_rows import SparseRows, write_blocks
+from lexprobe.spaces.sparse import rows as sparse_rows
+from lexprobe.spaces.sparse.rows import SparseRows, write_blocks
 
 
 def stored(matrix, folder):

@@ -4,7 +4,7 @@ import scipy.sparse
 from scipy.sparse.linalg import svds
 from support.stores import both_ways, slow_counts, zipf_store
 
-from lexprobe.spaces.svd import truncated_svd
+from lexprobe.spaces.reductions.svd import truncated_svd
 from lexprobe.spaces.train import train_space
 from lexprobe.study.models import CountSettings
 

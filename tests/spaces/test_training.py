@@ -20,7 +20,8 @@ KILLED_AFTER_TWO_EPOCHS = """
 import os, pathlib, signal, sys
 from pydantic import TypeAdapter
 from support.stores import zipf_store
-from lexprobe.spaces import glove, sgns
+from lexprobe.spaces.embeddings import glove
+from lexprobe.spaces.embeddings import sgns
 from lexprobe.spaces.train import train_space
 from lexprobe.study.models import ModelSettings
 

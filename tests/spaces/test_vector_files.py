@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces import fasttext_files, vector_files
+from lexprobe.spaces.files import fasttext_files, vector_files
 from lexprobe.spaces.open import open_space
 
 WORDS = ["2010", "null", "nan", "TRUE", "007", "café", "猫", "a\u00a0b", "#", '"', "x\u2028y"]

@@ -9,10 +9,10 @@ from hypothesis.extra.numpy import arrays
 from scipy.stats import chi2_contingency, entropy
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from lexprobe.spaces import sparse_rows
-from lexprobe.spaces.sparse_rows import SparseRows
-from lexprobe.spaces.weighted_matrix import weighted_and_transposed
-from lexprobe.spaces.weighting import fit_weighting
+from lexprobe.spaces.counts.weighted_matrix import weighted_and_transposed
+from lexprobe.spaces.counts.weighting import fit_weighting
+from lexprobe.spaces.sparse import rows as sparse_rows
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.weightings import MUTUAL_INFORMATION, WeightingKind, WeightingSettings
 

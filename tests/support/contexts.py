@@ -8,7 +8,7 @@ from support.stores import store_of
 
 from lexprobe.corpus.annotation import TAGS, Annotation, Parses
 from lexprobe.corpus.store import Break
-from lexprobe.spaces.counting import columns_of
+from lexprobe.spaces.counts.counting import columns_of
 
 RELATIONS = [
     *("root", "nsubj", "nsubj:pass", "obj", "obl", "obl:agent", "nmod", "nmod:poss", "amod"),

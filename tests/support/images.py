@@ -7,7 +7,7 @@ from PIL import Image
 from support.studies import word
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.spaces.from_images import space_from_images
+from lexprobe.spaces.grounded.from_images import space_from_images
 from lexprobe.spaces.space import Space
 from lexprobe.study.images import ImageSettings
 

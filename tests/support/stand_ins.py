@@ -12,7 +12,7 @@ from support.images import speckled
 from support.studies import REPOSITORY, snakemake
 
 from lexprobe.data import catalogue
-from lexprobe.spaces.export import export_space
+from lexprobe.spaces.files.export import export_space
 from lexprobe.spaces.space import Space
 
 NAMED_WORDS = [

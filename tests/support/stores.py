@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lexprobe.corpus.store import Break, TokenStore
-from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.sparse.rows import SparseRows
 
 SENTENCE = -int(Break.SENTENCE)
 PARAGRAPH = -int(Break.SENTENCE | Break.LINE | Break.PARAGRAPH)

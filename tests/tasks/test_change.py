@@ -18,14 +18,14 @@ from lexprobe.study.change import Comparison, Control
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import CountSettings
 from lexprobe.study.study import load_study
-from lexprobe.tasks import text_units
-from lexprobe.tasks.change_align import align, distances, procrustes
-from lexprobe.tasks.change_breadth import context_terms, spreads
-from lexprobe.tasks.change_corpora import compare_corpora
-from lexprobe.tasks.change_excess import Moves, expected_by_chance
-from lexprobe.tasks.change_splits import control_store
-from lexprobe.tasks.change_tables import broader_and_narrower, discoveries
-from lexprobe.tasks.text_units import choose_unit, unit_ends
+from lexprobe.tasks.change.align import align, distances, procrustes
+from lexprobe.tasks.change.breadth import context_terms, spreads
+from lexprobe.tasks.change.corpora import compare_corpora
+from lexprobe.tasks.change.excess import Moves, expected_by_chance
+from lexprobe.tasks.change.splits import control_store
+from lexprobe.tasks.change.tables import broader_and_narrower, discoveries
+from lexprobe.tasks.texts import text_units
+from lexprobe.tasks.texts.text_units import choose_unit, unit_ends
 
 
 def compare(a, b, work, threads=1, **settings):

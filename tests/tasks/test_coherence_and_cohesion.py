@@ -13,10 +13,10 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.uses import CoherenceSettings, CohesionSettings
-from lexprobe.tasks import coherence as coherence_module
-from lexprobe.tasks.coherence import coherence, order_test
-from lexprobe.tasks.cohesion import cohesion, matched_lists, words_like
-from lexprobe.tasks.cohesion_families import families
+from lexprobe.tasks.texts import coherence as coherence_module
+from lexprobe.tasks.texts.coherence import coherence, order_test
+from lexprobe.tasks.texts.cohesion import cohesion, matched_lists, words_like
+from lexprobe.tasks.texts.cohesion_families import families
 
 N_WORDS, N_TOPICS = 1200, 6
 QUICK = CohesionSettings(permutations=99, merge="none")

@@ -14,10 +14,10 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import GroundingSettings
-from lexprobe.tasks.grounding_benchmarks import on_covered_items
-from lexprobe.tasks.kind import kind_named
+from lexprobe.tasks.grounding.benchmarks import on_covered_items
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.sample import Sample
+from lexprobe.tasks.scoring.kind import kind_named
+from lexprobe.tasks.scoring.sample import Sample
 
 
 def own(tmp_path, kind, text):

@@ -10,13 +10,13 @@ from support.benchmarks import QUICK, items_of, random_space, rows_of_each_kind,
 
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
-from lexprobe.tasks.benchmark_columns import DIFFERENCES, SCORES
-from lexprobe.tasks.comparison import compare
-from lexprobe.tasks.items import Items
-from lexprobe.tasks.outcomes import Outcomes, load_outcomes, save_outcomes
-from lexprobe.tasks.sample import Sample
-from lexprobe.tasks.scoring import score_items
-from lexprobe.tasks.sharing import shared_items
+from lexprobe.tasks.scoring.columns import DIFFERENCES, SCORES
+from lexprobe.tasks.scoring.comparison import compare
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.outcomes import Outcomes, load_outcomes, save_outcomes
+from lexprobe.tasks.scoring.sample import Sample
+from lexprobe.tasks.scoring.score import score_items
+from lexprobe.tasks.scoring.sharing import shared_items
 
 
 def of_choices(credits, units=None, analysis=QUICK):

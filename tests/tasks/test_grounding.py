@@ -14,8 +14,8 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.learners import RidgeSettings
-from lexprobe.tasks.grounding_fit import predict
-from lexprobe.tasks.grounding_ratings import vision_gains
+from lexprobe.tasks.grounding.fit import predict
+from lexprobe.tasks.grounding.ratings import vision_gains
 
 SETTINGS = GroundingSettings(text="text", visual="visual", shuffles=3)
 ANALYSIS = AnalysisSettings(bootstrap=200, permutations=0)

@@ -9,7 +9,7 @@ from support.benchmarks import as_sparse, items_of, scores, space_of, words, wri
 
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring import score_items
+from lexprobe.tasks.scoring.score import score_items
 
 OPTIONS = [
     ({"case": "ignore"}, {}),
@@ -64,7 +64,7 @@ def test_analogies_equal_gensims_by_section_and_overall(planted, ours, theirs):
 @pytest.mark.parametrize("threads", [1, 3])
 def test_3cosmul_gives_the_answers_of_most_similar_cosmul(planted, layout, threads, monkeypatch):
     for name in ("_DENSE_BLOCK", "_SPARSE_BLOCK"):
-        monkeypatch.setattr(f"lexprobe.tasks.analogy_search.{name}", 1)
+        monkeypatch.setattr(f"lexprobe.tasks.words.analogy_search.{name}", 1)
     space, path = planted
     items, vectors = items_of(path), keyed(space)
     settings = BenchmarkSettings(path=path, case="exact")

@@ -9,7 +9,7 @@ from support.tables import delimited, workbook
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.sentences_words import pieces, split_sentences
+from lexprobe.tasks.sentences.words import pieces, split_sentences
 
 ROWS = [
     ['"Stop," she said.', "She said: stop; now.", 1],

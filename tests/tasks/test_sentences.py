@@ -11,15 +11,15 @@ from support.sentences import chain_parses, items_of, planted_rows, synonyms, wi
 from lexprobe.spaces.space import Space
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import AdditiveSettings, WeightedSettings
-from lexprobe.tasks import sentences_learner
-from lexprobe.tasks.kind import kind_named
-from lexprobe.tasks.sample import Sample
-from lexprobe.tasks.sentences import score
-from lexprobe.tasks.sentences_autoencoder import score_autoencoder
-from lexprobe.tasks.sentences_learner import PENALTIES, Features
-from lexprobe.tasks.sentences_mixtures import compose, score_mixture
-from lexprobe.tasks.sentences_pairs import Pairs
-from lexprobe.tasks.sentences_words import running_rows
+from lexprobe.tasks.scoring.kind import kind_named
+from lexprobe.tasks.scoring.sample import Sample
+from lexprobe.tasks.sentences import learner as sentences_learner
+from lexprobe.tasks.sentences.autoencoder import score_autoencoder
+from lexprobe.tasks.sentences.kinds import score
+from lexprobe.tasks.sentences.learner import PENALTIES, Features
+from lexprobe.tasks.sentences.mixtures import compose, score_mixture
+from lexprobe.tasks.sentences.pairs import Pairs
+from lexprobe.tasks.sentences.words import running_rows
 
 KINDS = ["relatedness", "entailment", "paraphrase"]
 SPACE = synonyms()

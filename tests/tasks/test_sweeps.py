@@ -8,13 +8,13 @@ from lexprobe.probe.intervals import Intervals
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.study import Study, load_study
-from lexprobe.tasks.halves import choose, halves
-from lexprobe.tasks.items import Items
-from lexprobe.tasks.outcomes import Outcomes
-from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
-from lexprobe.tasks.sweep_tasks import Task, benchmark_task
-from lexprobe.tasks.sweeps import write_sweep_tables
-from lexprobe.tasks.variance import variance_shares
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.outcomes import Outcomes
+from lexprobe.tasks.sweeps.columns import TEXT_COLUMNS
+from lexprobe.tasks.sweeps.halves import choose, halves
+from lexprobe.tasks.sweeps.tables import write_sweep_tables
+from lexprobe.tasks.sweeps.tasks import Task, benchmark_task
+from lexprobe.tasks.sweeps.variance import variance_shares
 
 ANALYSIS = AnalysisSettings(bootstrap=0)
 

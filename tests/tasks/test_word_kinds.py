@@ -24,10 +24,10 @@ from support.benchmarks import (
 
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
-from lexprobe.tasks.choice import credit
-from lexprobe.tasks.pair_classifier import N_FOLDS, classify_held_out, coordinates
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.scoring import score_items
+from lexprobe.tasks.scoring.score import score_items
+from lexprobe.tasks.words.choice import credit
+from lexprobe.tasks.words.pair_classifier import N_FOLDS, classify_held_out, coordinates
 
 TABLES = rows_of_each_kind(words(120))
 
@@ -183,7 +183,7 @@ def test_wide_vectors_keep_their_cosines_when_few_words_span_them():
 
 
 def test_purity_is_that_of_scikit_learns_ward_clusters(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexprobe.tasks.categorisation._ROWS_AT_ONCE", 50)
+    monkeypatch.setattr("lexprobe.tasks.words.categorisation._ROWS_AT_ONCE", 50)
     space, gold = random_space(), np.arange(120) % 4
     space.vectors[np.arange(120), gold] += 2.5
     rows = [[word, f"c{code}"] for word, code in zip(space.words, gold, strict=True)]

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from support.images import colour_space, coloured_files, encoded, speckled, striped, write_files
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.from_images import space_from_images
+from lexprobe.spaces.grounded.from_images import space_from_images
 from lexprobe.study.images import ImageSettings
 from lexprobe.vision import codebook
 from lexprobe.vision.bags import bag_describer, colour_histogram, nearest_words, pyramid

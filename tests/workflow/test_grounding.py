@@ -6,7 +6,7 @@ from support.studies import REPOSITORY, jobs_in, save, snakemake, word, write_st
 
 from lexprobe.data.colours import BASIC_COLOURS
 from lexprobe.spaces.space import Space
-from lexprobe.tasks.grounding_tables import read_table
+from lexprobe.tasks.grounding.tables import read_table
 
 
 def table(results, name):

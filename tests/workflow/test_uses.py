@@ -3,7 +3,7 @@
 from support import change
 from support.studies import jobs_in, save, snakemake
 
-from lexprobe.tasks.change_tables import ChangeTables
+from lexprobe.tasks.change.tables import ChangeTables
 
 
 def test_a_study_finds_a_planted_change_and_keeps_its_splits(tmp_path):

@@ -21,8 +21,8 @@ from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import KIND, Space
 from lexprobe.study.change import SIDES, Comparison
 from lexprobe.study.corpora import CorpusSettings
-from lexprobe.tasks.change_corpora import compare_corpora
-from lexprobe.tasks.change_tables import (
+from lexprobe.tasks.change.corpora import compare_corpora
+from lexprobe.tasks.change.tables import (
     FALSE_DISCOVERY_RATE,
     TABLES,
     ChangeTables,

@@ -13,7 +13,7 @@ from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.open import open_space
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.uses import CoherenceSettings
-from lexprobe.tasks.coherence import coherence
+from lexprobe.tasks.texts.coherence import coherence
 
 _HOW_TO_READ = ("format", "text_field", "encoding")
 

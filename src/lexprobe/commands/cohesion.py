@@ -11,7 +11,7 @@ from lexprobe.data.text import read_word_list
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.open import open_space
 from lexprobe.study.uses import CohesionSettings
-from lexprobe.tasks.cohesion import cohesion, words_like
+from lexprobe.tasks.texts.cohesion import cohesion, words_like
 
 
 def show_cohesion(

@@ -17,10 +17,10 @@ from lexprobe.spaces.open import open_space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.vectors import PRETRAINED
-from lexprobe.tasks.comparison import Row
 from lexprobe.tasks.evaluate import evaluate as evaluate_space
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.scoring import needs_whole_space
+from lexprobe.tasks.scoring.comparison import Row
+from lexprobe.tasks.scoring.score import needs_whole_space
 
 ANALYSIS_KEYS = ("bootstrap", "confidence", "seed")
 

@@ -7,7 +7,7 @@ from lexprobe.commands.places import check_folder, check_space_folder
 from lexprobe.commands.settings import settle
 from lexprobe.commands.sources import names_among
 from lexprobe.runtime.threads import available_threads
-from lexprobe.spaces.from_images import space_from_images
+from lexprobe.spaces.grounded.from_images import space_from_images
 from lexprobe.study.images import ImageSettings
 
 

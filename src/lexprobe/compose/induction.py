@@ -10,10 +10,10 @@ from lexprobe.compose.mixtures import frequency_weights
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.counting import count_rows
-from lexprobe.spaces.products import times
+from lexprobe.spaces.counts.counting import count_rows
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.sparse.products import times
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.study.contexts import Contexts
 
 CONTEXTS = Contexts(size=5)

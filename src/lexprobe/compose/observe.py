@@ -11,7 +11,7 @@ from lexprobe.compose.occurrences import find_phrases
 from lexprobe.compose.phrase_types import TYPES
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.counting import count_occurrences
+from lexprobe.spaces.counts.counting import count_occurrences
 from lexprobe.spaces.fold_in import fold_in
 from lexprobe.spaces.space import Space
 from lexprobe.study.composition import MAX_PHRASES, FittedSettings

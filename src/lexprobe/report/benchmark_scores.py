@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexprobe.data.output import read_csv
-from lexprobe.tasks.benchmark_columns import TEXT
+from lexprobe.tasks.scoring.columns import TEXT
 
 
 def read_benchmark_table(path: Path) -> pd.DataFrame:

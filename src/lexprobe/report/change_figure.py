@@ -17,7 +17,7 @@ from lexprobe.report.canvas import (
     shorten,
     widest,
 )
-from lexprobe.tasks.change_tables import (
+from lexprobe.tasks.change.tables import (
     FALSE_DISCOVERY_RATE,
     ChangeTables,
     broader_and_narrower,

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from lexprobe.data.output import read_csv
 from lexprobe.report import canvas
 from lexprobe.report.names import UNDEFINED
-from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
+from lexprobe.tasks.sweeps.columns import TEXT_COLUMNS
 
 CELL_WIDTH, CELL_HEIGHT = 20, 12
 DARK_FROM = 0.55

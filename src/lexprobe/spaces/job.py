@@ -13,7 +13,7 @@ from lexprobe.runtime.arrays import Bools, Float32s
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
 from lexprobe.runtime.progress import Progress, log
-from lexprobe.spaces.sparse_rows import SparseRows
+from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.spaces.sparse_vectors import SparseVectors
 
 LARGEST_SANE_WEIGHT = 1e3  # trained vectors stay below about 10

@@ -7,7 +7,7 @@ from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.collect import Collector
+from lexprobe.spaces.files.collect import Collector
 from lexprobe.spaces.space import Space, check_can_be_dense
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lexprobe.data.text import open_bytes, refuse_web_page
 from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.files.vector_files import is_binary, read_binary, read_text
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.vector_files import is_binary, read_binary, read_text
 
 _START_BYTES = 1 << 20
 _FASTTEXT = (793712314).to_bytes(4, "little")
@@ -37,7 +37,7 @@ def open_space(
         raise UserError(f"{path} is a tar archive. Unpack it and name the vector file in it.")
     # These two import gensim, which takes longer than reading most files.
     if start.startswith(_FASTTEXT):
-        from lexprobe.spaces.fasttext_files import read_fasttext
+        from lexprobe.spaces.files.fasttext_files import read_fasttext
 
         return read_fasttext(path, wanted)
     if start.startswith(_PICKLE):

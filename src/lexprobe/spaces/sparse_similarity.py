@@ -9,8 +9,8 @@ import numpy as np
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.simd import padded_zeros
-from lexprobe.spaces.products import BLOCK, multiply_rows
 from lexprobe.spaces.similarity import from_dots
+from lexprobe.spaces.sparse.products import BLOCK, multiply_rows
 from lexprobe.spaces.sparse_vectors import SparseVectors
 from lexprobe.study.reductions import FOR_WEIGHTS, SKEW, Measure
 

@@ -43,7 +43,7 @@ def train_space(
     scratch = scratch or out.with_name(f".{out.name}.training")
     with _own_folder(scratch, _fingerprint(store, model)) as folder:
         if (contexts := model.counting()) and not counts:
-            from lexprobe.spaces.counting import count_part
+            from lexprobe.spaces.counts.counting import count_part
 
             counts = [folder / "counts"]
             count_part(store, contexts, counts[0], threads=threads)

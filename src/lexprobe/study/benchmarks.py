@@ -14,27 +14,28 @@ if TYPE_CHECKING:
     from lexprobe.study.study import Study
 
 WORD_KINDS = {
-    "similarity": "lexprobe.tasks.word_pairs:SIMILARITY",
-    "choice": "lexprobe.tasks.choice:CHOICE",
-    "priming": "lexprobe.tasks.priming:PRIMING",
-    "analogy": "lexprobe.tasks.analogy:ANALOGY",
-    "relations": "lexprobe.tasks.relations:RELATIONS",
-    "categorisation": "lexprobe.tasks.categorisation:CATEGORISATION",
+    "similarity": "lexprobe.tasks.words.pairs:SIMILARITY",
+    "choice": "lexprobe.tasks.words.choice:CHOICE",
+    "priming": "lexprobe.tasks.words.priming:PRIMING",
+    "analogy": "lexprobe.tasks.words.analogy:ANALOGY",
+    "relations": "lexprobe.tasks.words.relations:RELATIONS",
+    "categorisation": "lexprobe.tasks.words.categorisation:CATEGORISATION",
 }
 """The kinds that can be told from a file's shape."""
 
 KINDS = {
     **WORD_KINDS,
-    "phrases": "lexprobe.tasks.phrases:PHRASES",
-    "acceptability": "lexprobe.tasks.acceptability:ACCEPTABILITY",
-    "held_out": "lexprobe.tasks.held_out:HELD_OUT",
-    "relatedness": "lexprobe.tasks.sentences:RELATEDNESS",
-    "entailment": "lexprobe.tasks.sentences:ENTAILMENT",
-    "paraphrase": "lexprobe.tasks.sentences:PARAPHRASE",
-    "colour": "lexprobe.tasks.colours:COLOUR",
-    "colour_phrases": "lexprobe.tasks.colours:COLOUR_PHRASES",
+    "phrases": "lexprobe.tasks.phrases.rated:PHRASES",
+    "acceptability": "lexprobe.tasks.phrases.acceptability:ACCEPTABILITY",
+    "held_out": "lexprobe.tasks.phrases.held_out:HELD_OUT",
+    "relatedness": "lexprobe.tasks.sentences.kinds:RELATEDNESS",
+    "entailment": "lexprobe.tasks.sentences.kinds:ENTAILMENT",
+    "paraphrase": "lexprobe.tasks.sentences.kinds:PARAPHRASE",
+    "colour": "lexprobe.tasks.words.colours:COLOUR",
+    "colour_phrases": "lexprobe.tasks.words.colours:COLOUR_PHRASES",
 }
-"""Where each `tasks.kind.Kind` is. It is imported on use, so a job loads its own kinds alone."""
+"""Where each `tasks.scoring.kind.Kind` is. It is imported on use, so a job loads its own kinds
+alone."""
 
 
 class BenchmarkSettings(TableSettings):

@@ -47,5 +47,5 @@ class FusionSettings(Settings):
 
     def locate(self) -> str:
         if self.method == "topics":
-            return "lexprobe.spaces.joint_topics:topic_space"
-        return "lexprobe.spaces.fusion:fused_space"
+            return "lexprobe.spaces.grounded.joint_topics:topic_space"
+        return "lexprobe.spaces.grounded.fusion:fused_space"

@@ -70,7 +70,7 @@ class BaseModelSettings(WindowSettings):
 class SgnsSettings(BaseModelSettings):
     """Skip-gram with negative sampling."""
 
-    implementation = "lexprobe.spaces.sgns:train_sgns"
+    implementation = "lexprobe.spaces.embeddings.sgns:train_sgns"
 
     kind: Literal["sgns"] = "sgns"
     epochs: int = Field(5, ge=1)
@@ -89,14 +89,14 @@ class SgnsSettings(BaseModelSettings):
 
     def locate(self) -> str:
         if self.engine == "gensim":
-            return "lexprobe.spaces.sgns_gensim:train_with_gensim"
+            return "lexprobe.spaces.embeddings.sgns_gensim:train_with_gensim"
         return self.implementation
 
 
 class GloveSettings(BaseModelSettings):
     """GloVe: weighted least squares on log counts."""
 
-    implementation = "lexprobe.spaces.glove:train_glove"
+    implementation = "lexprobe.spaces.embeddings.glove:train_glove"
 
     kind: Literal["glove"] = "glove"
     epochs: int = Field(15, ge=1)

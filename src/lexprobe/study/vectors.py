@@ -34,12 +34,12 @@ Template = Annotated[str, AfterValidator(_holds_the_word)]
 _ENCODER_KEYS = {"revision", "unpickle", "pooling", "layer", "layers"}
 _CONTEXT_KEYS = {"templates", "class_templates", "corpus", "sentences", "seed"}
 _SOURCES: dict[str, tuple[str, set[str]]] = {
-    "path": ("lexprobe.spaces.pretrained_file:file_space", {"unpickle", "words"}),
-    "spacy": ("lexprobe.spaces.spacy_vectors:spacy_space", {"words"}),
-    "encoder": ("lexprobe.spaces.encoders:encoder_space", _ENCODER_KEYS | _CONTEXT_KEYS),
-    "combine": ("lexprobe.spaces.combine:combined_space", {"words"}),
-    "images": ("lexprobe.spaces.visual:visual_space", set()),
-    "norms": ("lexprobe.spaces.norms:norms_space", set()),
+    "path": ("lexprobe.spaces.sources.pretrained_file:file_space", {"unpickle", "words"}),
+    "spacy": ("lexprobe.spaces.sources.spacy_vectors:spacy_space", {"words"}),
+    "encoder": ("lexprobe.spaces.sources.encoders:encoder_space", _ENCODER_KEYS | _CONTEXT_KEYS),
+    "combine": ("lexprobe.spaces.sources.combine:combined_space", {"words"}),
+    "images": ("lexprobe.spaces.grounded.visual:visual_space", set()),
+    "norms": ("lexprobe.spaces.grounded.norms:norms_space", set()),
     "fuse": ("", set()),  # its method decides
 }
 _EXCLUSIVE = [("corpus", "templates"), ("corpus", "class_templates"), ("layer", "layers")]

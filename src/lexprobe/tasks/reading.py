@@ -9,8 +9,8 @@ from lexprobe.data.checksums import check_copy
 from lexprobe.data.shapes import kind_of_file
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
-from lexprobe.tasks.items import Items
-from lexprobe.tasks.kind import kind_named
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.kind import kind_named
 
 
 def read_items(settings: BenchmarkSettings, store: Path | None = None) -> Items:

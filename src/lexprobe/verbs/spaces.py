@@ -58,7 +58,7 @@ def export(
     text. A further .gz, .bz2, .xz or .zst compresses.
     """
     from lexprobe.commands.places import check_file
-    from lexprobe.spaces.export import export_space
+    from lexprobe.spaces.files.export import export_space
     from lexprobe.spaces.open import open_space
 
     check_file(file, inputs=[vectors])

@@ -19,7 +19,7 @@ from lexprobe.report.names import counted, estimate, listed, number
 from lexprobe.report.results import Row, matching
 from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.study.study import Study
-from lexprobe.tasks.kind import kind_named
+from lexprobe.tasks.scoring.kind import kind_named
 
 MAX_NAMED = 3
 _OVERVIEW = (

@@ -12,7 +12,7 @@ from lexprobe.report.prose import sentences
 from lexprobe.report.references import REFERENCES
 from lexprobe.study.change import ChangeSettings
 from lexprobe.study.study import Study
-from lexprobe.tasks.change_tables import (
+from lexprobe.tasks.change.tables import (
     FALSE_DISCOVERY_RATE,
     ChangeTables,
     broader_and_narrower,

@@ -16,8 +16,8 @@ from lexprobe.report.references import cited_in
 from lexprobe.report.results import matching
 from lexprobe.study.composition import HEAD, PHRASE_KINDS, SENTENCE_KINDS
 from lexprobe.study.study import Study
-from lexprobe.tasks.benchmark_columns import WITH_FEATURES
-from lexprobe.tasks.composition_table import read_fits
+from lexprobe.tasks.phrases.composition_table import read_fits
+from lexprobe.tasks.scoring.columns import WITH_FEATURES
 
 _CELL = ["benchmark", *SPACE, "method"]
 _SCORE = ["metric", "score", "low", "high", "n_used", "n_total"]

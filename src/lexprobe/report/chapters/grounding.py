@@ -15,7 +15,7 @@ from lexprobe.report.prose.wording import values
 from lexprobe.report.references import cited_in
 from lexprobe.report.results import Row
 from lexprobe.study.study import Study
-from lexprobe.tasks.grounding_tables import read_table
+from lexprobe.tasks.grounding.tables import read_table
 
 TITLES = {
     "grounded_spaces": "Coverage of the visual and fused spaces",

@@ -10,7 +10,7 @@ from lexprobe.report.chapter import Chapter
 from lexprobe.report.listings import listing
 from lexprobe.report.names import counted, estimate, listed
 from lexprobe.study.study import Study
-from lexprobe.tasks.sweep_columns import TEXT_COLUMNS
+from lexprobe.tasks.sweeps.columns import TEXT_COLUMNS
 
 TITLES = {
     "sweep_best": "The best setting, chosen on half of the items and scored on the rest",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lexprobe.study.grids import SweptResults
-from lexprobe.tasks.sweep_columns import COLUMNS
+from lexprobe.tasks.sweeps.columns import COLUMNS
 from lexprobe.workflow.jobs.base import LARGE, Common, Job, Jobs
 from lexprobe.workflow.jobs.benchmarks import BenchmarkJobs
 

@@ -40,7 +40,7 @@ class VectorJobs(Jobs):
         encoders = {(v.encoder, v.revision): v for v in self._spaces.values()}
         for vectors in encoders.values():
             if vectors.encoder and on_cluster and find_spec("transformers"):
-                from lexprobe.spaces.encoders import load_encoder
+                from lexprobe.spaces.sources.encoders import load_encoder
 
                 load_encoder(vectors)
 

@@ -1,0 +1,1 @@
+"""Counting contexts, and weighting the counts."""

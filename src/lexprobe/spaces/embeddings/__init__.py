@@ -1,0 +1,1 @@
+"""SGNS and GloVe."""

@@ -1,0 +1,1 @@
+"""Reading and writing other programs' vector files."""

@@ -1,0 +1,106 @@
+"""The reader of fastText's .bin models, which goes straight to the rows that it needs."""
+
+import struct
+from collections.abc import Collection
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from gensim.models.fasttext import ft_ngram_hashes
+from scipy.sparse import csr_array
+
+from lexprobe.data.text import open_bytes
+from lexprobe.runtime.arrays import Float32s, Ints
+from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.files.collect import MAX_WORD_BYTES, Collector
+from lexprobe.spaces.space import Space
+
+# The version and the training arguments, of which we need dim, bucket, minn and maxn.
+_ARGUMENTS = struct.Struct("<8xi28x3i12x")
+_DICTIONARY = struct.Struct("<2i12xq")  # entries, words among them, pruned n-grams
+_ENTRY_TAIL = 10  # a NUL, the count and the type
+_MATRIX = struct.Struct("<?2q")  # quantised, rows, columns
+_END_OF_SENTENCE = "</s>"
+_MAX_NGRAM = 64
+_BYTES_PER_READ = 1 << 16
+_WORDS_PER_BLOCK = 8192
+
+
+def read_fasttext(path: Path, wanted: Collection[str] | None) -> Space:
+    """The vocabulary's vectors: each is the mean of the word's row and its n-grams' rows."""
+    with open_bytes(path) as stream:
+        dim, n_buckets, shortest, longest = _ARGUMENTS.unpack(_take(stream, _ARGUMENTS.size))
+        n_entries, n_words, n_pruned = _DICTIONARY.unpack(_take(stream, _DICTIONARY.size))
+        rows = Collector(path, dim, wanted)
+        found, after = _read_dictionary(stream, n_entries, n_words, rows)
+        after += _take(stream, max(0, _MATRIX.size - len(after)))
+        quantised, *shape = _MATRIX.unpack_from(after)
+        if quantised or n_pruned >= 0:
+            raise UserError(f"{path} is a quantised fastText model. Use its .bin or .vec file.")
+        sane = n_buckets >= 0 and 0 <= shortest <= _MAX_NGRAM and 0 <= longest <= _MAX_NGRAM
+        if shape != [n_words + n_buckets, dim] or not sane:
+            raise EOFError("its header does not match its matrix")
+
+        def rows_of(row: int, word: str) -> Ints:
+            has_ngrams = n_buckets and longest and word != _END_OF_SENTENCE
+            buckets = ft_ngram_hashes(word, shortest, longest, n_buckets) if has_ngrams else []
+            return np.array([row, *(n_words + bucket for bucket in buckets)], np.int64)
+
+        pieces = [rows_of(row, word) for row, word in found.items()]
+        needed, columns = np.unique(np.concatenate([[0], *pieces]), return_inverse=True)
+        matrix = _read_rows(stream, after[_MATRIX.size :], needed, shape[0], dim)
+    sizes = np.array([len(piece) for piece in pieces], np.int64)
+    weights = np.repeat(1 / sizes, sizes).astype(np.float32)
+    means = csr_array((weights, columns[1:], np.r_[0, sizes.cumsum()]), (len(sizes), len(needed)))
+    words = list(found.values())
+    for start in range(0, len(words), _WORDS_PER_BLOCK):
+        block = slice(start, start + _WORDS_PER_BLOCK)
+        rows.add(words[block], means[block] @ matrix)
+    return rows.space()
+
+
+def _take(stream: BinaryIO, size: int) -> bytes:
+    if len(data := stream.read(size)) < size:
+        raise EOFError("the fastText model ends early")  # open_bytes names the file and the fix
+    return data
+
+
+def _read_dictionary(
+    stream: BinaryIO, n_entries: int, n_words: int, rows: Collector
+) -> tuple[dict[int, str], bytes]:
+    """The wanted words by their rows, and the bytes that were read past the last entry."""
+    found = {}
+    block, at = b"", 0
+    for row in range(n_entries):
+        while not 0 <= (end := block.find(b"\0", at)) <= len(block) - _ENTRY_TAIL:
+            more = stream.read(_BYTES_PER_READ)
+            if not more or len(block) - at > MAX_WORD_BYTES:
+                raise EOFError("the fastText model's dictionary ends early")
+            block, at = block[at:] + more, 0
+        # Models trained on the web hold a few broken words, which no rated word can match.
+        word = block[at:end].decode("utf-8", "backslashreplace")
+        if row < n_words and rows.wants(word):
+            found[row] = word
+        at = end + _ENTRY_TAIL
+    return found, block[at:]
+
+
+def _read_rows(stream: BinaryIO, ahead: bytes, needed: Ints, n_rows: int, dim: int) -> Float32s:
+    """These ascending rows of the matrix that starts with `ahead` and goes on in `stream`."""
+    size, origin = 4 * dim, stream.tell() - len(ahead)
+
+    def read(first: int, stop: int) -> bytes:
+        known = ahead[first * size : stop * size]
+        if missing := (stop - first) * size - len(known):
+            stream.seek(origin + stop * size - missing)  # forwards only, for compressed files
+            return known + _take(stream, missing)
+        return known
+
+    values = bytearray()
+    stretches = needed // max(1, _BYTES_PER_READ // size)
+    for near in np.split(needed, np.flatnonzero(np.diff(stretches)) + 1):
+        stretch = np.frombuffer(read(near[0], near[-1] + 1), "<f4").reshape(-1, dim)
+        values += stretch[near - near[0]].tobytes()
+    if needed[-1] < n_rows - 1:
+        read(n_rows - 1, n_rows)  # a cut file is an error whichever words are wanted
+    return np.frombuffer(values, "<f4").reshape(-1, dim)

@@ -1,0 +1,1 @@
+"""Spaces from images and feature norms, and their fusion with text."""

@@ -1,0 +1,1 @@
+"""The spaces of a study's `vectors:` that are made elsewhere."""

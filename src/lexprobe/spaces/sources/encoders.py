@@ -1,0 +1,129 @@
+"""The space of an entry with `encoder`: a Hugging Face model's states, averaged over contexts."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexprobe.corpus.store import TokenStore
+from lexprobe.runtime.arrays import Float32s
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.hub import commit_of, load_model
+from lexprobe.runtime.progress import Progress, log
+from lexprobe.runtime.threads import map_parts
+from lexprobe.spaces.files.collect import Collector
+from lexprobe.spaces.sources.encoder_texts import AS_RATED, WordInText, corpus_texts, template_texts
+from lexprobe.spaces.sources.pretrained import Request
+from lexprobe.spaces.space import Space
+from lexprobe.study.vectors import VectorsSettings
+
+TOKENS_PER_BATCH = 512
+_BATCHES_PER_WAVE = 256
+_TEXTS_PER_CALL = 4096
+
+
+class _Tokenised(NamedTuple):
+    word: str
+    ids: list[int]
+    pooled: slice
+
+
+def encoder_space(request: Request) -> Space:
+    settings = request.settings
+    if request.store is None:
+        contexts, normalising = template_texts(request.words, settings), AS_RATED
+    else:
+        store = TokenStore.open(request.store)
+        contexts = corpus_texts(request.words, store, settings.sentences, settings.seed)
+        normalising = store.meta["normalising"]
+    tokenizer, model = load_encoder(settings)
+    texts = list(_tokenise(contexts, tokenizer, model.config, settings))
+    words = list(dict.fromkeys(text.word for text in texts))
+    if unknown := len({context.word for context in contexts}) - len(words):
+        log.warning("%s cannot spell %d words, which get no vector", settings.encoder, unknown)
+    if not words:
+        return Space([], np.empty((0, 1), np.float32))
+    vectors = _mean_states(model, texts, words, settings, request.threads)
+    rows = Collector(settings.encoder, vectors.shape[1], None)
+    rows.add(words, vectors)
+    space, version = rows.space(), commit_of(str(settings.encoder), settings.revision)
+    return Space(space.words, space.vectors, {"normalising": normalising, "version": version})
+
+
+def load_encoder(settings: VectorsSettings) -> tuple[Any, Any]:
+    """The tokenizer and the model, or its encoder half. No code that comes with a model is run."""
+    name = str(settings.encoder)
+    tokenizer, whole, _ = load_model(
+        name, settings.revision, "AutoTokenizer", unpickle=settings.unpickle
+    )
+    both_halves = getattr(whole.config, "is_encoder_decoder", False) or hasattr(whole, "decoder")
+    if not tokenizer.is_fast:
+        raise UserError(f"'{name}' has no tokenizer.json, which locates words. Use another model.")
+    depth = whole.config.num_hidden_layers
+    if not -depth - 1 <= settings.layer <= depth:
+        raise UserError(f"'{name}' has no layer {settings.layer}. Choose from 0 to {depth}.")
+    return tokenizer, (whole.get_encoder() if both_halves else whole).eval()
+
+
+def _tokenise(
+    contexts: list[WordInText], tokenizer: Any, config: Any, settings: VectorsSettings
+) -> Iterator[_Tokenised]:
+    """The contexts whose word the tokenizer can spell, with the tokens to average over."""
+    longest = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 1 << 30))
+    unknown = tokenizer.unk_token_id
+    for first in range(0, len(contexts), _TEXTS_PER_CALL):
+        some = contexts[first : first + _TEXTS_PER_CALL]
+        encoded = tokenizer(["".join(context) for context in some], return_offsets_mapping=True)
+        for context, ids, spans in zip(
+            some, encoded.input_ids, encoded.offset_mapping, strict=True
+        ):
+            if len(ids) > longest:
+                raise UserError(
+                    f"'{settings.encoder}' reads {longest} tokens, but a text for "
+                    f"'{context.word[:60]}' has {len(ids)}. Use shorter templates."
+                )
+            start, stop = len(context.before), len(context.before) + len(context.word)
+            own = [at for at, (left, right) in enumerate(spans) if left < stop and right > start]
+            if own and all(ids[at] != unknown for at in own):
+                pooled = slice(own[0], own[-1] + 1) if settings.pooling == "word" else slice(None)
+                yield _Tokenised(context.word, ids, pooled)
+
+
+def _batches(texts: list[_Tokenised]) -> Iterator[list[_Tokenised]]:
+    """Texts of equal length go together, so nothing is spent on padding."""
+    for length, same in groupby(sorted(texts, key=lambda t: len(t.ids)), lambda t: len(t.ids)):
+        members, size = list(same), max(1, TOKENS_PER_BATCH // length)
+        yield from (members[first : first + size] for first in range(0, len(members), size))
+
+
+def _mean_states(
+    model: Any, texts: list[_Tokenised], words: list[str], settings: VectorsSettings, threads: int
+) -> Float32s:
+    """Threads share out whole batches: torch's own threads would change the sums."""
+    import torch
+
+    progress = Progress(f"Encoding with {settings.encoder}", sum(len(t.ids) for t in texts))
+
+    def encode(batch: list[_Tokenised]) -> list[Float32s]:
+        torch.set_num_threads(1)
+        ids = torch.tensor([text.ids for text in batch])
+        with torch.inference_mode():
+            output = model(ids, attention_mask=torch.ones_like(ids), output_hidden_states=True)
+        states = output.hidden_states[settings.layer].numpy()
+        progress.advance(ids.numel())
+        return [state[text.pooled].mean(axis=0) for state, text in zip(states, batch, strict=True)]
+
+    batches, torch_threads = list(_batches(texts)), torch.get_num_threads()
+    row_of = {word: row for row, word in enumerate(words)}
+    try:
+        # One text alone first: it sets the model's hooks, and shows the width of this layer.
+        sums = np.zeros((len(words), len(encode(batches[0][:1])[0])))
+        for first in range(0, len(batches), _BATCHES_PER_WAVE):
+            wave = batches[first : first + _BATCHES_PER_WAVE]
+            for batch, vectors in zip(wave, map_parts(encode, wave, threads), strict=True):
+                np.add.at(sums, [row_of[text.word] for text in batch], vectors)
+    finally:
+        torch.set_num_threads(torch_threads)
+    counts = np.bincount([row_of[text.word] for text in texts])
+    return np.asarray(sums / counts[:, None], np.float32)

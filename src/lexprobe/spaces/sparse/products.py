@@ -1,0 +1,60 @@
+"""A sparse matrix times a dense one."""
+
+import numpy as np
+
+from lexprobe.runtime.arrays import Float32s, Int32s, Ints
+from lexprobe.runtime.jit import lean_kernel
+from lexprobe.runtime.simd import WIDTH, fma, load, padded_zeros, splat, store
+from lexprobe.runtime.threads import map_parts
+from lexprobe.spaces.sparse.rows import Block, SparseRows
+
+BLOCK = 32
+
+
+def times(matrix: SparseRows, dense: Float32s, threads: int) -> Float32s:
+    """matrix @ dense, BLOCK columns at a time, since so few stay in the cache."""
+    product = np.empty((matrix.n_rows, dense.shape[1]), dtype=np.float32)
+    narrow = padded_zeros(len(dense), BLOCK)
+    for first in range(0, dense.shape[1], BLOCK):
+        width = min(BLOCK, dense.shape[1] - first)
+        narrow[:, :width] = dense[:, first : first + width]
+        product[:, first : first + width] = multiply(matrix, narrow, threads)[:, :width]
+    return product
+
+
+def multiply(matrix: SparseRows, vectors: Float32s, threads: int) -> Float32s:
+    """matrix @ vectors, for `vectors` from `padded_zeros` with a multiple of BLOCK columns."""
+    product = padded_zeros(matrix.n_rows, vectors.shape[1])
+
+    def multiply_block(block: Block) -> None:
+        multiply_rows(block.starts, block.columns, block.values, vectors, product[block.rows])
+
+    map_parts(multiply_block, matrix.blocks, threads)
+    return product
+
+
+@lean_kernel
+def multiply_rows(
+    starts: Ints, columns: Int32s, values: Float32s, vectors: Float32s, product: Float32s
+) -> None:
+    """Two cells at a time into separate sums, since each addition must wait for the last."""
+    for row in range(len(starts) - 1):
+        start, stop = np.uint64(starts[row]), np.uint64(starts[row + 1])
+        one = np.uint64(1)
+        for k in range(0, vectors.shape[1], 2 * WIDTH):
+            left = right = other_left = other_right = splat(0)
+            cell = start
+            while cell + one < stop:
+                value, column = splat(values[cell]), columns[cell]
+                left = fma(value, load(vectors, column, k), left)
+                right = fma(value, load(vectors, column, k + WIDTH), right)
+                value, column = splat(values[cell + one]), columns[cell + one]
+                other_left = fma(value, load(vectors, column, k), other_left)
+                other_right = fma(value, load(vectors, column, k + WIDTH), other_right)
+                cell += one + one
+            if cell < stop:
+                value, column = splat(values[cell]), columns[cell]
+                left = fma(value, load(vectors, column, k), left)
+                right = fma(value, load(vectors, column, k + WIDTH), right)
+            store(product, row, k, left + other_left)
+            store(product, row, k + WIDTH, right + other_right)

@@ -1,0 +1,1 @@
+"""Semantic change between two corpora."""

@@ -1,0 +1,64 @@
+"""Semantic change from two texts in one call, with all the training that it takes."""
+
+import hashlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from lexprobe.corpus.build import build_store
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import META
+from lexprobe.runtime.progress import log
+from lexprobe.runtime.scratch import scratch_folder
+from lexprobe.runtime.sources import source_digest
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.train import train_space
+from lexprobe.study.change import SIDES, Comparison, check_comparable, controls_of
+from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.models import ModelSettings
+from lexprobe.tasks.change.measure import Change, measure_change, words_and_anchors
+from lexprobe.tasks.change.splits import train_control
+from lexprobe.tasks.texts.text_units import choose_unit
+
+
+def compare_corpora(
+    a: CorpusSettings,
+    b: CorpusSettings,
+    model: ModelSettings,
+    settings: Comparison,
+    work: Path,
+    *,
+    threads: int,
+) -> Change:
+    """Trained spaces stay in `work`, where a later call with the same inputs finds them."""
+    try:
+        check_comparable(a, b, model, settings)
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    work.mkdir(parents=True, exist_ok=True)
+    with scratch_folder(work) as scratch:
+        stores = [
+            build_store(corpus, scratch / side, threads=threads)
+            for side, corpus in zip(SIDES, (a, b), strict=True)
+        ]
+        choose_unit(stores, settings.unit)  # fails before the slow part
+        code = [source_digest(module) for module in (__name__, model.function().__module__)]
+        origin = [*((store.meta["digest"], store.stop) for store in stores), code, model]
+
+        def trained(name: str, train: Callable[..., Space], *more: object) -> Space:
+            folder = work / hashlib.sha256(ascii([name, origin, more]).encode()).hexdigest()[:16]
+            if not (folder / META).exists():
+                log.info("Training on %s", name)
+                train(model, folder, threads=threads)
+            return Space.load(folder)
+
+        spaces = [
+            trained(side, partial(train_space, store))
+            for side, store in zip(SIDES, stores, strict=True)
+        ]
+        words_and_anchors(spaces, settings)  # likewise
+        controls = [
+            trained(name, partial(train_control, stores, control), control)
+            for name, control in controls_of(a, b, settings).items()
+        ]
+        return measure_change(stores, spaces, controls, settings, threads=threads)

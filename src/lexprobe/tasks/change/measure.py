@@ -1,0 +1,155 @@
+"""Semantic change between two corpora, from their spaces and those of the control."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lexprobe.corpus.store import TokenStore
+from lexprobe.probe.significance import q_values
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.progress import log
+from lexprobe.spaces.lookup import find_entry
+from lexprobe.spaces.neighbours import nearest
+from lexprobe.spaces.space import Space
+from lexprobe.study.change import SIDES, Comparison, Unit
+from lexprobe.tasks.change.align import align, counts_in, distances, shared_words
+from lexprobe.tasks.change.breadth import broadening, spreads
+from lexprobe.tasks.change.excess import Moves, expected_by_chance
+from lexprobe.tasks.change.tables import ChangeTables, broader_and_narrower, discoveries
+from lexprobe.tasks.texts.text_units import choose_unit, unit_ends
+
+FEWEST_WORDS = 10
+
+
+@dataclass(frozen=True)
+class Change:
+    tables: ChangeTables
+    aligned: tuple[Space, Space]
+
+    def save(self, tables: Path, aligned: Path) -> None:
+        for side, space in zip(SIDES, self.aligned, strict=True):
+            space.save(aligned / side)
+        self.tables.save(tables)
+
+
+def measure_change(
+    stores: Sequence[TokenStore],
+    spaces: Sequence[Space],
+    controls: Sequence[Space],
+    settings: Comparison,
+    *,
+    threads: int,
+) -> Change:
+    """`stores` and `spaces` are those of a and b; `controls` are in the order of `controls_of`."""
+    words, anchors = words_and_anchors(spaces, settings)
+    a, b = align(spaces[0], spaces[1], anchors)
+    unit = choose_unit(stores, settings.unit)
+    pooled, *sides = controls
+    splits = (align(*pair, anchors) for pair in zip(sides[::2], sides[1::2], strict=True))
+    control = Moves(*map(np.array, zip(*(_moves(*pair, words) for pair in splits), strict=True)))
+    moved = _moved(words, _moves(a, b, words), control, settings.confidence)
+    _add_neighbours(moved, (a, b), settings)
+    breadth = _breadth(stores, pooled, words, unit, settings, threads)
+
+    broader, narrower = broader_and_narrower(breadth)
+    summary: dict[str, object] = {"unit": unit}
+    for side, store in zip(SIDES, stores, strict=True):
+        summary[f"n_tokens_{side}"] = store.meta["n_tokens"]
+        summary[f"n_units_{side}"] = len(unit_ends(store, unit))
+        summary[f"n_words_{side}"] = len(store.words)
+    summary |= {
+        "n_anchors": len(anchors),
+        "n_compared": len(words),
+        "n_moved": len(discoveries(moved)),
+        "n_broader": len(broader),
+        "n_narrower": len(narrower),
+        "median_distance": moved["distance"].median(),
+        "median_expected": moved["expected"].median(),
+        "median_broadening": breadth["broadening"].dropna().median(),
+    }
+    return Change(ChangeTables(moved, breadth, pd.DataFrame([summary])), (a, b))
+
+
+def words_and_anchors(spaces: Sequence[Space], settings: Comparison) -> tuple[list[str], list[str]]:
+    a, b = spaces
+    shared = shared_words(a, b)
+    lower = np.minimum(counts_in(a, shared), counts_in(b, shared))
+    words = shared[: int(np.sum(lower >= settings.min_occurrences))]
+    if len(words) < FEWEST_WORDS:
+        raise UserError(
+            f"Only {len(words)} words occur {settings.min_occurrences} times in each corpus, and "
+            f"{FEWEST_WORDS} are needed. Lower `min_occurrences`, or give more text."
+        )
+    return words, shared[: settings.anchors]
+
+
+def _moves(a: Space, b: Space, words: list[str]) -> Moves:
+    counts_a, counts_b = (counts_in(space, words).astype(np.float64) for space in (a, b))
+    return Moves(distances(a, b, words), counts_a, counts_b)
+
+
+def _moved(words: list[str], real: Moves, control: Moves, confidence: float) -> pd.DataFrame:
+    expected = expected_by_chance(real, control, confidence)
+    return _strongest_first(
+        word=words,
+        count_a=real.counts_a.astype(np.int64),
+        count_b=real.counts_b.astype(np.int64),
+        distance=real.distances,
+        expected=expected.distance,
+        excess=real.distances - expected.distance,
+        low=real.distances - expected.high,
+        high=real.distances - expected.low,
+        p=expected.p,
+        q=q_values(expected.p),
+    )
+
+
+def _add_neighbours(moved: pd.DataFrame, spaces: tuple[Space, Space], settings: Comparison) -> None:
+    compared = set(moved["word"])
+    asked = {word: find_entry(word, spaces[0]) for word in settings.words}
+    if absent := [word for word, entry in asked.items() if entry not in compared]:
+        log.warning("Too rare in one corpus to be compared: %s", ", ".join(absent))
+    shown = {*moved["word"][: settings.top], *asked.values()}
+    for side, space in zip(SIDES, spaces, strict=True):
+        moved[f"neighbours_{side}"] = [
+            _neighbours(space, word, settings.neighbours) if word in shown else ""
+            for word in moved["word"]
+        ]
+
+
+def _neighbours(space: Space, word: str, n: int) -> str:
+    row = space.rows[word]
+    return ", ".join(other for other, _ in nearest(space, space.vectors[row], n, [row]))
+
+
+def _breadth(
+    stores: Sequence[TokenStore],
+    pooled: Space,
+    words: list[str],
+    unit: Unit,
+    settings: Comparison,
+    threads: int,
+) -> pd.DataFrame:
+    a, b = (spreads(store, pooled, words, unit, settings, threads=threads) for store in stores)
+    found = broadening(a, b, settings.confidence)
+    return _strongest_first(
+        word=words,
+        n_contexts_a=a.n,
+        n_contexts_b=b.n,
+        spread_a=a.spread,
+        spread_b=b.spread,
+        broadening=found.difference,
+        low=found.low,
+        high=found.high,
+        p=found.p,
+        q=q_values(found.p),
+    )
+
+
+def _strongest_first(**columns: object) -> pd.DataFrame:
+    """By the interval's lower end, so that no rare word leads by luck."""
+    table = pd.DataFrame(columns)
+    return table.sort_values("low", ascending=False, kind="stable", ignore_index=True)

@@ -1,0 +1,1 @@
+"""What vision adds to a text space."""

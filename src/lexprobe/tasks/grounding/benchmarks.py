@@ -1,0 +1,61 @@
+"""Text, vision and their fusions on the benchmark items whose words all have images."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lexprobe.probe.intervals import GAPS, Intervals
+from lexprobe.spaces.space import Space
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.grounding import FEWEST, GroundingSettings
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.kind import kind_named
+from lexprobe.tasks.scoring.sample import Sample, with_interval
+from lexprobe.tasks.scoring.score import score_items
+
+
+def on_covered_items(
+    items: Items,
+    spaces: Mapping[str, Space],
+    benchmark: BenchmarkSettings,
+    settings: GroundingSettings,
+    analysis: AnalysisSettings,
+    *,
+    threads: int,
+) -> list[dict[str, Any]]:
+    """A row for each metric and space, on the items that all cover. The first space is the text."""
+    kind = kind_named(items.kind)
+    outcomes = {
+        name: next(iter(score_items(items, space, benchmark, threads=threads).values()))
+        for name, space in spaces.items()
+    }
+    rows = np.flatnonzero(np.all([own.covered for own in outcomes.values()], axis=0))
+    scored = rows if len(rows) >= FEWEST else rows[:0]
+    samples = (
+        Sample(items, own, scored, analysis.bootstrap, analysis.seed) for own in outcomes.values()
+    )
+    n_units = len(np.unique(items.unit_numbers[scored]))
+    intervals = Intervals(analysis.confidence)
+    gaps = ("difference", "difference_low", "difference_high")
+    table = []
+    for of_spaces in zip(*map(kind.metrics, samples), strict=True):
+        text = of_spaces[0]
+        for name, metric in zip(spaces, of_spaces, strict=True):
+            estimate = with_interval(metric.draws, metric.bounds, n_units, intervals)
+            numbers: dict[str, Any] = dict(zip(("score", "low", "high"), estimate, strict=True))
+            if metric is not text:
+                numbers |= intervals.columns(metric.draws - text.draws, gaps, GAPS)
+            table.append(
+                {
+                    "space": name,
+                    "metric": metric.name,
+                    **{key: float(value) for key, value in numbers.items()},
+                    "chance": float(metric.chance),
+                    "n_used": len(rows),
+                    "n_total": len(items),
+                    "exploratory": len(rows) < settings.exploratory_below,
+                }
+            )
+    return table

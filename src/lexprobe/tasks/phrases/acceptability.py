@@ -1,0 +1,86 @@
+"""Whether a phrase makes sense, from three properties of its vector (Vecchi et al., 2011)."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lexprobe.compose.composer import Composer
+from lexprobe.compose.mixtures import unit_or_nan
+from lexprobe.runtime.arrays import Floats
+from lexprobe.spaces.space import Space
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.composition import STANDING
+from lexprobe.tasks.phrases.draws import draw_attested
+from lexprobe.tasks.phrases.files import read_judged
+from lexprobe.tasks.phrases.rows import NEIGHBOURHOOD, PhraseRows
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.kind import CORRELATION, Kind, Metric
+from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
+
+if TYPE_CHECKING:
+    from lexprobe.tasks.scoring.sample import Sample
+
+MEASURES = ("cosine", "length", "density")
+N_NEIGHBOURS = 10
+
+
+def read(files: list[Path], settings: BenchmarkSettings) -> Items:
+    return (draw_attested if settings.corpus else read_judged)(files[0], settings)
+
+
+def measures(items: Items, composer: Composer, settings: BenchmarkSettings) -> Outcomes:
+    """Each phrase's cosine to its head, its length, and the mean cosine of its neighbours."""
+    phrases = PhraseRows.of(items, composer.space)
+    values = np.empty((len(items), len(MEASURES)))
+    for batch in phrases.batches(NEIGHBOURHOOD):
+        vectors = phrases.composed(composer, batch)
+        heads = phrases.composed(Composer(composer.space, None), batch)
+        cosines = np.einsum("ij,ij->i", unit_or_nan(vectors), unit_or_nan(heads))
+        lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+        density = _mean_of_highest(phrases.cosines_to_words(unit_or_nan(vectors), batch))
+        # Rounded, so that the cosines of a vector with itself tie.
+        values[batch] = np.column_stack([cosines.round(12), lengths, density.round(12)])
+    return Outcomes.of(values)
+
+
+def _mean_of_highest(cosines: Floats) -> Floats:
+    n = min(N_NEIGHBOURS, cosines.shape[1])
+    highest = -np.sort(np.partition(-cosines, n - 1, axis=1)[:, :n], axis=1)  # NaN comes last
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.nansum(highest, axis=1) / np.sum(~np.isnan(highest), axis=1))
+
+
+def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+    return {
+        name: measures(items, Composer(space, model), settings) for name, model in STANDING.items()
+    }
+
+
+def metrics(sample: "Sample") -> Iterator[Metric]:
+    """The area under the ROC curve if the judgements take two values, and otherwise ρ."""
+    levels, gold = set(sample.items.columns["gold"]), sample.column("gold")
+    for name, values in zip(MEASURES, sample.values.T, strict=True):
+        if len(levels) == 2:
+            yield Metric(f"auc_{name}", sample.auc(values, gold == max(levels)), 0.5)
+        else:
+            yield Metric(f"spearman_{name}", sample.spearman(values, gold), 0, CORRELATION)
+
+
+ACCEPTABILITY = Kind(
+    read,
+    score,
+    metrics,
+    description="Acceptability was predicted by a composed vector's cosine to its head noun, its "
+    f"length, and its mean cosine to its {N_NEIGHBOURS} nearest words (Vecchi et al., 2011). That "
+    "study's items are not available. Where items were drawn from a corpus, they are attested "
+    "adjective-noun pairs and unattested pairs of the same words; an unattested pair need not be "
+    "deviant.",
+    references=(
+        "Vecchi, E. M., Baroni, M., & Zamparelli, R. (2011). (Linear) maps of the impossible: "
+        "Capturing semantic anomalies in distributional space. Proceedings of the Workshop on "
+        "Distributional Semantics and Compositionality, 1–9.",
+    ),
+    searches_vocabulary=True,
+)

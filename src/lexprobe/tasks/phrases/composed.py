@@ -1,0 +1,81 @@
+"""A study's models of composition on its benchmarks of phrases, in one space."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lexprobe.compose.composer import Composer
+from lexprobe.compose.observed import Observed
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import top_words
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.composition import STANDING, PhraseModel, is_fitted
+from lexprobe.tasks.phrases.acceptability import measures
+from lexprobe.tasks.phrases.held_out import ranks
+from lexprobe.tasks.phrases.rated import phrase_similarities
+from lexprobe.tasks.phrases.rows import PhraseRows
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.outcomes import ByMethod
+
+
+def score_composed(
+    items: Items,
+    space: Space,
+    settings: BenchmarkSettings,
+    models: Mapping[str, PhraseModel],
+    observed: Observed | None,
+) -> tuple[ByMethod, list[dict[str, Any]]]:
+    """The outcomes that the kind's own `score` does not give, and a record of each fit.
+
+    No phrase of the benchmark is fitted to. Without `observed`, what needs it is left out.
+    """
+    space = top_words(space, settings.restrict_vocab)
+    if observed is not None and settings.restrict_vocab:
+        observed = {name: seen.within(len(space.words)) for name, seen in observed.items()}
+    is_held_out = items.kind == "held_out"
+    methods: dict[str, PhraseModel | None] = {
+        **(STANDING if is_held_out else {}),
+        **{name: model for name, model in models.items() if name not in STANDING},
+    }
+    sides = [
+        PhraseRows.of(items, space, key) for key in ("phrase", "other") if key in items.columns
+    ]
+    withheld = {rows for side in sides for rows in side.rows if rows is not None}
+    outcomes, fits = {}, []
+    for name, model in methods.items():
+        if observed is None and (is_held_out or is_fitted(model)):
+            continue
+        composer = Composer(space, model, observed, withheld)
+        if observed is not None and is_held_out:
+            outcomes[name] = ranks(items, composer, observed)
+        else:
+            task = phrase_similarities if items.kind == "phrases" else measures
+            outcomes[name] = task(items, composer, settings)
+        fits += [{"method": name, **record} for record in _records(composer, sides)]
+    return outcomes, fits
+
+
+def _records(composer: Composer, sides: list[PhraseRows]) -> Iterator[dict[str, Any]]:
+    for phrase_type, fit in composer.fits.items():
+        tested = {
+            rows
+            for side in sides
+            for own, rows in zip(side.types, side.rows, strict=True)
+            if rows is not None and own == phrase_type
+        }
+        record: dict[str, Any] = {
+            "type": phrase_type.name,
+            "n_examples": fit.n_examples,
+            "n_tested": len(tested),
+        }
+        if fit.weights is None:
+            record["note"] = "not fitted: the corpus has no other phrases of this type"
+        else:
+            record |= {f"weight_{at}": w for at, w in enumerate(fit.weights.tolist(), 1)}
+        if functions := fit.functions:
+            learnt = [rows[phrase_type.functor] in functions.examples_of for rows in tested]
+            record |= {
+                "n_functions": len(functions.examples_of),
+                "n_with_function": sum(learnt),
+                "penalty": functions.penalty,
+            }
+        yield record

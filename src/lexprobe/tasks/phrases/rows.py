@@ -1,0 +1,74 @@
+"""What the benchmarks of phrases share.
+
+Their items have the columns `phrase` (a list of words) and `type`; pairs also have `other`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lexprobe.compose.composer import Composer
+from lexprobe.compose.phrase_types import PhraseType, type_of
+from lexprobe.runtime.arrays import Floats, Ints
+from lexprobe.spaces.similarity import similarities_to
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, rows_of, top_words
+from lexprobe.study.reductions import Measure
+from lexprobe.tasks.scoring.items import Items
+
+NEIGHBOURHOOD = 30_000
+"""A phrase's neighbours are sought among this many words from the top of a space."""
+_VALUES_AT_ONCE = 1 << 23
+
+
+@dataclass(frozen=True, eq=False)
+class PhraseRows:
+    """One phrase for each item, as rows of a space. None where a word has no vector."""
+
+    space: Space
+    types: list[PhraseType]
+    rows: list[tuple[int, ...] | None]
+
+    @classmethod
+    def of(cls, items: Items, space: Space, column: str = "phrase") -> "PhraseRows":
+        phrases = items.columns[column]
+        row_of = dict(zip(items.words, rows_of(items.words, space).tolist(), strict=True))
+        rows = [tuple(row_of[word] for word in words) for words in phrases]
+        types = list(map(type_of, items.columns["type"], map(len, phrases)))
+        return cls(space, types, [None if UNKNOWN in own else own for own in rows])
+
+    def batches(self, width: int = 0) -> Iterator[range]:
+        """Ranges of items that fit in memory with their words, and `width` numbers for each."""
+        longest = max((one.n_words for one in self.types), default=1)
+        step = max(1, _VALUES_AT_ONCE // max(width, longest * self.space.dim))
+        return (range(len(self.rows))[at : at + step] for at in range(0, len(self.rows), step))
+
+    def by_type(self, batch: range) -> Iterator[tuple[PhraseType, Ints, Ints]]:
+        """Each type, the places of its known phrases in the batch, and their rows."""
+        places: dict[PhraseType, list[int]] = {}
+        for place, item in enumerate(batch):
+            if self.rows[item] is not None:
+                places.setdefault(self.types[item], []).append(place)
+        for phrase_type, own in places.items():
+            yield phrase_type, np.array(own), np.array([self.rows[batch[at]] for at in own])
+
+    def composed(self, composer: Composer, batch: range, measure: Measure = "cosine") -> Floats:
+        """A vector for each item of the batch, of NaN if there is none."""
+        vectors = np.full((len(batch), self.space.dim), np.nan)
+        for phrase_type, places, rows in self.by_type(batch):
+            vectors[places] = composer.compose(phrase_type, rows, measure)
+        return vectors
+
+    @cached_property
+    def neighbourhood(self) -> Space:
+        return top_words(self.space, NEIGHBOURHOOD)
+
+    def cosines_to_words(self, vectors: Floats, batch: range) -> Floats:
+        """(batch, neighbourhood), with NaN for a phrase's own words and for missing vectors."""
+        queries = np.nan_to_num(vectors).astype(np.float32)
+        cosines = similarities_to(self.neighbourhood, queries, "cosine")
+        for place, item in enumerate(batch):
+            cosines[place, [row for row in self.rows[item] or () if row < NEIGHBOURHOOD]] = np.nan
+        return cosines

@@ -1,0 +1,21 @@
+"""One space on one benchmark."""
+
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import top_words
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.kind import kind_named
+from lexprobe.tasks.scoring.outcomes import ByMethod
+
+
+def score_items(
+    items: Items, space: Space, settings: BenchmarkSettings, *, threads: int
+) -> ByMethod:
+    space = top_words(space, settings.restrict_vocab)
+    return kind_named(items.kind).score(items, space, settings, threads=threads)
+
+
+def needs_whole_space(items: Items, settings: BenchmarkSettings) -> bool:
+    """Otherwise the entries that `find_entry` may try for `items.words` are enough."""
+    searches = kind_named(items.kind).searches_vocabulary
+    return searches or settings.restrict_vocab is not None or settings.case == "ignore"

@@ -1,0 +1,77 @@
+"""Pairs of sentences by the autoencoder: the pooled distances between all their nodes."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from lexprobe.compose.autoencoder import Autoencoder, encode
+from lexprobe.compose.autoencoder_inputs import with_vectors
+from lexprobe.compose.autoencoder_training import train_autoencoder
+from lexprobe.compose.pooling import distances, min_pool
+from lexprobe.compose.trees import Forest, Tree, binary_tree
+from lexprobe.runtime.arrays import Float32s, Ints
+from lexprobe.runtime.threads import map_parts, serial_libraries
+from lexprobe.study.autoencoder import AutoencoderSettings
+from lexprobe.tasks.scoring.outcomes import ByMethod
+from lexprobe.tasks.sentences.learner import Features
+from lexprobe.tasks.sentences.pairs import FEWEST_TO_TRAIN, Pairs
+
+Parsed = Mapping[str, tuple[Sequence[str], Sequence[int]]]
+"""Each sentence's words, and the place of each word's head."""
+
+_PAIRS_PER_PART = 128
+
+
+def score_autoencoder(
+    pairs: Pairs,
+    name: str,
+    settings: AutoencoderSettings,
+    parsed: Parsed,
+    trained: Autoencoder | None,
+    *,
+    threads: int,
+) -> ByMethod:
+    """Without a `trained` model, one is trained on the sentences of the training pairs."""
+
+    def tree(words: Sequence[str], heads: Sequence[int]) -> Tree:
+        return binary_tree([pairs.rows_for(word)[-1] for word in words], heads)
+
+    over_rows = [tree(*parsed[text]) for text in pairs.texts]
+    trees, vectors = with_vectors(over_rows, pairs.space, settings)
+
+    def model(train: Ints) -> tuple[Features, Features]:
+        if len(train) < FEWEST_TO_TRAIN:  # the space covers too little for a classifier anyway
+            return (Features.of(np.full(len(pairs), np.nan)),) * 2
+        own = [trees[text] for text in np.union1d(pairs.first[train], pairs.second[train])]
+        network = trained or train_autoencoder(own, vectors, settings, threads=threads)[0]
+        return _features(pairs, network, trees, vectors, settings.pool, threads)
+
+    return pairs.score(name, model, is_fitted=trained is None)
+
+
+def _features(
+    pairs: Pairs, model: Autoencoder, trees: list[Tree], vectors: Float32s, size: int, threads: int
+) -> tuple[Features, Features]:
+    pooled = np.full((len(pairs), size, size), np.nan)
+    means = np.full(len(pairs), np.nan)
+    roots = np.full((2, len(pairs), model.dim), np.nan)
+
+    def work(start: int) -> None:
+        block = slice(start, start + _PAIRS_PER_PART)
+        forest = Forest.of([trees[text] for text in (*pairs.first[block], *pairs.second[block])])
+        nodes, half = encode(model, forest, vectors), len(forest.nodes) // 2
+        for at, own in enumerate(zip(forest.nodes[:half], forest.nodes[half:], strict=True), start):
+            if all(map(len, own)):
+                first, second = nodes[own[0]], nodes[own[1]]
+                matrix = distances(first, second)
+                pooled[at], means[at] = min_pool(matrix, size), matrix.mean()
+                roots[:, at] = first[-1], second[-1]
+
+    with serial_libraries():
+        map_parts(work, range(0, len(pairs), _PAIRS_PER_PART), threads)
+    if pairs.is_directed:
+        cells = pooled.reshape(len(pairs), -1)
+    else:  # the order of the two sentences must not matter
+        cells = (pooled + pooled.mT)[:, *np.triu_indices(size)] / 2
+    own = Features(np.column_stack([np.vecdot(*roots), means]), cells)
+    return own, Features.contrasts(*roots)

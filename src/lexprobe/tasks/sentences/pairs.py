@@ -1,0 +1,132 @@
+"""A benchmark's pairs as one space sees them, and how any model's features become outcomes."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+
+import numpy as np
+
+from lexprobe.probe.groups import assign_folds
+from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.scoring.columns import WITH_FEATURES
+from lexprobe.tasks.scoring.items import Items, distinct
+from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.sentences.learner import N_FOLDS, Features, predict
+from lexprobe.tasks.sentences.words import running_rows
+
+FEWEST_TO_TRAIN = 10
+
+_NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*")
+
+Model = Callable[[Ints], tuple[Features, Features]]
+"""From the pairs to train on, to the model's own features and those that `+features` adds.
+
+Both have a row for every pair. NaN in the first marks a pair that the model cannot compose.
+"""
+
+
+class Pairs:
+    """The test pairs, then the training pairs. `first` and `second` are places in `texts`."""
+
+    def __init__(self, items: Items, space: Space, settings: BenchmarkSettings) -> None:
+        self.items, self.space, self.settings = items, space, settings
+        first, second, gold = (
+            [*items.columns[name], *items.training.get(name, [])]
+            for name in ("first", "second", "gold")
+        )
+        self.texts = distinct(first, second)
+        places = {text: at for at, text in enumerate(self.texts)}
+        self.first, self.second = (np.array([places[t] for t in side]) for side in (first, second))
+        self._gold = np.array(gold, np.float64)
+        self.has_labels = items.kind != "relatedness"
+        self.is_directed = items.kind == "entailment"
+
+        self.rows_for = cache(lambda word: running_rows(word, space))
+        self._words: list[list[str]] = [items.extra["words"][text] for text in self.texts]
+        found = [[row for word in own for row in self.rows_for(word)] for own in self._words]
+        self.rows = [[row for row in own if row != UNKNOWN] for own in found]
+        n_known, n_words = (np.array(list(map(len, rows))) for rows in (self.rows, found))
+        enough = n_known / n_words >= settings.min_known
+        self.covered: Bools = enough[self.first] & enough[self.second]
+        self._known_share = self._both(n_known) / self._both(n_words)
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def _both(self, of_texts: Ints) -> Ints:
+        sums: Ints = of_texts[self.first] + of_texts[self.second]
+        return sums
+
+    def gold(self, train: Ints) -> Floats:
+        return self._gold[train]
+
+    def splits(self) -> Iterator[tuple[Ints, Ints]]:
+        """Covered pairs to train on and to predict: the given ones, or folds of whole units."""
+        usable = np.flatnonzero(self.covered)
+        if self.items.training:
+            yield usable[usable >= len(self.items)], usable[usable < len(self.items)]
+            return
+        folds = assign_folds(self.items.unit_numbers, N_FOLDS, self.settings.seed)[usable]
+        for fold in np.unique(folds):
+            yield usable[folds != fold], usable[folds == fold]
+
+    def score(self, name: str, model: Model, *, is_fitted: bool = False) -> ByMethod:
+        """The model alone, and with the extra features. Only a fitted one is made for each fold."""
+        alone, extended = np.full((2, len(self)), np.nan)
+        made = None
+        for train, test in self.splits():
+            if made is None or is_fitted:
+                made = model(train)
+            own, more = made
+            composed = np.isfinite(own.few[:, 0])
+            train, test = train[composed[train]], test[composed[test]]
+            if not self.has_labels and own.few.shape[1] + own.many.shape[1] == 1:
+                alone[test] = own.few[test, 0]
+            else:
+                alone[test] = self._predict(own, train, test)
+            extended[test] = self._predict(own + more + self.surface, train, test)
+        return {name: self._outcomes(alone), name + WITH_FEATURES: self._outcomes(extended)}
+
+    def majority(self) -> Outcomes:
+        """The commonest label in training. A draw goes by the seed."""
+        guesses = np.full(len(self), np.nan)
+        rng = np.random.default_rng(self.settings.seed)
+        for train, test in self.splits():
+            if len(train):
+                counts = np.bincount(self.gold(train).astype(np.int64))
+                guesses[test] = rng.choice(np.flatnonzero(counts == counts.max()))
+        return self._outcomes(guesses)
+
+    def _predict(self, features: Features, train: Ints, test: Ints) -> Floats:
+        if len(train) < FEWEST_TO_TRAIN:
+            return np.full(len(test), np.nan)
+        seed = self.settings.seed
+        return predict(features, train, self.gold(train), test, labels=self.has_labels, seed=seed)
+
+    def _outcomes(self, predictions: Floats) -> Outcomes:
+        return Outcomes.of(np.column_stack([predictions, self._known_share])[: len(self.items)])
+
+    @cached_property
+    def overlap(self) -> tuple[Features, Features]:
+        """Shared words over all words (Jaccard), and over each sentence's. No vector is used."""
+        types = [{word.casefold() for word in own} for own in self._words]
+        sides = [(types[a], types[b]) for a, b in zip(self.first, self.second, strict=True)]
+        shared, first, second = np.array([(len(a & b), len(a), len(b)) for a, b in sides]).T
+        shares = np.column_stack([shared / first, shared / second])
+        return (
+            Features.of(shared / (first + second - shared)),
+            Features.of(shares if self.is_directed else np.sort(shares)),
+        )
+
+    @cached_property
+    def surface(self) -> Features:
+        """The difference in length, and Socher et al.'s three features of the numbers."""
+        lengths = np.array(list(map(len, self._words)), np.float64)
+        longer = lengths[self.first] - lengths[self.second]
+        numbers = [set(_NUMBER.findall(text)) for text in self.texts]
+        sides = [(numbers[a], numbers[b]) for a, b in zip(self.first, self.second, strict=True)]
+        alike = np.array([(a == b, bool(a & b), a < b or b < a) for a, b in sides], np.float64)
+        return Features.of(np.abs(longer), alike, *([longer] if self.is_directed else []))

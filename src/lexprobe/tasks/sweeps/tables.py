@@ -1,0 +1,79 @@
+"""The tables of swept models: which settings matter for each task, and which are best."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexprobe.data.output import write_csv
+from lexprobe.runtime.arrays import Floats
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.grids import Grid
+from lexprobe.tasks.sweeps.columns import COLUMNS, HIGHER, PAIRED, SEED
+from lexprobe.tasks.sweeps.halves import choose
+from lexprobe.tasks.sweeps.tasks import Task
+from lexprobe.tasks.sweeps.variance import variance_shares
+
+Row = dict[str, Any]
+
+
+def write_sweep_tables(
+    grids: Mapping[str, Grid],
+    tasks: Iterable[tuple[str, Task]],
+    analysis: AnalysisSettings,
+    folder: Path,
+) -> None:
+    """Each of `tasks` has its name, and scores every space of the grids."""
+    rows: dict[str, list[Row]] = defaultdict(list)
+    for name, task in tasks:
+        for model, grid in grids.items():
+            key = {"model": model, "task": name, "metric": task.metric}
+            scores = _scores(task, grid)
+            rows["sweep_best"].append(key | _best(task, grid, analysis))
+            rows["sweep_variance"] += [key | row for row in _variance(scores, grid)]
+            rows["sweep_values"] += [key | row for row in _values(scores, grid)]
+    for table, columns in COLUMNS.items():
+        frame = pd.DataFrame(rows[table], columns=list(columns))
+        write_csv(folder / f"{table}.csv", frame)
+
+
+def _varied(grid: Grid) -> dict[str, list[str]]:
+    return {key: values for key, values in grid.factors.items() if len(values) > 1}
+
+
+def _scores(task: Task, grid: Grid) -> Floats:
+    """With an axis for each setting that varies, and a last one for the seeds."""
+    rows = np.flatnonzero(task.shared)
+    scores = [[task.score(space, rows, 0)[0] for space in cell] for cell in grid.cells]
+    return np.reshape(scores, (*map(len, _varied(grid).values()), -1))
+
+
+def _best(task: Task, grid: Grid, analysis: AnalysisSettings) -> Row:
+    cell, row = choose(task, grid.cells, analysis)
+    if cell is None:
+        return row
+    varied = _varied(grid)
+    values = next(itertools.islice(itertools.product(*varied.values()), cell, None))
+    return {"chosen": " ".join(map("{}={}".format, varied, values)), **row}
+
+
+def _variance(scores: Floats, grid: Grid) -> Iterator[Row]:
+    keys, shares = list(_varied(grid)), variance_shares(scores)
+    effects = {PAIRED.join(keys[i] for i in axes): one for axes, one in shares.effects.items()}
+    if len(keys) > 2:
+        effects[HIGHER] = shares.higher
+    if scores.shape[-1] > 1:
+        effects[SEED] = shares.repeats
+    for effect, share in effects.items():
+        yield {"effect": effect, "share": share, "sd": scores.std()}
+
+
+def _values(scores: Floats, grid: Grid) -> Iterator[Row]:
+    for axis, (key, values) in enumerate(_varied(grid).items()):
+        for value, own in zip(values, np.moveaxis(scores, axis, 0), strict=True):
+            spread = {"mean": own.mean(), "min": own.min(), "max": own.max()}
+            yield {"setting": key, "value": value, **spread}

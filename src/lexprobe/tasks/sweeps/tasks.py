@@ -1,0 +1,61 @@
+"""A benchmark or a set of ratings, as a sweep scores it on any of its items."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexprobe.probe.align import Alignment
+from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
+from lexprobe.probe.intervals import Intervals
+from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.kind import CORRELATION, kind_named
+from lexprobe.tasks.scoring.outcomes import Outcomes
+from lexprobe.tasks.scoring.sample import Sample, main_metric
+
+
+@dataclass(frozen=True)
+class Task:
+    """Items with the same number in `units` are not independent, and stay in one half.
+
+    `score(space, rows, n_resamples)` gives the main metric's draws, paired between spaces.
+    """
+
+    metric: str
+    units: Ints
+    shared: Bools
+    score: Callable[[str, Ints, int], Draws]
+    bounds: tuple[float, float]
+    intervals: Intervals
+    chance: Callable[[str, Ints], float] = lambda space, rows: 0
+
+
+def benchmark_task(
+    items: Items, outcomes: Mapping[str, Outcomes], analysis: AnalysisSettings
+) -> Task:
+    metrics = kind_named(items.kind).metrics
+
+    def score(space: str, rows: Ints, n_resamples: int) -> Draws:
+        return next(metrics(Sample(items, outcomes[space], rows, n_resamples, analysis.seed))).draws
+
+    def chance(space: str, rows: Ints) -> float:
+        return next(metrics(Sample(items, outcomes[space], rows, 0, analysis.seed))).chance
+
+    shared = np.logical_and.reduce([one.covered for one in outcomes.values()])
+    main = main_metric(items, next(iter(outcomes.values())), shared)
+    intervals = Intervals(analysis.confidence)
+    return Task(main.name, items.unit_numbers, shared, score, main.bounds, intervals, chance)
+
+
+def ratings_task(
+    alignment: Alignment, predicted: Mapping[str, Floats], analysis: AnalysisSettings
+) -> Task:
+    def score(space: str, rows: Ints, n_resamples: int) -> Draws:
+        resamples = Resamples.of(alignment.groups[rows], n_resamples, analysis.seed)
+        rated = alignment.ratings.values[rows]
+        return defined_mean(resamples.spearman(predicted[space][rows], rated, threads=1))
+
+    shared = np.ones(len(alignment.groups), bool)
+    return Task("rho", alignment.groups, shared, score, CORRELATION, Intervals.of(analysis))

@@ -1,0 +1,1 @@
+"""The coherence of texts, and the cohesion of word lists."""

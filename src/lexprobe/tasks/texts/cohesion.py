@@ -1,0 +1,145 @@
+"""The cohesion of a word list: its mean pairwise similarity, against lists of equal frequency."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lexprobe.corpus.normalise import fold
+from lexprobe.runtime.arrays import Floats, Ints
+from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.lookup import find_entry
+from lexprobe.spaces.similarity import measure_of, similarity_matrix
+from lexprobe.spaces.space import Space
+from lexprobe.study.uses import CohesionSettings
+from lexprobe.tasks.texts.cohesion_families import families
+from lexprobe.tasks.texts.random_baseline import Tested, against_random
+from lexprobe.tasks.texts.word_weights import frequencies, unit_rows
+
+NARROWEST_BAND, BAND_GROWTH = 20, 1.2
+_WORDS_AT_ONCE = 1 << 15
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cohesion(Tested):
+    """`words` were scored. `merged` gives the entries that each of them stood in for."""
+
+    measure: str
+    n_used: int
+    n_total: int
+    words: list[str]
+    merged: dict[str, list[str]]
+    missing: list[str]
+
+
+def cohesion(space: Space, words: Sequence[str], settings: CohesionSettings) -> Cohesion:
+    entries = {word: find_entry(word, space) for word in words}
+    missing = [word for word, entry in entries.items() if entry is None]
+    shares = _shares(space, settings)
+    rows = np.unique([space.rows[e] for e in entries.values() if e is not None]).astype(np.int64)
+    found = [space.words[row] for row in rows[np.argsort(-shares[rows], kind="stable")]]
+    groups = _families(found, space, settings)
+    if len(groups) < 2:
+        raise UserError(
+            f"Cohesion needs two words with vectors, and the list gives {len(groups)}: of its "
+            f"{len(entries)} words, {len(missing)} have no vector and {len(found) - len(groups)} "
+            "are forms of another. Give more words, or count all forms with merge=none."
+        )
+    own = np.array([space.rows[group[0]] for group in groups])
+    eligible = space.has_vector.copy()
+    eligible[np.setdiff1d(rows, own)] = False
+    rng = np.random.default_rng(settings.seed)
+    lists = matched_lists(own, np.flatnonzero(eligible), shares, settings.permutations, rng)
+    scores = mean_similarities(space, np.vstack([own, lists]))
+    return Cohesion(
+        **asdict(against_random(float(scores[0]), scores[1:], settings.confidence)),
+        measure=measure_of(space),
+        n_used=len(groups),
+        n_total=len(entries),
+        words=[group[0] for group in groups],
+        merged={first: others for first, *others in groups if others},
+        missing=missing,
+    )
+
+
+def words_like(space: Space, prefix: str = "", suffix: str = "") -> list[str]:
+    """The space's words that begin and end so, and are more than that. `gl-` is `gl`."""
+    normalising = space.meta.get("normalising") or {"lowercase": False}
+    lowercase, language = normalising.get("lowercase", True), normalising.get("language", "en")
+    start, end = (
+        fold(part, lowercase=lowercase, language=language)
+        for part in (prefix.removesuffix("-"), suffix.removeprefix("-"))
+    )
+    if not start + end:
+        raise UserError("The prefix or suffix is empty. Give some letters, such as gl.")
+    alike = (word for word in space.words if word.startswith(start) and word.endswith(end))
+    return [word for word in alike if len(word) > len(start + end)]
+
+
+def matched_lists(
+    own: Ints, pool: Ints, shares: Floats, n_lists: int, rng: np.random.Generator
+) -> Ints:
+    """(n_lists, len(own)) rows of `pool`, with as many from each band of frequency as `own` has.
+
+    The pool holds `own` too, so by chance `own` is just one more such list.
+    """
+    ranked = pool[np.argsort(-shares[pool], kind="stable")]
+    drawn = []
+    for start, end in pairwise(_band_edges(shares[ranked])):
+        band = ranked[start:end]
+        if n_own := int(np.isin(band, own).sum()):
+            drawn.append([rng.choice(band, n_own, replace=False) for _ in range(n_lists)])
+    return np.hstack(drawn)
+
+
+def mean_similarities(space: Space, lists: Ints) -> Floats:
+    """The mean over each list's pairs. For n unit vectors with sum S it is (S·S − n) / (n² − n)."""
+    n = lists.shape[1]
+    if (measure := measure_of(space)) != "cosine":
+        pairs = np.triu_indices(n, 1)
+        return np.array([similarity_matrix(space, at, at, measure)[pairs].mean() for at in lists])
+    squares, step = [], max(1, _WORDS_AT_ONCE // n)
+    for first in range(0, len(lists), step):
+        batch = np.sort(lists[first : first + step])  # equal lists then add up equally
+        rows, places = np.unique(batch.ravel(), return_inverse=True)
+        members = csr_array((np.ones(len(places)), places, np.arange(len(batch) + 1) * n))
+        sums = members @ unit_rows(space, rows)
+        squares.append((sums * sums).sum(axis=1))
+    return np.asarray((np.concatenate(squares) - n) / (n * n - n))
+
+
+def _band_edges(falling: Floats) -> list[int]:
+    """Words of equal count share a band: their order in a space is no accident."""
+    edges, rising = [0], -falling
+    while edges[-1] < len(falling):
+        end = max(edges[-1] + NARROWEST_BAND, int(edges[-1] * BAND_GROWTH))
+        if end + NARROWEST_BAND > len(falling):
+            end = len(falling)
+        edges.append(int(np.searchsorted(rising, rising[end - 1], side="right")))
+    return edges
+
+
+def _shares(space: Space, settings: CohesionSettings) -> Floats:
+    if settings.match == "none":
+        return np.ones(len(space.words))
+    if (shares := frequencies(space)) is None:
+        raise UserError(
+            "These vectors are in alphabetical order and have no counts, so lists cannot be "
+            "matched by frequency. Use a file in order of frequency, or set match=none."
+        )
+    return shares
+
+
+def _families(words: list[str], space: Space, settings: CohesionSettings) -> list[list[str]]:
+    if settings.merge == "none":
+        return [[word] for word in words]
+    language = (space.meta.get("normalising") or {}).get("language", settings.language)
+    try:
+        return families(words, language, stems=settings.merge == "stems")
+    except UserError:
+        raise UserError(
+            f"There are no lemmas for the language '{language}'. List one form of each word, and "
+            "set merge=none."
+        ) from None

@@ -1,0 +1,90 @@
+"""Analogies: a is to b as c is to which word of the whole vocabulary?"""
+
+from bisect import bisect
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lexprobe.data.grid import as_table, is_section, only_rows, read_sheet
+from lexprobe.data.records import names_of, records_of
+from lexprobe.data.word_parts import PARTS
+from lexprobe.runtime.arrays import Ints
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, caseless, rows_of, top_words
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.scoring.kind import Kind, Metric
+from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
+
+if TYPE_CHECKING:
+    from lexprobe.tasks.scoring.sample import Sample
+
+METHODS = ("3cosadd", "3cosmul")
+DEFAULT_VOCABULARY = 300_000
+
+
+def read(files: list[Path], settings: BenchmarkSettings) -> Items:
+    sheet, parts = read_sheet(files[0], settings), PARTS["analogy"]
+    opens = [is_section(row) for row in sheet.rows]
+    headings, rest = only_rows(sheet, opens), only_rows(sheet, [not one for one in opens])
+    if opens[0] and settings.header is None:
+        settings = settings.model_copy(update={"header": False})
+    records = records_of(as_table(rest, settings, names_of(parts, settings)), settings, parts)
+    names = ["", *(" ".join(row).strip().removeprefix(":").strip() for row in headings.rows)]
+    sections = [names[bisect(headings.lines, line)] for line in records.table.lines]
+    columns = {name: records.words(name) for name in "abcd"}
+    return Items(
+        columns,
+        distinct(*columns.values()),
+        # Each pair is asked about many times over, and is easy or hard every time.
+        units=numbered(zip(columns["c"], columns["d"], strict=True)),
+        subsets=records.text("section") if "section" in records else sections,
+    )
+
+
+def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+    """Each item's credit, and that of a guess. One that is not covered gets none, as in gensim."""
+    from lexprobe.tasks.words.analogy_search import (
+        solve,  # loads Numba, which reading does not need
+    )
+
+    space = top_words(space, settings.restrict_vocab or DEFAULT_VOCABULARY)
+    number = {word: at for at, word in enumerate(items.words)}
+    asked = np.array([[number[word] for word in items.columns[name]] for name in "abcd"]).T
+    rows = rows_of(items.words, space, settings.case)[asked]
+    spelling = str if settings.case == "exact" else caseless
+    written = np.array(numbered(map(spelling, items.words)))[asked]
+    # To a space of lemmas, `walk` and `walked` are one word, and the question cannot be put.
+    covered = (rows != UNKNOWN).all(axis=1) & (_n_distinct(rows) >= _n_distinct(written))
+    values = np.zeros((len(METHODS), len(items), 2))
+    if covered.any():
+        same_word = np.array(numbered(map(spelling, space.words)))
+        values[:, covered, 0] = solve(space, rows[covered], same_word, threads=threads)
+        values[:, covered, 1] = 1 / max(1, len(np.unique(same_word[space.has_vector])) - 3)
+    return {method: Outcomes(own, covered) for method, own in zip(METHODS, values, strict=True)}
+
+
+def _n_distinct(rows: Ints) -> Ints:
+    return np.asarray(1 + np.count_nonzero(np.diff(np.sort(rows)), axis=1))
+
+
+def metrics(sample: "Sample") -> Iterator[Metric]:
+    credits, guesses = sample.values.T
+    yield Metric("accuracy", sample.mean(credits), sample.mean(guesses)[0])
+
+
+ANALOGY = Kind(
+    read,
+    score,
+    metrics,
+    "An analogy is answered with the word, other than its three given ones, that is best by "
+    "3CosAdd or by 3CosMul (Levy & Goldberg, 2014).",
+    (
+        "Levy, O., & Goldberg, Y. (2014). Linguistic regularities in sparse and explicit word "
+        "representations. Proceedings of CoNLL, 171–180.",
+    ),
+    guesses=True,
+    searches_vocabulary=True,
+)

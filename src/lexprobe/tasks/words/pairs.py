@@ -1,0 +1,55 @@
+"""Similarity: how well a space's similarities follow people's ratings of pairs of words."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexprobe.data.records import read_records
+from lexprobe.data.word_parts import PARTS
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import rows_of
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.scoring.kind import Kind, Metric
+from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.scoring.similarities import similarities
+
+if TYPE_CHECKING:
+    from lexprobe.tasks.scoring.sample import Sample
+
+_ON_RG65 = (
+    "From another corpus, with a window; dependency-filtered 0.57, dependency-linked 0.57, "
+    "and at best 0.80"
+)
+
+
+def read(files: list[Path], settings: BenchmarkSettings) -> Items:
+    records = read_records(files[0], settings, PARTS["similarity"])
+    first, second = records.words("word1"), records.words("word2")
+    return Items(
+        {"word1": first, "word2": second, "score": records.numbers("score")},
+        distinct(first, second),
+        units=numbered(map(frozenset, zip(first, second, strict=True))),
+    )
+
+
+def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+    words = items.columns["word1"] + items.columns["word2"]
+    first, second = rows_of(words, space, settings.case).reshape(2, -1)
+    return {"": Outcomes.of(similarities(space, first, second, settings))}
+
+
+def metrics(sample: "Sample") -> Iterator[Metric]:
+    for metric in sample.correlations(sample.values, sample.column("score")):
+        in_lecture = (sample.items.dataset, metric.name) == ("rg65", "pearson")
+        yield replace(metric, lecture=0.65, lecture_note=_ON_RG65) if in_lecture else metric
+
+
+SIMILARITY = Kind(
+    read,
+    score,
+    metrics,
+    "Similarity is scored by Spearman's and Pearson's correlations between the similarity of two "
+    "words' vectors and people's mean rating of the pair.",
+)

@@ -1,0 +1,120 @@
+"""Relation classification: how is a word related to a concept that the classifier never met?"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lexprobe.data.grid import as_table, read_sheet
+from lexprobe.data.records import names_of, records_of, spare_columns
+from lexprobe.data.table import Table
+from lexprobe.data.word_parts import PARTS
+from lexprobe.probe.groups import assign_folds
+from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import UNKNOWN, rows_of
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.scoring.kind import Kind, Metric
+from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.scoring.similarities import similarities
+from lexprobe.tasks.words.pair_classifier import N_FOLDS, classify_held_out, coordinates
+
+if TYPE_CHECKING:
+    from lexprobe.tasks.scoring.sample import Sample
+
+METHODS = ("pair", "relatum_only")
+MAX_RELATIONS = 200
+_RANDOM = ("random-j", "random-n", "random-v")
+
+
+def read(files: list[Path], settings: BenchmarkSettings) -> Items:
+    parts = PARTS["relations"]
+    table = as_table(read_sheet(files[0], settings), settings, names_of(parts, settings))
+    records = records_of(table, _with_columns(table, settings), parts)
+    concepts, relata = records.words("concept"), records.words("relatum")
+    labels = records.labels("relation")
+    relations = ["random" if label in _RANDOM else label for label in labels]
+    names = sorted(set(relations))
+    if not 2 <= len(names) <= MAX_RELATIONS or len(set(concepts)) < 2:
+        raise UserError(
+            f"{files[0]} has {len(names)} relations and {len(set(concepts))} concepts. A test "
+            f"needs 2 to {MAX_RELATIONS} relations and several concepts. Check the columns."
+        )
+    codes = np.searchsorted(names, relations).tolist()
+    return Items(
+        {"concept": concepts, "relatum": relata, "relation": codes, "label": labels},
+        distinct(concepts, relata),
+        units=numbered(concepts),
+        subsets=relations,
+        extra={"relations": names},
+    )
+
+
+def _with_columns(table: Table, settings: BenchmarkSettings) -> BenchmarkSettings:
+    """Without a header: BLESS's four columns, or three of which one has the fewest values."""
+    texts = [column for column in spare_columns(table) if not column.is_numeric]
+    if settings.columns or any(column.name for column in texts) or len(texts) not in (3, 4):
+        return settings
+    concept, *_, second, last = texts
+    relation, relatum = sorted([second, last], key=lambda column: len(set(column.cells)))
+    found = {"concept": concept, "relation": relation, "relatum": relatum}
+    columns = {name: str(column.position) for name, column in found.items()}
+    return settings.model_copy(update={"columns": columns})
+
+
+def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+    """Each pair's predicted relation, by its number."""
+    words = items.columns["concept"] + items.columns["relatum"]
+    rows = rows_of(words, space, settings.case).reshape(2, -1)
+    covered = (rows != UNKNOWN).all(axis=0)
+    if not covered.any():
+        return {method: Outcomes.of(np.full(len(items), np.nan)) for method in METHODS}
+    rows = rows[:, covered]
+    used, places = np.unique(rows, return_inverse=True)
+    pairs = places.reshape(2, -1).T
+    # Folds go by the words' spelling, so spaces with the same items get the same folds.
+    names = np.array(items.columns["concept"])[covered]
+    concepts = pairs[np.unique(names, return_index=True)[1], 0]
+    folds = np.full(len(used), -1)
+    folds[concepts] = assign_folds(np.arange(len(concepts)), N_FOLDS, settings.seed)
+    predictions = classify_held_out(
+        coordinates(space, used, settings.seed),
+        pairs,
+        similarities(space, rows[0], rows[1], settings),
+        np.array(items.columns["relation"])[covered],
+        folds,
+        settings.seed,
+    )
+    return {
+        method: Outcomes.of(Outcomes.spread(own, covered).values)
+        for method, own in zip(METHODS, predictions, strict=True)
+    }
+
+
+def metrics(sample: "Sample") -> Iterator[Metric]:
+    gold, predicted = sample.column("relation"), sample.values
+    accuracy = sample.mean(gold == predicted)
+    if sample.subset:
+        n_scored = np.count_nonzero(sample.outcomes.covered)
+        yield Metric("accuracy", accuracy, len(gold) / n_scored if len(gold) else np.nan)
+        return
+    relations, sizes = np.unique(gold, return_counts=True)
+    if not len(gold):
+        yield from (Metric(name, accuracy, np.nan) for name in ("accuracy", "macro_f1"))
+        return
+    yield Metric("accuracy", accuracy, sizes.max() / len(gold))
+    scores = [sample.f1(predicted == one, gold == one) for one in relations]
+    yield Metric("macro_f1", np.mean(np.nan_to_num(scores), axis=0), 1 / len(relations))
+
+
+RELATIONS = Kind(
+    read,
+    score,
+    metrics,
+    f"Relations are predicted by a ridge classifier in {N_FOLDS} folds of concepts, with every "
+    "pair that holds a test concept kept out of training. A classifier that sees only the related "
+    "word stands beside it.",
+    joint=True,
+)
