@@ -39,7 +39,8 @@ rule sweep_figure:
     input:
         unpack(stage.inputs),
     output:
-        plan.sweeps.figure,
+        png=plan.sweeps.figure[0],
+        pdf=plan.sweeps.figure[1],
     log:
         stage.log,
     benchmark:
@@ -55,4 +56,4 @@ rule sweep_figure:
         stage.message
     shell:
         'python "$SCRIPTS"/sweep_figure.py --tables {params.tables:q} --model {wildcards.swept:q}'
-        " --out {output[0]:q} --log {log:q}"
+        " --out {output.png:q} --log {log:q}"

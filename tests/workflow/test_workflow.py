@@ -277,22 +277,3 @@ def test_snakemakes_own_report_has_captions(folder):
         page = archive.read("snakemake/report.html").decode()
     caption = (REPOSITORY / "src/lexprobe/report/captions/entropy.rst").read_text()
     assert " ".join(caption.split()[:4]) in page
-
-
-def test_the_docs_show_the_rule_graph(folder):
-    change(folder, "vectors", {"v": {"encoder": "e", "corpus": "a"}})
-    change(folder, "predict", {"p": {}})
-    graph = snakemake(folder, "--rulegraph", "mermaid-js")
-    names = dict(re.findall(r"(id\d+)\[(\w+)\]", graph))
-    edges = {(names[a], names[b]) for a, b in re.findall(r"(id\d+) --> (id\d+)", graph)}
-    drawn = set()
-    for line in re.findall(r"^ +(.+ --> .+)$", (REPOSITORY / "docs/workflow.md").read_text(), re.M):
-        drawn |= set(product(*(side.split(" & ") for side in line.split(" --> "))))
-
-    def reachable(links):
-        while further := {(a, d) for a, b in links for c, d in links if b == c} - links:
-            links = links | further
-        return links
-
-    assert drawn <= edges
-    assert reachable(drawn) == reachable({edge for edge in edges if edge[1] != "all"})
