@@ -18,7 +18,7 @@ def folder(tmp_path):
         corpora={name: {"path": "b.txt", "annotate": "en_core_web_sm"} for name in "ab"},
         models={
             "svd": {"kind": "count"},
-            "sgns": {"kind": "sgns"},
+            "glove": {"kind": "glove"},
             "swept": {"kind": "count", "sweep": {"exponent": [0, 1]}},
         },
         vectors={
