@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from lexprobe.corpus.openings import TAGGED_OPENINGS, is_named_conllu
+from lexprobe.corpus.openings import PARQUET_MAGIC, TAGGED_OPENINGS, is_named_conllu
 from lexprobe.corpus.pieces import Layout
 from lexprobe.corpus.readers import delimited, mediawiki, records, wikiextractor
 from lexprobe.corpus.source import BadText, Source
@@ -33,7 +33,6 @@ PLAIN_READERS: dict[Layout, Reader] = {
     "gcide": Reader(records.read_gcide, None),
 }
 
-PARQUET_MAGIC = b"PAR1\x15"
 
 _OPENINGS: dict[Layout, re.Pattern[bytes]] = {
     "wikiextractor": re.compile(wikiextractor.OPENING),

@@ -8,7 +8,7 @@ from lexprobe.corpus.pieces import Layout, Piece
 from lexprobe.data.text import open_bytes
 
 HEAD_BYTES = 1 << 15
-UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+PARQUET_MAGIC = b"PAR1\x15"
 ZIP_MAGIC = (b"PK\3\4", b"PK\5\6")
 TAGGED_OPENINGS: dict[Layout, re.Pattern[bytes]] = {
     "conllu": re.compile(rb"\s*(#[^\r\n]*+\s++)*+\d[\d.-]*(\t[^\t\r\n]*){9}[\r\n]"),
@@ -16,6 +16,17 @@ TAGGED_OPENINGS: dict[Layout, re.Pattern[bytes]] = {
 }
 
 _NOT_TEXTS = re.compile(r"(?<![a-z])(lexicon|sources|readme|subgenre)|^db[_-]", re.IGNORECASE)
+
+
+def head_as_utf8(head: bytes, encoding: str | None) -> tuple[bytes, str | None]:
+    """A file's start as UTF-8, and what to convert the rest from. A BOM overrides `encoding`."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    if head.startswith((PARQUET_MAGIC, codecs.BOM_UTF8)) or encoding in ("utf-8", "utf-8-sig"):
+        encoding = None
+    if encoding:
+        head = head.decode(encoding, "ignore").encode()
+    return head.removeprefix(codecs.BOM_UTF8), encoding
 
 
 def is_archive(head: bytes) -> bool:
@@ -39,6 +50,5 @@ def may_be(piece: Piece, layouts: tuple[Layout, ...], encoding: str | None) -> b
         head = stream.read(HEAD_BYTES)
     if is_archive(head) or ("conllu" in layouts and is_named_conllu(piece.path)):
         return True
-    text = head.decode("utf-16" if head.startswith(UTF16_MARKS) else encoding or "utf-8", "ignore")
-    head = text.encode().removeprefix(codecs.BOM_UTF8)
+    head, _ = head_as_utf8(head, encoding)
     return any(TAGGED_OPENINGS[layout].match(head) for layout in layouts)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from lexprobe.corpus import bzip2, ranges
 from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_TOKEN
-from lexprobe.corpus.formats import PARQUET_MAGIC, Reader, recognise
-from lexprobe.corpus.openings import HEAD_BYTES, UTF16_MARKS, is_archive, is_side_file
+from lexprobe.corpus.formats import Reader, recognise
+from lexprobe.corpus.openings import HEAD_BYTES, head_as_utf8, is_archive, is_side_file
 from lexprobe.corpus.pieces import Layout, Piece, Shard
 from lexprobe.corpus.source import BadText, Labels, Source
 from lexprobe.data.text import open_bytes
@@ -69,15 +69,10 @@ class Reading:
                 self.read(Piece(str(copy), 0, piece.format), f"{name}/{member}", depth + 1)
 
     def _read_file(self, piece: Piece, name: str, head: bytes, blocks: Iterable[bytes]) -> None:
-        stored, encoding = head, self._shard.encoding
-        if head.startswith(UTF16_MARKS):
-            encoding = "utf-16"
-        if head.startswith((PARQUET_MAGIC, codecs.BOM_UTF8)) or encoding in ("utf-8", "utf-8-sig"):
-            encoding = None
+        stored = head
+        head, encoding = head_as_utf8(stored, self._shard.encoding)
         if encoding:
-            head = head.decode(encoding, "ignore").encode()
             blocks = _as_utf8(blocks, encoding)
-        head = head.removeprefix(codecs.BOM_UTF8)
 
         layout = piece.format or recognise(head, name)
         _refuse_binary(head, layout)
