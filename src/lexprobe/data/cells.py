@@ -83,7 +83,7 @@ def _decode(path: Path, content: bytes, encoding: str | None) -> str:
         decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
         text, found = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
         is_known = found.startswith(("utf", "windows-1252"))
-        is_known &= not decoded.contains_replacement_characters
+        is_known &= not (text and decoded.contains_replacement_characters)
         if found == "windows-1252":
             log.info("%s is read as Windows-1252. If its words look wrong, set %s.", path, fix)
     if "\0" in text or not is_known:
