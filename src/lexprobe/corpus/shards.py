@@ -115,14 +115,15 @@ def _encode_part(job: _Job) -> Part:
                 if ids[0] < 0 and not part.n_entries:
                     part.break_before, ids = -int(ids[0]), ids[1:]
                 file.write(ids.data)
-                if len(reading.labels.waiting):
-                    write_labels(part, ids, reading.labels)
+                if len(labels.waiting):
+                    write_labels(part, ids, labels)
                 part.n_entries += len(ids)
                 part.n_tokens += int(np.count_nonzero(ids >= 0))
                 if enough is not None and part.n_tokens >= enough:
                     raise _EnoughTokens
 
         reading = Reading(shard, _READERS, folder, take)
+        labels = reading.labels  # naming `reading` in `take` would keep both alive in a cycle
         with suppress(_EnoughTokens):
             for piece in pieces:
                 reading.read(piece, piece.path)
