@@ -46,7 +46,7 @@ def jobs_by_environment():
     chosen = {
         **dict.fromkeys(["train", "derive", "change_control"], trainers),
         **dict.fromkeys(["cross_validate", "analyse", "unrated"], LEARNERS),
-        **{key: [*KINDS.values()] for key in scoring},
+        **{key: [*KINDS.values()] for key in [*scoring, "report"]},
     }
     jobs = {}
     for file in sorted(REPOSITORY.glob("rules/*.smk")):

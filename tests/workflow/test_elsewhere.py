@@ -10,7 +10,7 @@ import sys
 import pytest
 from support import slurm
 from support.environments import pinned
-from support.studies import REPOSITORY, jobs_in, results_of, scores_of, snakemake, write_study
+from support.studies import REPOSITORY, jobs_in, results_of, scores_of, snakemake, word, write_study
 
 pytestmark = pytest.mark.slow
 
@@ -91,7 +91,9 @@ def test_conda_gives_the_same_scores(local, tmp_path):
     prefix = os.environ.get("SNAKEMAKE_CONDA_PREFIX", tmp_path / "conda")
     conda = "--cores=2", "--sdm=conda", f"--conda-prefix={prefix}"
     snakemake(tmp_path, *conda, "results/tiny/ratings/sample.json")
-    write_study(tmp_path)
+    pairs = "".join(f"{word(n)},{word(n + 1)},{n % 7}\n" for n in range(60))
+    (tmp_path / "pairs.csv").write_text(pairs)
+    write_study(tmp_path, benchmarks={"pairs": {"path": "pairs.csv"}})
     snakemake(tmp_path, *conda)
     results = tmp_path / "results" / "tiny"
     assert scores_of(results) == pytest.approx(scores_of(local), abs=0.01)
