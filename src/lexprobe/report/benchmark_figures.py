@@ -104,10 +104,14 @@ def _label(
     first = scores.sort_values("compared", ascending=False, kind="stable").iloc[0]
     title = canvas.shorten([name])[0]
     width = axes.bbox.width * canvas.POINTS_PER_INCH / canvas.DPI
-    too_wide = canvas.widest([title]) / width
-    axes.set_title(title, size=canvas.FONT_SIZE / max(1, too_wide), pad=3)
+
+    def size_to_fit(line: str) -> float:
+        return canvas.FONT_SIZE / max(1, canvas.widest([line]) / width)
+
+    axes.set_title(title, size=size_to_fit(title), pad=3)
     measure = ", ".join(filter(None, [first["metric"], first["method"]]))
-    axes.set_xlabel(f"{measure}\n{first['n_used']:,} of {first['n_total']:,}", color=MUTED)
+    coverage = f"{first['n_used']:,} of {first['n_total']:,}"
+    axes.set_xlabel(f"{measure}\n{coverage}", color=MUTED, size=size_to_fit(measure))
     axes.set_ylim(len(rows) - 0.25, -0.75)
     labels = canvas.shorten(rows) if show_rows else []
     axes.set_yticks(range(len(labels)), labels)
