@@ -14,7 +14,7 @@ def main(
 ) -> None:
     aligned = Alignment.load(alignment).of_spaces([name])
     values = cross_validate(aligned.problem(name, Space.load(space)), settings, threads=threads)
-    write_predictions(out, aligned.ratings, values)
+    write_predictions(out, aligned, values)
 
 
 if __name__ == "__main__":

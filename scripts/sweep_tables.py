@@ -24,9 +24,10 @@ def tasks(results: SweptResults) -> Iterator[tuple[str, Task]]:
         if by_space.keys() >= set(swept):  # some kinds are scored by fitted models alone
             outcomes = {space: by_space[space] for space in swept}
             yield name, benchmark_task(Items.load(items), outcomes, results.analysis)
-    for name, (alignment, files) in results.predictions.items():
-        predicted = {space: read_predictions(file).values for space, file in files.items()}
-        yield name, ratings_task(Alignment.load(alignment), predicted, results.analysis)
+    for name, (path, learner, files) in results.predictions.items():
+        alignment = Alignment.load(path)
+        predicted = {space: read_predictions(file, alignment) for space, file in files.items()}
+        yield name, ratings_task(alignment, predicted, learner, results.analysis)
 
 
 if __name__ == "__main__":

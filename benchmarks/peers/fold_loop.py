@@ -59,7 +59,7 @@ def run(model, arguments):
 
     predictions = np.empty_like(problem.targets)
     predictions[np.concatenate(folds)] = np.vstack(parts)
-    write_predictions(arguments.out, alignment.ratings, predictions)
+    write_predictions(arguments.out, alignment, predictions)
     columns = zip(predictions.T, problem.targets.T, strict=True)
     rho = np.mean([spearmanr(*pair, nan_policy="omit").statistic for pair in columns])
     print(json.dumps({"n_words": len(x), "rho": float(rho), "loop_seconds": seconds}))

@@ -29,14 +29,14 @@ def test_words_that_share_a_vector_in_any_space_are_one_group(tmp_path):
     shared_words(ratings, spaces).save(tmp_path / "aligned.json")
     alignment = Alignment.load(tmp_path / "aligned.json")
 
-    assert alignment.ratings.words == ["Dogs", "null", "dog", "used", "used (to)"]
-    assert alignment.ratings.categories == ["D", "n", "d", "u", "u"]
-    assert alignment.groups.tolist() == [0, 1, 0, 2, 2]
+    assert alignment.ratings.words == ["dog", "Dogs", "null", "used", "used (to)"]
+    assert alignment.ratings.categories == ["d", "D", "n", "u", "u"]
+    assert alignment.groups.tolist() == [0, 0, 1, 2, 2]
     assert alignment.entries["b/lemmas"] == ["dog", "null", None, "dog", "use", "use"]
     assert (alignment.missing("a/raw"), alignment.missing("b/lemmas")) == ([], ["zebra"])
     problem = alignment.problem("a/raw", raw)
-    np.testing.assert_array_equal(problem.vectors, raw.vectors[[3, 4, 2, 0, 0]])
-    np.testing.assert_array_equal(problem.targets, ratings.values[[0, 1, 3, 4, 5]])
+    np.testing.assert_array_equal(problem.vectors, raw.vectors[[2, 3, 4, 0, 0]])
+    np.testing.assert_array_equal(problem.targets, ratings.values[[3, 0, 1, 4, 5]])
 
 
 def test_equal_vectors_are_one_group_and_zeros_are_no_vector():
@@ -44,6 +44,19 @@ def test_equal_vectors_are_one_group_and_zeros_are_no_vector():
     space.vectors[2], space.vectors[1] = space.vectors[0], 0
     alignment = shared_words(ratings_of(["a", "b", "c", "d"]), {"s": space})
     assert (alignment.missing("s"), alignment.groups.tolist()) == (["b"], [0, 0, 1])
+
+
+@pytest.mark.parametrize(
+    ("words", "meta"),
+    [
+        (["mice", "Mouse", "meet", "meetings", "moon"], {}),
+        (["haus", "häuser", "kind", "kindern", "mond"], {"normalising": {"language": "de"}}),
+    ],
+)
+def test_forms_of_one_lemma_are_one_group(words, meta):
+    alignment = shared_words(ratings_of(words), {"s": space_of([w.lower() for w in words], meta)})
+    a, b, c, d, e = alignment.groups[np.argsort(alignment.rows)]
+    assert (a, c, len({a, c, e})) == (b, d, 3)
 
 
 def test_links_are_followed_across_labellings():

@@ -1,13 +1,14 @@
 """Verdicts on studies in which the truth of each claim is planted."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from support.analyses import QUICK, analyse, rated, space_of
 
 from lexprobe.data.layouts import BINDER_DOMAINS
 from lexprobe.probe import claims
 from lexprobe.study.analysis import Design
-from lexprobe.study.learners import RidgeSettings
+from lexprobe.study.learners import LinearSettings, MlpSettings, RidgeSettings
 
 N_WORDS = 150
 DOMAINS = ["Social", "Cognition", "Causal", "Emotion", "Vision", "Motor"] * 2
@@ -85,33 +86,56 @@ def test_human_words_and_clusters_that_the_map_cleans_up(tmp_path):
     values = centres + np.where(categories == 0, 0.1, 1)[:, None] * rng.normal(size=centres.shape)
     vectors = np.hstack([centres, 5 * rng.normal(size=(N_WORDS, 3))])
     found, _ = verdicts(tmp_path, values, {"wiki/glove": vectors})
-    assert found.loc[("human_categories_lead", "paper"), "verdict"] == "holds"
+    assert found.loc["human_categories_lead", "verdict"].tolist() == ["holds"] * 2
     assert found.loc["predictions_cluster_better", "verdict"].tolist() == ["holds"] * 3
 
 
 def test_lumping_alone_wins_on_entropy_but_not_beyond_chance(tmp_path):
     """The gold clusters are random, so the only difference is in the sizes of those found."""
     rng = np.random.default_rng(0)
-    vectors = rng.normal(size=(N_WORDS, 30))
-    vectors[30:, 0] += 100
-    values = rng.normal(size=(N_WORDS, 12))
-    values[:, :8] += 30 * vectors[:, 1:9] / np.linalg.norm(vectors, axis=1, keepdims=True).mean()
+    # A few words with extreme ratings take most of the clusters, and the others are lumped.
+    lengths = np.where(np.arange(N_WORDS) < 15, 30, 1)[:, None]
+    values = vectors = lengths * rng.normal(size=(N_WORDS, 12))
     found, scores = verdicts(
         tmp_path, values, {"wiki/glove": vectors}, categories=rng.permutation(N_WORDS) % 10
     )
     tests, score = found.loc["predictions_cluster_better"], scores.iloc[0]
     lumping = score["text_chance_entropy"] - score["chance_entropy"]
-    assert tests.loc["paper", "verdict"] == "holds"
-    assert tests.loc["beyond_cluster_sizes", "verdict"] == "undecided"
+    assert tests.loc["paper", "low"] > 0
+    assert set(tests["verdict"]) == {"undecided"}
     effects = tests["effect"]
     assert effects["paper"] - effects["beyond_cluster_sizes"] == pytest.approx(lumping)
 
 
-def test_random_vectors_support_no_claim(tmp_path):
+def test_random_vectors_get_a_verdict_no_more_often_than_its_level(tmp_path):
+    """As in Binder's ratings, human words are typical and categories tell most about Social."""
     rng = np.random.default_rng(0)
-    vectors = {name: rng.normal(size=(N_WORDS, 30)) for name in ("wiki/glove", "wiki/sgns")}
-    found, _ = verdicts(tmp_path, rng.exponential(size=(N_WORDS, 12)), vectors)
-    assert "holds" not in set(found["verdict"])
+    categories = np.arange(N_WORDS) % 10
+    centres = rng.exponential(size=(10, 12)) * np.where(np.isin(DOMAINS, claims.ABSTRACT), 2, 0.3)
+    centres[0] = centres.mean(axis=0)
+    own = np.where(categories == 0, 0.2, 1)[:, None] * rng.exponential(size=(N_WORDS, 12))
+    values = np.linspace(0, 3, 12) + centres[categories] + own
+    learners = {"a": MlpSettings(hidden=20), "b": LinearSettings()}
+    runs = []
+    for seed in range(20):
+        vectors = {
+            name: rng.normal(size=(N_WORDS, 60))
+            for name in ("wiki/glove", "coca/glove", "wiki/sgns")
+        }
+        runs.append(verdicts(tmp_path / str(seed), values, vectors, learners=learners)[0])
+    found = pd.concat(runs)
+    assert (found.xs("paper", level="test").loc["human_categories_lead", "low"] > 0).all()
+    for wrong in ("holds", "fails"):
+        given = found["verdict"] == wrong
+        assert given.mean() < 0.05
+        assert given.groupby(["claim", "test"]).sum().max() <= 3  # of 20, where 0.5 are expected
+
+
+def test_a_perceptron_that_finds_what_no_line_can_beats_the_linear_map(tmp_path):
+    x = np.random.default_rng(0).normal(size=(N_WORDS, 2))
+    learners = {"a": MlpSettings(hidden=20, epochs=100, learning_rate=0.2), "b": LinearSettings()}
+    found, _ = verdicts(tmp_path, np.tile(x**2, 6), {"wiki/glove": x}, learners=learners)
+    assert found.loc["mlp_beats_linear", "verdict"].tolist() == ["holds"] * 2
 
 
 def test_what_a_study_lacks_is_untested(tmp_path):

@@ -108,7 +108,7 @@ def test_vectors_that_know_only_the_category_score_zero_within_it(rng, noise):
     assert abs(rho(run.within_category())) < 0.02
     assert rho(run.category_mean()) > 0.8
 
-    pooled = make_learner(run.problem, RidgeSettings()).cross_validate(threads=1)
+    pooled = make_learner(run.problem, RidgeSettings(scaling="unit")).cross_validate(threads=1)
     assert spearman(pooled[categories == 0], values[categories == 0]).mean() < -0.3
 
 

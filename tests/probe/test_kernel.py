@@ -28,7 +28,7 @@ def test_predictions_equal_scikit_learns_on_the_documented_kernel(blocks):
         return peer.fit(centred[train], problem.targets[train] - mean).predict(centred) + mean
 
     rows = np.arange(30)
-    model = make_learner(problem, KernelSettings(gammas=(1.5,), penalties=(0.1,)))
+    model = make_learner(problem, KernelSettings(gammas=(1.5,), penalties=(0.1,), scaling="unit"))
     expected = [refit(rows != row)[row] for row in rows]
     np.testing.assert_allclose(model.cross_validate(threads=1), expected, atol=1e-8)
     predicted = pickle.loads(pickle.dumps(model.fit(threads=1)))(3 * problem.vectors[:4])

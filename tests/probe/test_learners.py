@@ -8,11 +8,14 @@ import pytest
 from support.problems import mean_rho, planted_problem
 
 from lexprobe.data.load_ratings import load_ratings
+from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
+from lexprobe.probe.align import shared_words
 from lexprobe.probe.learner import make_learner
 from lexprobe.probe.predictions import cross_validate, read_predictions, write_predictions
 from lexprobe.probe.problem import Problem
 from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.space import Space
 from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
 from lexprobe.study.ratings import RatingsSettings
 
@@ -25,6 +28,7 @@ DEFAULTS = {
 VARIANTS = {
     "linear-scratch": LinearSettings(sharing="none"),
     "mlp-scratch": MlpSettings(sharing="none", hidden=20),
+    "linear-raw": LinearSettings(scaling="raw", learning_rate=0.1),
     "ridge-log": RidgeSettings(log_offset=0.3),
     "ridge-folds": RidgeSettings(exact_up_to=0),
     "kernel-folds": KernelSettings(exact_up_to=0, landmarks=40, folds=5),
@@ -69,7 +73,7 @@ def test_any_number_of_threads_gives_the_same_bytes(learner):
 
 @pytest.mark.parametrize("name", DEFAULTS)
 def test_units_of_vectors_and_ratings_do_not_matter(name):
-    problem = planted_problem()
+    problem = planted_problem(dim=300)
     lengths = np.random.default_rng(1).uniform(1e-4, 1e4, (40, 1))
     units = np.array([1e-3, 1, 100, 1e6])
     scaled = replace(
@@ -124,7 +128,10 @@ def test_random_vectors_score_zero_on_the_lancaster_sample(name):
 def test_predictions_come_back_from_their_file(tmp_path):
     words = ["null", "007", "=1+1", "ice cream", "used", "used"]
     values = np.array([[1.5, np.nan, -2]] * 6)
-    write_predictions(tmp_path / "p.csv", Ratings(words, ["NA", "1", "a,b"], values), values)
-    read = read_predictions(tmp_path / "p.csv")
-    assert (read.words, read.attributes) == (words, ["NA", "1", "a,b"])
-    np.testing.assert_array_equal(read.values, values)
+    values[:, 0] = range(6)
+    space = Space(words[:5], np.eye(5, dtype=np.float32) + 1)
+    alignment = shared_words(Ratings(words, ["NA", "1", "a,b"], values), {"s": space})
+    write_predictions(path := tmp_path / "p.csv", alignment, alignment.ratings.values)
+    table = read_csv(path, ["word"])
+    assert (table["word"].tolist(), table["NA"].tolist()) == (words, list(range(6)))
+    np.testing.assert_array_equal(read_predictions(path, alignment), alignment.ratings.values)

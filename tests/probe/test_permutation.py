@@ -5,6 +5,7 @@ import pytest
 from support.problems import planted_problem
 
 from lexprobe.probe.groups import groups_by_size
+from lexprobe.probe.held_out import departures
 from lexprobe.probe.permutation import null_rhos, shuffled_rows
 from lexprobe.probe.predictions import cross_validate
 from lexprobe.probe.ranks import spearman
@@ -16,7 +17,7 @@ from lexprobe.study.learners import KernelSettings, RidgeSettings
 )
 def test_each_null_is_the_whole_procedure_on_shuffled_ratings(learner):
     problem = planted_problem(60, sizes=(2, 2, 2, 5), missing=0.1)
-    nulls = null_rhos(problem, learner, 3, seed=7, threads=1)
+    nulls = null_rhos(problem, learner, range(3), seed=7, threads=1)
     for shuffle, null in enumerate(nulls):
         keys = np.random.default_rng([7, shuffle]).random(60)
         targets = problem.targets.copy()
@@ -25,7 +26,8 @@ def test_each_null_is_the_whole_procedure_on_shuffled_ratings(learner):
             order = shuffled_rows(groups_by_size(problem.groups[rated]), keys[rated])
             column[rated] = column[rated][order]
         predictions = cross_validate(replace(problem, targets=targets), learner, threads=1)
-        np.testing.assert_allclose(null, spearman(predictions, targets), atol=1e-3)
+        moved = departures(predictions, targets, problem.groups, learner)
+        np.testing.assert_allclose(null, spearman(moved, targets), atol=1e-3)
 
 
 def test_a_shuffle_moves_groups_whole():
@@ -39,7 +41,7 @@ def test_a_shuffle_moves_groups_whole():
 def test_nulls_do_not_depend_on_threads_and_are_undefined_without_variation():
     problem = planted_problem()
     problem.targets[:, 1], problem.targets[:, 2] = 0.1, np.nan
-    one, three = (null_rhos(problem, RidgeSettings(), 9, seed=1, threads=n) for n in (1, 3))
+    one, three = (null_rhos(problem, RidgeSettings(), range(9), seed=1, threads=n) for n in (1, 3))
     assert one.tobytes() == three.tobytes()
     assert np.isnan(one).tolist() == [[False, True, True, False]] * 9
-    assert null_rhos(problem, RidgeSettings(), 0, seed=1, threads=1).shape == (0, 4)
+    assert null_rhos(problem, RidgeSettings(), range(0), seed=1, threads=1).shape == (0, 4)

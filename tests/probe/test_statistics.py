@@ -9,8 +9,9 @@ from scipy.spatial.distance import pdist
 
 from lexprobe.probe import representational
 from lexprobe.probe.bootstrap import Resamples
-from lexprobe.probe.intervals import Intervals
-from lexprobe.probe.learner import make_learner
+from lexprobe.probe.held_out import departures
+from lexprobe.probe.intervals import Intervals, widened
+from lexprobe.probe.predictions import cross_validate
 from lexprobe.probe.problem import Problem
 from lexprobe.probe.ranks import midranks, spearman
 from lexprobe.probe.significance import permutation_p, q_values
@@ -77,7 +78,7 @@ def test_plain_intervals_are_percentiles_of_the_defined_resamples():
     expected = np.nanquantile(draws[:, 1:], [0.05, 0.95], axis=1)
     expected[:, 2] = np.nan
     np.testing.assert_allclose([found["low"], found["high"]], expected)
-    assert Intervals(0.9, 2).columns(draws)["high"][0] == 1
+    assert Intervals(0.9).columns(2 * draws)["high"][0] == 1
     assert np.isnan(Intervals(0.9).columns(draws[:, :1])["low"]).all()
 
 
@@ -90,34 +91,58 @@ def test_plain_intervals_cover_the_score_of_fixed_predictions():
 
 
 @pytest.mark.parametrize("signal", [0, 0.5, 0.8])
-def test_default_intervals_cover_through_the_whole_procedure(signal):
-    """The truth is the fitted model's ρ on fresh words. Plain intervals miss it too often."""
+def test_default_intervals_cover_attributes_means_and_differences(signal):
+    """The truth is the mean score over many samples of words. Plain intervals miss it too often."""
     rng = np.random.default_rng(0)
-    n_words, dim, n_attributes = 200, 50, 50
-    default = Intervals.of(AnalysisSettings())
-    covered = {default: [], default.plain(): []}
-    for seed in range(8):
-        x = rng.normal(size=(n_words + 2000, dim))
-        y = signal * x @ unit_length(rng.normal(size=(n_attributes, dim))).T
-        y += np.sqrt(1 - signal**2) * rng.normal(size=y.shape)
-        problem = Problem(x[:n_words], y[:n_words], np.arange(n_words))
-        ridge = make_learner(problem, RidgeSettings())
-        truth = spearman(ridge.fit(threads=1)(x[n_words:]), y[n_words:])
-        resamples = Resamples.of(problem.groups, 300, seed)
-        draws = resamples.spearman(ridge.cross_validate(threads=1), problem.targets, threads=1)
-        for intervals, hits in covered.items():
-            found = intervals.columns(draws)
-            hits.extend((found["low"] < truth) & (truth < found["high"]))
-    assert 0.92 < np.mean(covered[default]) < 0.995
-    assert np.mean(covered[default.plain()]) < 0.92
+    n_words, dim, n_attributes, n_samples = 150, 30, 8, 300
+    weights, ridge = (
+        unit_length(rng.normal(size=(n_attributes, dim))).T,
+        RidgeSettings(scaling="unit"),
+    )
+    groups, plain = np.arange(n_words), []
+    for seed in range(n_samples):
+        x = rng.normal(size=(n_words, dim))
+        y = signal * x @ weights + np.sqrt(1 - signal**2) * rng.normal(size=(n_words, n_attributes))
+        spaces = x, x + 0.5 * rng.normal(size=x.shape)
+        predicted = (cross_validate(Problem(one, y, groups), ridge, threads=1) for one in spaces)
+        resamples = Resamples.of(groups, 255, seed)
+        plain.append(
+            [resamples.spearman(departures(p, y, groups), y, threads=1) for p in predicted]
+        )
+
+    def coverage(draws):
+        found, truth = Intervals(0.95).columns(draws), draws[..., 0].mean(axis=0)
+        return np.mean((found["low"] < truth) & (truth < found["high"]))
+
+    first, second = widened(np.array(plain), n_words, AnalysisSettings()).swapaxes(0, 1)
+    for draws in (first, first - second):
+        assert 0.93 <= coverage(draws) <= 0.97
+        assert 0.93 - 0.02 <= coverage(draws.mean(axis=1)) <= 0.97 + 0.02  # 300 cases, not 2,400
+    assert coverage(np.array(plain)[:, 0]) < 0.93
 
 
 def p_of(problem, learner, permutations):
-    observed = spearman(
-        make_learner(problem, RidgeSettings()).cross_validate(threads=1), problem.targets
-    )
+    predicted = cross_validate(problem, RidgeSettings(), threads=1)
+    observed = spearman(departures(predicted, problem.targets, problem.groups), problem.targets)
     settings = AnalysisSettings(permutations=permutations)
     return permutation_p(observed, problem, learner, settings, threads=1)
+
+
+@pytest.mark.parametrize("n_attributes", [11, 100])
+def test_one_real_attribute_is_found_among_many_of_noise(n_attributes):
+    rng = np.random.default_rng(0)
+    vectors, targets = rng.normal(size=(60, 5)), rng.normal(size=(60, n_attributes))
+    targets[:, 0] = 0.3 * targets[:, 0] + vectors[:, 0]
+    q = q_values(p_of(Problem(vectors, targets, np.arange(60)), RidgeSettings(), 199))
+    assert q[0] <= 0.01
+    assert q[1:].min() > 0.05
+
+
+def test_noise_gives_a_discovery_no_more_often_than_the_level():
+    rng = np.random.default_rng(0)
+    problems = (Problem(*rng.normal(size=(2, 30, 8)), np.arange(30)) for _ in range(100))
+    least = [q_values(p_of(problem, RidgeSettings(), 19)).min() for problem in problems]
+    assert 0.1 < np.mean(np.array(least) <= 0.2) < 0.3
 
 
 def test_false_positives_come_at_the_stated_rate():

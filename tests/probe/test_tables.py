@@ -11,7 +11,6 @@ from lexprobe.data.output import read_csv
 from lexprobe.probe import compare
 from lexprobe.probe.analyse import analyse_space
 from lexprobe.probe.intervals import Intervals
-from lexprobe.probe.predictions import read_predictions
 from lexprobe.probe.single import probe_space
 from lexprobe.probe.tables import COLUMNS, CONTROLS
 from lexprobe.runtime.errors import UserError
@@ -63,18 +62,23 @@ def test_every_table_has_its_columns(tables):
 
 
 def test_scores_equal_scipys_on_the_written_predictions(tables, folder, study):
-    predicted = read_predictions(folder / "c/good/ridge.csv").values
+    predicted = read_csv(folder / "c/good/ridge.csv").iloc[:, 1:].to_numpy()
     values = study[0].values[:79]
+    moved = predicted - [np.nanmean(np.delete(values, row, 0), axis=0) for row in range(79)]
 
     def rhos(x, y):
         pairs = zip(x, y, strict=True)
         return np.array([stats.spearmanr(a, b, nan_policy="omit").statistic for a, b in pairs])
 
-    attributes, words = rhos(predicted.T[:4], values.T[:4]), rhos(predicted, values)
+    attributes, words = rhos(moved.T[:4], values.T[:4]), rhos(predicted, values)
     np.testing.assert_allclose(of(tables["attributes"])["rho"], [*attributes, np.nan])
     np.testing.assert_allclose(of(tables["domains"])["rho"], attributes.reshape(2, 2).mean(1))
-    np.testing.assert_allclose(of(tables["words"])["rho"], words, atol=1e-8)
-    assert of(tables["categories"])["rho"].iloc[1] == pytest.approx(words[2::3].mean())
+    np.testing.assert_allclose(
+        of(tables["words"]).set_index("word")["rho"][WORDS[:79]], words, atol=1e-8
+    )
+    assert of(tables["categories"]).set_index("category")["rho"]["a"] == pytest.approx(
+        words[2::3].mean()
+    )
     score = of(tables["scores"]).iloc[0]
     assert [score["rho"], score["word_rho"]] == pytest.approx([attributes.mean(), words.mean()])
     assert score["low"] < score["rho"] < score["high"]
@@ -90,8 +94,9 @@ def test_scores_come_with_their_coverage(tables):
     np.testing.assert_allclose(attributes["q"], [0.05] * 4 + [np.nan])
     last = tables["coverage"][tables["coverage"]["word"] == WORDS[-1]]
     assert last[["entry", "used"]].values.tolist() == [[WORDS[-1], 0], [WORDS[-1], 0], ["", 0]]
-    assert of(tables["words"])["word"].tolist() == WORDS[:-1]
-    assert of(tables["categories"])["low"].isna().tolist() == [True, False, False, False]
+    assert of(tables["words"])["word"].tolist() == sorted(WORDS[:-1], key=str.casefold)
+    categories = of(tables["categories"])
+    assert categories["low"].isna().tolist() == (categories["category"] == "tiny").tolist()
 
 
 def test_differences_are_paired(tables):
@@ -166,7 +171,7 @@ def test_a_single_probe_agrees_with_a_study(study, tmp_path):
     probe.save(tmp_path / "out")
     attributes = read_csv(tmp_path / "out/attributes.csv", ["attribute"])
     np.testing.assert_allclose(attributes[["rho", "q"]], expected["attributes"][["rho", "q"]])
-    assert read_predictions(tmp_path / "out/predictions.csv").words == WORDS[:-1]
+    assert read_csv(tmp_path / "out/predictions.csv", ["word"])["word"].tolist() == WORDS[:-1]
 
 
 def test_concrete_and_abstract_words_get_a_paired_difference(tmp_path):

@@ -82,8 +82,9 @@ def test_long_tables_show_more_on_request(visit, results):
 @pytest.mark.parametrize("model", ["good", "noise"])
 def test_lookup_shows_each_words_ratings_and_predictions(visit, results, model):
     lookup = visit(results).locator(".lookup")
-    rated = Alignment.load(results / "aligned/norms.json").ratings
-    predicted = read_predictions(results / f"predictions/norms/text/{model}/ridge.csv")
+    alignment = Alignment.load(results / "aligned/norms.json")
+    rated = alignment.ratings
+    predicted = read_predictions(results / f"predictions/norms/text/{model}/ridge.csv", alignment)
     scores = Tables(results / "tables").whole("words").query("model == @model")["rho"].to_numpy()
     for word in [*AWKWARD, "冰淇淋", rated.words[-1]]:
         lookup.get_by_label("Word").fill(unicodedata.normalize("NFD", word.upper()))
@@ -92,10 +93,8 @@ def test_lookup_shows_each_words_ratings_and_predictions(visit, results, model):
         shown, rho = lookup.locator("[role=status]").text_content().split(": ρ = ")
         assert (shown, cells(lookup, 1)) == (word, ATTRIBUTES)
         np.testing.assert_allclose(numbers(rho.split()[:1]), scores[row], atol=0.0051)
-        for column, table in [(3, rated), (4, predicted)]:
-            np.testing.assert_allclose(
-                numbers(cells(lookup, column)), table.values[row], atol=0.0051
-            )
+        for column, table in [(3, rated.values), (4, predicted)]:
+            np.testing.assert_allclose(numbers(cells(lookup, column)), table[row], atol=0.0051)
 
 
 def test_lookup_offers_matches_and_explains_a_word_it_cannot_show(visit, results):

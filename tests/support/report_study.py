@@ -55,7 +55,7 @@ def write_study(folder, n_words=90, **analysis):
         held_out = cross_validate(
             alignment.problem(name, space), study.learners["ridge"], threads=1
         )
-        write_predictions(predicted, alignment.ratings, held_out)
+        write_predictions(predicted, alignment, held_out)
         out = analyses["norms", *name.split("/")] = folder / "analysis" / f"{name}.npz"
         arguments = {"ridge": predicted}, study.learners, study.analysis, out
         analyse_space(aligned, name, stored, *arguments, threads=1)

@@ -82,6 +82,14 @@ def lookup_forms(
     return list(dict.fromkeys(forms))
 
 
+def lemma_keys(words: list[str], language: str) -> list[str]:
+    """One key for all forms of a word, whatever their letter case and sense tag."""
+    keys = [fold(_TAG.sub("", word.strip()), lowercase=True, language=language) for word in words]
+    for _ in range(2):  # `meetings` gives `meeting`, which gives `meet`
+        keys = _guessed_lemmas(keys, True, language) or keys
+    return keys
+
+
 def _guessed_lemmas(words: list[str], lowercase: bool, language: str) -> list[str]:
     try:
         return lemmas(words, lowercase=lowercase, language=language)

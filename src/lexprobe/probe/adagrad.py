@@ -1,7 +1,7 @@
 """A linear map or a one-hidden-layer perceptron, trained by AdaGrad on squared error, in float32.
 
-A layer is one matrix: its weights, and below them each weight's sum of squared gradients. Inputs
-and hidden units end in a constant 1, whose weights are the biases.
+A layer is one matrix: its weights, and below them each weight's sum of squared gradients. Hidden
+units end in a constant 1, whose weights are the biases, and so may the inputs.
 """
 
 from dataclasses import dataclass
@@ -31,11 +31,10 @@ FIRST_SQUARES = 0.1
 """Where each sum of squared gradients starts. It keeps the first steps from being all alike."""
 
 
-def as_padded(values: Floats, *, with_ones: bool = False) -> Float32s:
-    padded = padded_zeros(len(values), values.shape[1] + with_ones)
+def as_padded(values: Floats, *, with_ones: bool) -> Float32s:
+    padded = padded_zeros(len(values), values.shape[1] + 1)
     padded[:, : values.shape[1]] = values
-    if with_ones:
-        padded[:, values.shape[1]] = 1
+    padded[:, values.shape[1]] = with_ones
     return padded
 
 

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from lexprobe.corpus.normalise import lemma_keys
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.groups import connect
+from lexprobe.probe.groups import connect, equal_by_chance
 from lexprobe.probe.inputs import Inputs
 from lexprobe.probe.problem import Problem
 from lexprobe.runtime.arrays import Ints
@@ -26,8 +27,9 @@ COSTLY_SHARE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """`ratings` holds the rated words that every space has. Those with the same number in
-    `groups` share a vector in some space, and are held out together.
+    """`ratings` holds the rated words that every space has. They are in alphabetical order, so
+    that no fold, shuffle or resample depends on the order of the table. Those with the same number
+    in `groups` are forms of one lemma or share a vector in some space, and are held out together.
 
     `rated_words` is the whole rated list, of which `ratings` keeps the positions `rows`.
     `entries[space][i]` is the vocabulary entry for `rated_words[i]`, or None.
@@ -85,24 +87,32 @@ def shared_words(
     Given as pairs, the spaces need be open only one at a time.
     """
     entries: dict[str, list[str | None]] = {}
-    links: list[list[Hashable]] = [list(ratings.words)]
+    links: list[Sequence[Hashable]] = []
+    languages = set()
     for name, space in spaces.items() if isinstance(spaces, Mapping) else spaces:
-        found = entries[name] = find_rated_entries(ratings, space)
-        # By value, since some published spaces give several entries one vector.
-        first_with: dict[bytes, str] = {}
-        links.append(
-            [
-                entry and first_with.setdefault(_content(space, space.rows[entry]), entry)
-                for entry in found
-            ]
-        )
+        entries[name] = find_rated_entries(ratings, space)
+        links.append(_vector_keys(space, entries[name]))
+        languages.add((space.meta.get("normalising") or {}).get("language", "en"))
+    links += [lemma_keys(ratings.words, code) for code in languages]
     has = np.array([[entry is not None for entry in found] for found in entries.values()])
     rows = np.flatnonzero(has.all(axis=0)).tolist()
+    rows.sort(key=lambda row: (ratings.words[row].casefold(), ratings.values[row].tolist()))
     if not rows:
         raise UserError(_nothing_shared(ratings.words, dict(zip(entries, has.sum(1), strict=True))))
     _warn_of_costly_spaces(entries)
     groups = connect(len(rows), ([keys[row] for row in rows] for keys in links))
     return Alignment(ratings.take(rows), groups, ratings.words, rows, entries)
+
+
+def _vector_keys(space: Space, entries: list[str | None]) -> list[str | None]:
+    """Equal for words with one vector, since some published spaces give several entries one."""
+    first_with: dict[bytes, str] = {}
+    rows = {entry: space.rows[entry] for entry in entries if entry is not None}
+    firsts = {entry: first_with.setdefault(_content(space, rows[entry]), entry) for entry in rows}
+    dense = not isinstance(space.vectors, SparseVectors)
+    if dense and len(first_with) < len(rows) and equal_by_chance(space.take([*rows.values()])):
+        return entries
+    return [entry and firsts[entry] for entry in entries]
 
 
 def _content(space: Space, row: int) -> bytes:

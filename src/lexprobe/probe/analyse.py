@@ -8,11 +8,11 @@ from lexprobe.probe.bootstrap import Resamples
 from lexprobe.probe.clusters import cluster_entropy, gold_clusters
 from lexprobe.probe.controls import Controls
 from lexprobe.probe.findings import CellFindings, Similarity, SpaceFindings
+from lexprobe.probe.intervals import widened
 from lexprobe.probe.labels import Labels
 from lexprobe.probe.predictions import read_predictions
 from lexprobe.probe.representational import representational_similarity
-from lexprobe.probe.scores import score
-from lexprobe.runtime.errors import UserError
+from lexprobe.probe.scores import score, words_by_chance
 from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
@@ -41,15 +41,14 @@ def analyse_space(
 
     cells = {}
     for learner, path in predictions.items():
-        predicted = read_predictions(path)
-        if (predicted.words, predicted.attributes) != (ratings.words, ratings.attributes):
-            raise UserError(f"{path} does not match {alignment}. Delete it and run again.")
-        method = learners[learner]
-        scores = score(predicted.values, problem, method, resamples, settings, threads=threads)
+        predicted = read_predictions(path, aligned)
+        scores = score(predicted, problem, learners[learner], resamples, settings, threads=threads)
+        by_category = resamples.means(scores.words, categories.codes, len(categories.names))
         cells[learner] = CellFindings(
             scores,
-            resamples.means(scores.words, categories.codes, len(categories.names)),
-            cluster_entropy(predicted.values, clusters, resamples, settings),
+            widened(by_category, len(predicted), settings),
+            words_by_chance(predicted, problem.targets),
+            cluster_entropy(predicted, clusters, resamples, settings),
         )
 
     units = unit_length(problem.vectors)

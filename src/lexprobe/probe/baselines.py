@@ -9,8 +9,10 @@ words. Its own rating plays no part in that, and standings are correlated withou
 import numpy as np
 
 from lexprobe.probe.bootstrap import defined_mean, ratio
+from lexprobe.probe.groups import group_rows
 from lexprobe.probe.ranks import midranks
 from lexprobe.runtime.arrays import Floats, Ints
+from lexprobe.runtime.jit import kernel
 
 FEATURE_PENALTY = 1.0
 MIN_PROFILE_VARIANCE = 4  # times what sampling alone gives the attributes' means
@@ -26,7 +28,7 @@ def mean_of_others(rated: Floats, pools: Ints, groups: Ints) -> Floats:
 
 def mean_profile(rated: Floats, groups: Ints) -> Floats:
     """Each word predicted by the mean of all other words."""
-    return mean_of_others(rated, np.zeros_like(groups), groups)
+    return _mean_outside(np.ascontiguousarray(rated), np.unique(groups, return_inverse=True)[1])
 
 
 def has_profile(rated: Floats) -> bool:
@@ -74,6 +76,15 @@ def feature_standing(features: Floats, rated: Floats, folds: Ints) -> Floats:
     return standings
 
 
+def standing_among_others(values: Floats, codes: Ints) -> Floats:
+    """Per column, the values of other codes that lie below each value, minus those above it."""
+    standings = _standing(values, values)
+    for rows in group_rows(codes):
+        if len(rows) > 1:
+            standings[rows] -= _standing(values[rows], values[rows])
+    return standings
+
+
 def centred_ranks(values: Floats, blocks: Ints) -> Floats:
     """Ranks over all words, minus their mean in each word's block."""
     ranks = midranks(values)
@@ -97,3 +108,17 @@ def _sums_and_sizes(values: Floats, codes: Ints) -> tuple[Floats, Floats]:
     np.add.at(sums, index, np.nan_to_num(values))
     np.add.at(sizes, index, ~np.isnan(values))
     return sums[index], sizes[index]
+
+
+@kernel
+def _mean_outside(values: Floats, groups: Ints) -> Floats:
+    """A kernel, since every shuffle of a permutation test needs it."""
+    sums = np.zeros((groups.max() + 1, values.shape[1]), values.dtype)
+    sizes = np.zeros_like(sums)
+    for row, group in enumerate(groups):
+        for column in range(values.shape[1]):
+            if not np.isnan(values[row, column]):
+                sums[group, column] += values[row, column]
+                sizes[group, column] += 1
+    means: Floats = (sums.sum(axis=0) - sums) / (sizes.sum(axis=0) - sizes)
+    return means[groups]

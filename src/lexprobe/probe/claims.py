@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 
 from lexprobe.probe.align import Alignment
-from lexprobe.probe.baselines import mean_profile
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean, ratio, recentre
 from lexprobe.probe.compare import Cell
 from lexprobe.probe.findings import Entropy, SpaceFindings
-from lexprobe.probe.intervals import GAPS, Intervals
+from lexprobe.probe.intervals import GAPS, Intervals, widened
 from lexprobe.probe.labels import domains_of
 from lexprobe.probe.ranks import midranks
-from lexprobe.probe.scores import word_rhos
 from lexprobe.runtime.arrays import Bools, Floats
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.study.vectors import PRETRAINED
@@ -37,6 +35,9 @@ CATEGORY_TESTS = ("beyond_category_mean", "within_category", "leave_category_out
 NEEDED_CONTROLS = ("ridge", "category_mean", "within_category", "leave_category_out")
 EFFECT = ("effect", "low", "high")
 STABLE = 0.7  # profiles that share half their variance
+_ALSO_BY_CHANCE = (
+    "Random vectors have this effect too, so it counts only if it holds beyond chance."
+)
 
 STATEMENTS = {
     "sgns_best": "SGNS is the best model",
@@ -55,13 +56,18 @@ STATEMENTS = {
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """Draws that favour a claim when they exceed `threshold`; None if the study cannot test it."""
+    """Draws that favour a claim when they exceed `threshold`; None if the study cannot test it.
+
+    If they have several rows, the effect is the least of them. If random vectors have the effect
+    too, `fair` is what is left of it beyond chance, and a verdict needs both to agree.
+    """
 
     draws: Draws | None
     n_cells: int
     note: str
     threshold: float = 0.0
     bounds: tuple[float, float] = GAPS
+    fair: Draws | None = None
 
 
 def verdict(low: float, high: float, threshold: float) -> str:
@@ -76,7 +82,7 @@ class Claims:
     design: Design
     settings: AnalysisSettings
     _attributes: dict[Cell, Draws] = field(default_factory=dict)
-    _words: list[Floats] = field(default_factory=list)
+    _words: list[tuple[Floats, Floats]] = field(default_factory=list)
     _entropies: dict[Cell, tuple[Entropy, Entropy]] = field(default_factory=dict)
     _controls: dict[str, dict[tuple[str, str], Draws]] = field(default_factory=dict)
 
@@ -85,7 +91,7 @@ class Claims:
             return
         for learner, cell in findings.cells.items():
             self._attributes[Cell(corpus, model, learner)] = cell.scores.attributes
-            self._words.append(cell.scores.words)
+            self._words.append((cell.scores.words, cell.words_by_chance))
             self._entropies[Cell(corpus, model, learner)] = findings.text_entropy, cell.entropy
         for control in findings.controls:
             if control.measure == "attribute" and control.name in NEEDED_CONTROLS:
@@ -116,7 +122,7 @@ class Claims:
             ),
             "emotion_trails": self._domain_tests(
                 lambda rho: (
-                    np.minimum(self._domain(rho, ["Social"]), self._domain(rho, ["Cognition"]))
+                    np.array([self._domain(rho, ["Social"]), self._domain(rho, ["Cognition"])])
                     - self._domain(rho, ["Emotion"])
                 ),
                 "ρ of Social or Cognition, whichever is lower, minus that of Emotion",
@@ -128,14 +134,27 @@ class Claims:
 
     def _judge(self, effect: Effect) -> dict[str, Any]:
         row = {"threshold": effect.threshold, "survives": "", "note": effect.note}
-        if effect.draws is None or np.isnan(effect.draws[0]):
+        if effect.draws is None or np.isnan(effect.draws[..., 0]).any():
             if effect.draws is not None:
                 row["note"] = "The ratings lack the attributes or categories that this needs."
             undefined = dict.fromkeys(EFFECT, np.nan)
             return {**row, **undefined, "n_cells": 0, "verdict": "untested"}
-        found = Intervals.of(self.settings).columns(effect.draws, EFFECT, effect.bounds)
-        row["verdict"] = verdict(float(found["low"]), float(found["high"]), effect.threshold)
+        found = self._least(effect.draws, effect.bounds)
+        row["verdict"] = verdict(found["low"], found["high"], effect.threshold)
+        if effect.fair is not None:
+            fair = self._least(effect.fair, GAPS)
+            if verdict(fair["low"], fair["high"], 0) != row["verdict"]:
+                row["verdict"] = "undecided"
         return {**row, **found, "n_cells": effect.n_cells}
+
+    def _least(self, draws: Draws, bounds: tuple[float, float]) -> dict[str, float]:
+        """An interval for the least of some effects. Each is a chance to fall short by luck, so
+        their upper ends share the error rate."""
+        rows, confidence = np.atleast_2d(draws), self.settings.confidence
+        found = Intervals(confidence).columns(rows, EFFECT, bounds)
+        shared = Intervals(1 - (1 - confidence) / len(rows))
+        found["high"] = shared.columns(rows, EFFECT, bounds)["high"]
+        return {name: float(values.min()) for name, values in found.items()}
 
     def _contrast(
         self, axis: str, kinds: Mapping[str, str], ours: Collection[str], theirs: Collection[str]
@@ -165,7 +184,7 @@ class Claims:
             return Effect(None, 0, "Needs SGNS and a model of another kind: GloVe, or PPMI+SVD.")
         used = {cell for _, cells in contrasts for cell in cells}
         note = f"ρ of SGNS minus that of the best other kind of model ({', '.join(rivals)})."
-        return Effect(np.min(leads, axis=0), len(used), note)
+        return Effect(np.array(leads), len(used), note)
 
     def _coca_beats_wikipedia(self) -> Effect:
         gaps, used = self._contrast("corpus", self.design.corpus_sources, COCA, WIKIPEDIA)
@@ -198,11 +217,13 @@ class Claims:
         if not self._controls:
             return tests | dict.fromkeys(CATEGORY_TESTS, Effect(None, 0, "Needs the controls."))
         mean = {name: defined_mean(list(rho.values())) for name, rho in self._controls.items()}
+        # Vectors that know only part of what the categories do are owed only that part.
+        reached = ratio(*(defined_mean(mean[name][:, :1]) for name in ("ridge", "category_mean")))
         beside = {
             "ridge": (mean["ridge"], "with ridge"),
             "beyond_category_mean": (
-                mean["ridge"] - mean["category_mean"],
-                "in what ridge gains over the category mean",
+                mean["ridge"] - np.clip(reached, 0, 1) * mean["category_mean"],
+                "in what ridge gains over the category mean, scaled down to ridge's level",
             ),
             "within_category": (mean["within_category"], "within categories"),
             "leave_category_out": (mean["leave_category_out"], "on categories left out"),
@@ -229,6 +250,10 @@ class Claims:
         products = np.sum(means, axis=0) ** 2 - np.sum(np.square(means), axis=0)
         agreement = products.sum(axis=0) / (len(means) * (len(means) - 1))
         note = "Rank correlation of ρ over attributes, averaged over pairs of cells in two spaces."
+        overall = self._overall(list(self._attributes))
+        # Vectors that predict nothing have no profile, stable or not.
+        if self._least(overall, GAPS)["low"] <= 0:
+            return Effect(None, 0, "Needs vectors that predict better than chance.", STABLE)
         return Effect(recentre(agreement), len(self._attributes), note, STABLE, (-1, 1))
 
     def _human_tests(self) -> dict[str, Effect]:
@@ -237,31 +262,32 @@ class Claims:
         categories = ratings.categories or [""] * len(groups)
         sides = np.array([int(name.casefold() in HUMAN) if name else -1 for name in categories])
 
-        def lead(words: Floats, note: str) -> Effect:
-            others, human = resamples.means(words, sides, 2)
-            return Effect(human - others, len(self._words), note)
+        def lead(words: Floats) -> Draws:
+            others, human = widened(resamples.means(words, sides, 2), len(words), self.settings)
+            return np.asarray(human - others)
 
-        words = defined_mean(self._words)
-        baseline = word_rhos(mean_profile(ratings.values, groups), ratings.values)
+        words, by_chance = defined_mean(np.array(self._words))
+        fair, n_cells = lead(words - by_chance), len(self._words)
+        note = f"Per-word ρ in {', '.join(HUMAN)}, minus that of other words. {_ALSO_BY_CHANCE}"
+        beyond = "The same contrast, less what the predictions for other words give."
         return {
-            "paper": lead(words, f"Per-word ρ in {', '.join(HUMAN)}, minus that of other words."),
-            "beyond_mean_profile": lead(
-                words - baseline, "The same contrast in what is gained over the mean profile."
-            ),
+            "paper": Effect(lead(words), n_cells, note, fair=fair),
+            "beyond_mean_profile": Effect(fair, n_cells, beyond),
         }
 
     def _cluster_tests(self) -> dict[str, Effect]:
-        pairs = self._entropies
-        gains = {cell: text.mean - predicted.mean for cell, (text, predicted) in pairs.items()}
-        gain = defined_mean(list(gains.values()))
-        lumping = defined_mean([text.chance - other.chance for text, other in pairs.values()])
+        pairs = self._entropies.items()
+        gains = {cell: text.mean - predicted.mean for cell, (text, predicted) in pairs}
+        fair = {cell: gains[cell] - text.chance + other.chance for cell, (text, other) in pairs}
+        gain, fair_gain = (defined_mean(list(each.values())) for each in (gains, fair))
         best = max(gains, key=lambda cell: np.nan_to_num(self._overall([cell])[0], nan=-np.inf))
         note = "Mean normalised entropy of text vectors minus that of predicted vectors."
         beyond = "The same contrast, less what chance gives with clusters of the same sizes."
+        alone = f"The paper's contrast in the best cell alone. {_ALSO_BY_CHANCE}"
         return {
-            "paper": Effect(gain, len(gains), note),
-            "best_cell": Effect(gains[best], 1, "The same contrast in the best cell alone."),
-            "beyond_cluster_sizes": Effect(gain - lumping, len(gains), beyond),
+            "paper": Effect(gain, len(gains), f"{note} {_ALSO_BY_CHANCE}", fair=fair_gain),
+            "beyond_cluster_sizes": Effect(fair_gain, len(gains), beyond),
+            "best_cell": Effect(gains[best], 1, alone, fair=fair[best]),
         }
 
 

@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean, ratio, recentre
 from lexprobe.probe.findings import Entropy
+from lexprobe.probe.intervals import widened
 from lexprobe.probe.labels import Labels
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.threads import serial_libraries
@@ -59,7 +60,7 @@ def cluster_entropy(
         by_chance = np.vstack([normalised_entropy(gold, labels, sample) for labels in shuffles])
         chance += counts * defined_mean(by_chance)
     # Repeated words make a resample look purer than the sample.
-    return Entropy(recentre(total / n_runs), recentre(chance / n_runs))
+    return Entropy(*(widened(recentre(part / n_runs), 0, settings) for part in (total, chance)))
 
 
 def normalised_entropy(gold: Labels, found: Ints, resamples: Resamples) -> Draws:

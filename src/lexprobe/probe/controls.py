@@ -1,6 +1,7 @@
 """Controls for a score: what chance, word form and category give, and what survives them."""
 
 from dataclasses import dataclass, replace
+from typing import SupportsInt
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from lexprobe.probe import baselines
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
 from lexprobe.probe.findings import Control
 from lexprobe.probe.groups import MIN_GROUPS, assign_folds, group_rows
+from lexprobe.probe.held_out import correlations, departures
+from lexprobe.probe.intervals import widened
 from lexprobe.probe.labels import Labels
 from lexprobe.probe.learner import make_learner
 from lexprobe.probe.permutation import null_rhos
 from lexprobe.probe.problem import Problem
 from lexprobe.probe.ranks import midranks, spearman
-from lexprobe.probe.scaling import in_own_span
+from lexprobe.probe.scaling import in_own_span, input_scaler
 from lexprobe.probe.scores import word_rhos
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.runtime.threads import serial_libraries
@@ -48,10 +51,12 @@ class Controls:
     threads: int
 
     def run(self) -> list[Control]:
-        ridge = make_learner(self.problem, RidgeSettings()).cross_validate(threads=self.threads)
+        problem = self.problem
+        predicted = make_learner(problem, RidgeSettings()).cross_validate(threads=self.threads)
+        ridge = departures(predicted, problem.targets, problem.groups)
         return [
             self._by_attribute("ridge", ridge),
-            self._by_word("ridge", ridge),
+            self._by_word("ridge", predicted),
             self.shuffled(),
             self.frequency_length(),
             self.category_mean(),
@@ -64,7 +69,7 @@ class Controls:
     def shuffled(self) -> Control:
         """The mean over shuffles, which stand in for resamples: the interval is that of chance."""
         nulls = null_rhos(
-            self.problem, RidgeSettings(), SHUFFLES, self.settings.seed, threads=self.threads
+            self.problem, RidgeSettings(), range(SHUFFLES), self.settings.seed, threads=self.threads
         )
         in_turn = np.arange(self.resamples.n_draws - 1) % SHUFFLES
         rho = np.vstack([defined_mean(nulls), nulls[in_turn]]).T
@@ -79,9 +84,7 @@ class Controls:
         with serial_libraries():
             standings = baselines.feature_standing(features, self.problem.targets, folds)
         note = "Length alone: the space has no word counts." if self.frequencies is None else ""
-        return Control(
-            "frequency_length", "attribute", len(folds), self._rho_of_standings(standings), note
-        )
+        return self._of_standings("frequency_length", standings, note)
 
     def category_mean(self) -> Control:
         rated, categories, groups = self.problem.targets, self._categories(), self.problem.groups
@@ -91,8 +94,8 @@ class Controls:
         note = f"Pooled leave-one-out, which is biased downwards, gives {pooled:z.3f}."
         if self._categories_name_top_attributes():
             note = f"A word's category names its highest rating, so this control sees it. {note}"
-        rho = self._rho_of_standings(baselines.category_standing(rated, categories, groups))
-        return Control("category_mean", "attribute", len(rated), rho, note)
+        standings = baselines.category_standing(rated, categories, groups)
+        return self._of_standings("category_mean", standings, note)
 
     def mean_profile(self) -> Control:
         rated = self.problem.targets
@@ -114,8 +117,8 @@ class Controls:
         if np.sum((np.bincount(folds) / len(folds)) ** 2) > 1 / MIN_POOLED_CATEGORIES:
             note = "Scored within each held-out category: they are too few to compare."
             return self._within("leave_category_out", predicted, folds, note)
-        means = baselines.mean_profile(self.problem.targets, folds)
-        return self._by_attribute("leave_category_out", predicted - means)
+        moved = departures(predicted, self.problem.targets, folds)
+        return self._by_attribute("leave_category_out", moved)
 
     def within_category(self) -> Control:
         """Words are compared only with those of their category that were held out with them.
@@ -188,19 +191,22 @@ class Controls:
         n_folds = len(np.unique(folds))
         if n_folds < MIN_GROUPS:
             return np.full_like(self.problem.targets, np.nan)
-        ridge = RidgeSettings(exact_up_to=0, folds=n_folds)
-        vectors = in_own_span(self.problem.vectors)  # each fold costs the cube of the dimensions
+        ridge = RidgeSettings(exact_up_to=0, folds=n_folds, scaling="raw")
+        with serial_libraries():
+            scaled = input_scaler(self.problem.vectors, self.problem.blocks)(self.problem.vectors)
+        vectors = in_own_span(scaled)  # each fold costs the cube of the dimensions
         learner = make_learner(replace(self.problem, vectors=vectors, groups=folds), ridge)
         return learner.cross_validate(threads=self.threads)
 
-    def _by_attribute(self, name: str, predicted: Floats) -> Control:
-        rho = self.resamples.spearman(predicted, self.problem.targets, threads=self.threads)
-        return Control(name, "attribute", int(np.sum(~np.isnan(predicted).all(axis=1))), rho)
+    def _by_attribute(self, name: str, moved: Floats) -> Control:
+        rated, ties = self.problem.targets, self.problem.ties
+        rho = correlations(moved, rated, ties, self.resamples, threads=self.threads)
+        return self._control(name, "attribute", np.sum(~np.isnan(moved).all(axis=1)), rho)
 
     def _by_word(self, name: str, predicted: Floats) -> Control:
         words = word_rhos(predicted, self.problem.targets)
-        return Control(
-            name, "word", int(np.sum(~np.isnan(words))), self.resamples.mean(words)[None]
+        return self._control(
+            name, "word", np.sum(~np.isnan(words)), self.resamples.mean(words)[None]
         )
 
     def _within(self, name: str, predicted: Floats, blocks: Ints, note: str) -> Control:
@@ -211,10 +217,17 @@ class Controls:
             for side in (predicted, self.problem.targets)
         )
         rho = self.resamples.pearson(x, y)
-        return Control(name, "attribute", int(np.sum(blocks >= 0)), rho, note)
+        return self._control(name, "attribute", np.sum(blocks >= 0), rho, note)
 
-    def _rho_of_standings(self, standings: Floats) -> Draws:
-        return self.resamples.pearson(standings, midranks(self.problem.targets))
+    def _of_standings(self, name: str, standings: Floats, note: str) -> Control:
+        rho = self.resamples.pearson(standings, midranks(self.problem.targets))
+        return self._control(name, "attribute", len(standings), rho, note)
+
+    def _control(
+        self, name: str, measure: str, n_words: SupportsInt, rho: Draws, note: str = ""
+    ) -> Control:
+        n_words = int(n_words)
+        return Control(name, measure, n_words, widened(rho, n_words, self.settings), note)
 
     def _skipped(self, name: str, why: str, measure: str = "attribute") -> Control:
         n_rows = len(self.ratings.attributes) if measure == "attribute" else 1

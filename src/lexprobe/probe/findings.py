@@ -10,6 +10,7 @@ import numpy as np
 from lexprobe.probe.bootstrap import Draws, defined_mean
 from lexprobe.probe.labels import Labels
 from lexprobe.probe.scores import Scores
+from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.files import staged
 
 
@@ -27,10 +28,12 @@ class Entropy:
 
 @dataclass(frozen=True, eq=False)
 class CellFindings:
-    """One learner on the space. `categories` has a row of draws for each."""
+    """One learner on the space. `categories` has a row of draws for each, and `words_by_chance`
+    each word's ρ with the profiles that were predicted for other words."""
 
     scores: Scores
     categories: Draws
+    words_by_chance: Floats
     entropy: Entropy
 
 

@@ -4,11 +4,12 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Ints
+from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.errors import UserError
 
 MIN_GROUPS = 3
 """One to hold out, one to choose a penalty on, and one to train on."""
+FEW_COINCIDENCES = 0.1
 
 
 def connect(n_rows: int, labellings: Iterable[Sequence[Hashable]]) -> Ints:
@@ -27,6 +28,22 @@ def connect(n_rows: int, labellings: Iterable[Sequence[Hashable]]) -> Ints:
             low, high = sorted((root(first_with.setdefault(label, row)), root(row)))
             parent[high] = low
     return np.unique([root(row) for row in range(n_rows)], return_inverse=True)[1]
+
+
+def equal_by_chance(vectors: Float32s) -> bool:
+    """Whether rows can be equal by coincidence, as those of a few features can.
+
+    It is asked whether equal rows would remain if each column were shuffled by itself. They would
+    not in an embedding, whose equal rows are therefore one entry under two names.
+    """
+    n_pairs = len(vectors) * (len(vectors) - 1) / 2
+    expected = n_pairs
+    for column in vectors.T:
+        if expected < FEW_COINCIDENCES:
+            break
+        sizes = np.unique(column, return_counts=True)[1]
+        expected *= np.sum(sizes * (sizes - 1) / 2) / n_pairs
+    return expected >= FEW_COINCIDENCES
 
 
 def require_groups(groups: Ints) -> None:

@@ -1,37 +1,47 @@
 """From draws to a value and its interval.
 
 Resampling held-out predictions varies each word as a test item, but not as a training item. With
-no signal the two roles weigh the same: the true variance is twice the bootstrap's. It comes nearer
-to the bootstrap's as the signal grows, so intervals of fitted scores are widened by √2.
+no signal the two roles weigh the same, and the true variance is twice the bootstrap's. The share
+of training falls as the signal grows. `widened` adds it to the draws of each fitted score, so
+that means and differences of those draws have it too.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from lexprobe.probe.bootstrap import Draws
+from lexprobe.probe.bootstrap import Draws, defined_mean
 from lexprobe.probe.tables import RHO
-from lexprobe.runtime.arrays import Floats
+from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.study.analysis import AnalysisSettings
 
 GAPS = (-np.inf, np.inf)
 """The bounds of a difference between scores."""
+LEAST_TRAINING_SHARE = 0.2
+HALFWAY = 5
+"""The ρ√n at which training's share has fallen half of the way. Both are from simulations, on
+real and invented vectors, that aimed at a coverage of 95%."""
+
+
+def widened(draws: Draws, n_words: Ints | int, settings: AnalysisSettings) -> Draws:
+    """Draws of held-out ρ on `n_words`, with the variance of training. 0 words give the most.
+
+    They are also centred on the observed value, since a resample's ties lower its ρ.
+    """
+    if not settings.widen_intervals:
+        return draws
+    observed, resampled = draws[..., :1], draws[..., 1:]
+    signal = np.square(np.maximum(observed, 0) / HALFWAY) * np.asarray(n_words)[..., None]
+    share = LEAST_TRAINING_SHARE + (1 - LEAST_TRAINING_SHARE) / (1 + signal)
+    deviations = resampled - defined_mean(resampled, axis=-1)[..., None]
+    return np.concatenate([observed, observed + np.sqrt(1 + share) * deviations], axis=-1)
 
 
 @dataclass(frozen=True)
 class Intervals:
-    """Percentile intervals, stretched about the median by `widening`."""
+    """Percentile intervals."""
 
     confidence: float
-    widening: float = 1.0
-
-    @classmethod
-    def of(cls, settings: AnalysisSettings) -> "Intervals":
-        return cls(settings.confidence, 2**0.5 if settings.widen_intervals else 1.0)
-
-    def plain(self) -> "Intervals":
-        """For draws that hold all of their statistic's variance."""
-        return Intervals(self.confidence)
 
     def columns(
         self,
@@ -42,9 +52,8 @@ class Intervals:
         """The observed value and the interval's ends, which stay within `bounds`, by `names`."""
         observed = draws[..., 0]
         tail = (1 - self.confidence) / 2
-        low, median, high = _quantiles(draws[..., 1:], np.array([tail, 0.5, 1 - tail]))
-        median = np.where(np.isnan(observed), np.nan, median)
-        ends = (np.clip(median + self.widening * (end - median), *bounds) for end in (low, high))
+        ends = _quantiles(draws[..., 1:], np.array([tail, 1 - tail]))
+        ends = np.where(np.isnan(observed), np.nan, np.clip(ends, *bounds))
         return dict(zip(names, (observed, *ends), strict=True))
 
 

@@ -11,11 +11,11 @@ from lexprobe.probe.fold_tree import Block, FoldTree, epochs_of
 from lexprobe.probe.groups import require_groups
 from lexprobe.probe.learner import Predictor
 from lexprobe.probe.problem import Problem
-from lexprobe.probe.scaling import input_scaler
+from lexprobe.probe.scaling import input_scaler, random_axes
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import Progress
-from lexprobe.runtime.threads import map_parts
+from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.study.learners import NetworkSettings
 
 ORDINARY_DIM = 256
@@ -24,24 +24,27 @@ this are lengthened to make up for it."""
 FIRST_SPREAD = 0.3
 """Standard deviation of what a hidden unit receives before training."""
 DIVERGED_LOSS = 4.0
-"""Mean squared error on standardised training ratings. Predicting their mean scores 1."""
+"""Squared error on the training ratings, over what it was before training."""
 
 
 @dataclass(frozen=True, eq=False)
 class Standardiser:
-    """Each attribute's mean and standard deviation. The mean is NaN if it has no rating."""
+    """What each attribute is moved and divided by. The mean is NaN if it has no rating."""
 
     mean: Floats
     deviation: Floats
 
     @classmethod
-    def of(cls, ratings: Floats) -> "Standardiser":
+    def of(cls, ratings: Floats, settings: NetworkSettings) -> "Standardiser":
         rated = ~np.isnan(ratings)
         count = rated.sum(axis=0)
         with np.errstate(invalid="ignore"):
             mean = ratings.sum(axis=0, where=rated) / count
+            if not settings.centres_ratings():
+                mean *= 0
             deviation = np.sqrt(np.square(ratings - mean).sum(axis=0, where=rated) / count)
-        return cls(mean, np.where(deviation > 1e-12 * np.abs(mean), deviation, 1))
+        varies = deviation > 1e-12 * np.abs(mean)
+        return cls(mean, np.where(varies & settings.standardise_ratings, deviation, 1))
 
     def apply(self, ratings: Floats) -> Float32s:
         return np.ascontiguousarray((ratings - self.mean) / self.deviation, dtype=np.float32)
@@ -54,11 +57,20 @@ class Network:
     def __init__(self, problem: Problem, settings: NetworkSettings) -> None:
         require_groups(problem.groups)
         self._problem, self._settings = problem, settings
-        self._scale = input_scaler(problem.vectors)
-        self._length = max(1.0, math.sqrt(ORDINARY_DIM / problem.vectors.shape[1]))
-        # An input that no rated word has keeps its first, random weights, so it is not used.
-        self._trained = problem.vectors.any(axis=0)
-        self._inputs = self._as_inputs(problem.vectors)
+        self._scale = input_scaler(
+            problem.vectors, problem.blocks, settings.scaling, centre=settings.has_intercept()
+        )
+        self._axes, self._dim = None, problem.vectors.shape[1]
+        with serial_libraries():
+            if settings.scaling != "raw":
+                # AdaGrad has a step size per axis, so what it learns would depend on the axes.
+                rng = np.random.default_rng([settings.seed, 0, 1])
+                axes = random_axes(self._scale(problem.vectors), rng)
+                self._dim = axes.shape[1]
+                self._axes = axes * max(1.0, math.sqrt(ORDINARY_DIM / self._dim))
+            self._inputs = self._as_inputs(problem.vectors)
+        squares = np.square(self._inputs[:, : self._dim], dtype=np.float64).sum(axis=1)
+        self._spread = FIRST_SPREAD / (math.sqrt(squares.mean()) or 1)
 
     def cross_validate(self, *, threads: int) -> Floats:
         problem, settings = self._problem, self._settings
@@ -72,9 +84,9 @@ class Network:
             trainer = self._trainer()
             # Only words that every fold below trains on may set the scale.
             outside = tree.outside(block)
-            standardiser = Standardiser.of(problem.targets[outside])
+            standardiser = Standardiser.of(problem.targets[outside], settings)
             targets = standardiser.apply(problem.targets)
-            levels = [trainer.first_weights(FIRST_SPREAD / self._length, rng)]
+            levels = [trainer.first_weights(self._spread, rng)]
             for stage in tree.stages(block, settings.epochs, rng):
                 if stage.depth == len(levels):
                     levels.append(levels[-1].copy())
@@ -95,10 +107,10 @@ class Network:
     def fit(self, *, threads: int) -> Predictor:
         rng = np.random.default_rng(self._settings.seed)
         rows = np.arange(len(self._inputs), dtype=np.int32)
-        standardiser = Standardiser.of(self._problem.targets)
+        standardiser = Standardiser.of(self._problem.targets, self._settings)
         targets = standardiser.apply(self._problem.targets)
         trainer = self._trainer()
-        weights = trainer.first_weights(FIRST_SPREAD / self._length, rng)
+        weights = trainer.first_weights(self._spread, rng)
         trainer.train(weights, self._inputs, targets, epochs_of(rows, self._settings.epochs, rng))
         self._check(trainer, weights, targets, rows)
         return partial(self._predict, weights, standardiser)
@@ -108,19 +120,22 @@ class Network:
         return standardiser.undo(self._trainer().predict(weights, inputs, every))
 
     def _as_inputs(self, vectors: Floats) -> Float32s:
-        return as_padded(self._scale(vectors) * (self._length * self._trained), with_ones=True)
+        scaled = self._scale(vectors)
+        turned = scaled if self._axes is None else scaled @ self._axes
+        return as_padded(turned, with_ones=self._settings.has_intercept())
 
     def _trainer(self) -> Trainer:
-        settings, dim = self._settings, self._problem.vectors.shape[1]
-        shape = dim, settings.hidden_units(), self._problem.targets.shape[1]
+        settings = self._settings
+        shape = self._dim, settings.hidden_units(), self._problem.targets.shape[1]
         return Trainer(*shape, settings.batch_size, settings.learning_rate)
 
     def _check(self, trainer: Trainer, weights: Weights, targets: Float32s, rows: Int32s) -> None:
         rated = ~np.isnan(targets[rows])
         outputs = trainer.predict(weights, self._inputs, rows).astype(np.float64)
-        loss = np.square(outputs - targets[rows]).sum(where=rated) / max(rated.sum(), 1)
+        at_first = np.square(targets[rows], dtype=np.float64).sum(where=rated)
+        loss = np.square(outputs - targets[rows]).sum(where=rated) / (at_first or 1)
         if not loss <= DIVERGED_LOSS:
-            size = f"is {loss:.3g} times their variance" if np.isfinite(loss) else "overflowed"
+            size = f"grew {loss:.3g} times" if np.isfinite(loss) else "overflowed"
             raise UserError(
                 f"Training diverged: the squared error on the training ratings {size}. "
                 f"Lower the learner's learning_rate from {self._settings.learning_rate:g}."

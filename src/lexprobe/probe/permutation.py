@@ -5,18 +5,20 @@ from typing import cast
 
 import numpy as np
 
+from lexprobe.probe.bootstrap import Resamples
 from lexprobe.probe.closed_form import ClosedForm
 from lexprobe.probe.groups import groups_by_size
+from lexprobe.probe.held_out import correlations, departures
 from lexprobe.probe.learner import make_learner
 from lexprobe.probe.missing import find_patterns
 from lexprobe.probe.problem import Problem
-from lexprobe.probe.ranks import spearman
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.study.learners import ClosedFormSettings
 
 CELLS_AT_ONCE = 2**23
+SCORED_AT_ONCE = 64
 
 
 def shuffled_rows(classes: list[Ints], keys: Floats) -> Ints:
@@ -31,9 +33,9 @@ def shuffled_rows(classes: list[Ints], keys: Floats) -> Ints:
 
 
 def null_rhos(
-    problem: Problem, learner: ClosedFormSettings, n: int, seed: int, *, threads: int
+    problem: Problem, learner: ClosedFormSettings, shuffles: range, seed: int, *, threads: int
 ) -> Floats:
-    """Spearman's ρ, as (n, attributes), of the whole procedure on `n` shuffles of the ratings.
+    """ρ, as (shuffles, attributes), of the whole procedure on these numbered shuffles of ratings.
 
     Kernel and penalty are chosen anew in every fold of every shuffle. An attribute's ratings move
     only among the words that have one. ρ is NaN where it is undefined.
@@ -43,31 +45,39 @@ def null_rhos(
         raise TypeError(f"{type(learner).__name__} is not solved in closed form")
     n_words, n_attributes = problem.targets.shape
     patterns = find_patterns(problem.targets, problem.groups)
-    if not (n and patterns):
-        return np.full((n, n_attributes), np.nan)
+    if not (shuffles and patterns):
+        return np.full((len(shuffles), n_attributes), np.nan)
     classes = [groups_by_size(problem.groups[pattern.rated]) for pattern in patterns]
     # Centred, the ratings lose nothing that ranks depend on in float32, which is twice as fast.
     ratings = [model.targets[np.ix_(pattern.rated, pattern.columns)] for pattern in patterns]
     centred = [(values - values.mean(axis=0)).astype(np.float32) for values in ratings]
-    progress = Progress("Permutations", n)
+    progress = Progress("Permutations", len(shuffles))
+    sample = Resamples.of(problem.groups, 0, seed)
 
-    def run(shuffles: Ints) -> Floats:
+    def score(pair: tuple[Floats, Floats]) -> Floats:
+        predicted, rated = pair
+        return correlations(
+            departures(predicted, rated, problem.groups), rated, problem.ties, sample
+        )
+
+    def run(batch: Ints) -> Floats:
         # All shuffles go through the solver as the columns of one table, and share its algebra.
-        shuffled = np.full((n_words, len(shuffles), n_attributes), np.nan, dtype=np.float32)
-        for place, shuffle in enumerate(shuffles):
+        shuffled = np.full((n_words, len(batch), n_attributes), np.nan, dtype=np.float32)
+        for place, shuffle in enumerate(batch):
             keys: Floats = np.random.default_rng([seed, shuffle]).random((n_words,))
             for pattern, members, values in zip(patterns, classes, centred, strict=True):
                 order = shuffled_rows(members, keys[pattern.rated])
                 shuffled[:, place][np.ix_(pattern.rated, pattern.columns)] = values.take(
                     order, axis=0
                 )
-        targets = cast(Floats, shuffled)
-        predictions = model.solver.held_out(targets.reshape(n_words, -1), threads)
-        pairs = zip(np.hsplit(predictions, len(shuffles)), targets.swapaxes(0, 1), strict=True)
-        rhos = map_parts(lambda pair: spearman(*pair), pairs, threads)
-        progress.advance(len(shuffles))
-        return np.array(rhos)
+        targets = cast(Floats, shuffled).reshape(n_words, -1)
+        predictions = model.solver.held_out(targets, threads)
+        cuts = range(SCORED_AT_ONCE, targets.shape[1], SCORED_AT_ONCE)
+        pairs = zip(np.hsplit(predictions, cuts), np.hsplit(targets, cuts), strict=True)
+        rhos = np.vstack(map_parts(score, pairs, threads))
+        progress.advance(len(batch))
+        return rhos.reshape(len(batch), n_attributes)
 
-    n_batches = min(n, math.ceil(n * problem.targets.size / CELLS_AT_ONCE))
+    n_batches = min(len(shuffles), math.ceil(len(shuffles) * problem.targets.size / CELLS_AT_ONCE))
     with serial_libraries():
-        return np.vstack([run(shuffles) for shuffles in np.array_split(np.arange(n), n_batches)])
+        return np.vstack([run(batch) for batch in np.array_split(np.array(shuffles), n_batches)])

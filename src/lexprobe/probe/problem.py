@@ -1,6 +1,9 @@
 """What a learner is given: one vector and one row of ratings per rated word."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from lexprobe.runtime.arrays import Floats, Ints
 
@@ -17,3 +20,11 @@ class Problem:
     targets: Floats
     groups: Ints
     blocks: tuple[int, ...] = ()
+
+    @cached_property
+    def ties(self) -> Ints | None:
+        """The same number for rows with equal vectors, if any such lie in different groups."""
+        first_with: dict[bytes, int] = {}
+        rows = enumerate(self.vectors + 0.0)  # which turns -0 into 0
+        firsts = np.array([first_with.setdefault(vector.tobytes(), row) for row, vector in rows])
+        return firsts if (self.groups[firsts] != self.groups).any() else None

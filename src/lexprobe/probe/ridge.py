@@ -1,4 +1,4 @@
-"""Ridge regression: the closed form with the cosine as its kernel."""
+"""Ridge regression: the closed form with the dot product as its kernel."""
 
 import numpy as np
 
@@ -10,6 +10,6 @@ from lexprobe.study.learners import ClosedFormSettings
 
 
 def ridge(problem: Problem, settings: ClosedFormSettings) -> ClosedForm:
-    scale = input_scaler(problem.vectors)
+    scale = input_scaler(problem.vectors, problem.blocks, settings.scaling)
     linear = Kernel(gram=lambda a, b: np.inner(scale(a), scale(b)), features=scale)
     return ClosedForm(problem, settings, [linear])

@@ -7,7 +7,8 @@ import numpy as np
 
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
-from lexprobe.probe.intervals import Intervals
+from lexprobe.probe.held_out import correlations, departures
+from lexprobe.probe.intervals import Intervals, widened
 from lexprobe.probe.labels import domains_of
 from lexprobe.probe.problem import Problem
 from lexprobe.probe.ranks import MIN_PAIRS, spearman
@@ -15,6 +16,8 @@ from lexprobe.probe.significance import permutation_p, q_values
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.settings import Method
+
+OTHER_WORDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,19 +68,31 @@ def score(
     """Score the held-out predictions that `learner` made for `problem`."""
     rated = problem.targets
     known = ~(np.isnan(predicted) | np.isnan(rated))
-    attributes = resamples.spearman(predicted, rated, threads=threads)
+    moved = departures(predicted, rated, problem.groups, learner)
+    attributes = correlations(moved, rated, problem.ties, resamples, threads=threads)
     notes = [
         _why_undefined(rated[known[:, column], column]) if np.isnan(rho) else ""
         for column, rho in enumerate(attributes[:, 0])
     ]
     p = permutation_p(attributes[:, 0], problem, learner, settings, threads=threads)
     words = word_rhos(predicted, rated)
-    return Scores(known.sum(axis=0), attributes, p, notes, words, resamples.mean(words))
+    n_words, word_mean = known.sum(axis=0), widened(resamples.mean(words), len(words), settings)
+    attributes = widened(attributes, n_words, settings)
+    return Scores(n_words, attributes, p, notes, words, word_mean)
 
 
 def word_rhos(predicted: Floats, rated: Floats) -> Floats:
     """ρ between each word's predicted and rated profile."""
     return spearman(predicted.T, rated.T)
+
+
+def words_by_chance(predicted: Floats, rated: Floats) -> Floats:
+    """Each word's mean ρ with the profiles predicted for some other words, drawn at random."""
+    rng = np.random.default_rng(0)
+    order = rng.permutation(len(rated))
+    shifts = range(1, min(OTHER_WORDS + 1, len(rated)))
+    others = [np.roll(order, shift)[np.argsort(order)] for shift in shifts]
+    return defined_mean([word_rhos(predicted[other], rated) for other in others])
 
 
 def _why_undefined(ratings: Floats) -> str:

@@ -44,7 +44,7 @@ class Probe:
         }
 
     def save(self, folder: Path) -> None:
-        write_predictions(folder / "predictions.csv", self.alignment.ratings, self.predictions)
+        write_predictions(folder / "predictions.csv", self.alignment, self.predictions)
         write_csv(folder / "attributes.csv", self.attributes)
 
 
@@ -62,4 +62,4 @@ def probe_space(
     predictions = cross_validate(problem, learner, threads=threads)
     resamples = Resamples.of(problem.groups, analysis.bootstrap, analysis.seed)
     scores = score(predictions, problem, learner, resamples, analysis, threads=threads)
-    return Probe(alignment, predictions, scores, Intervals.of(analysis))
+    return Probe(alignment, predictions, scores, Intervals(analysis.confidence))

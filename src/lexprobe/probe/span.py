@@ -5,9 +5,9 @@ closed-form learners see. No rating is involved.
 """
 
 import numpy as np
-import scipy.fft
 import scipy.linalg
 
+from lexprobe.probe.scaling import MOST_FEATURES
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
@@ -34,7 +34,6 @@ class OwnSpan:
             factor, order, rank, _ = scipy.linalg.lapack.dpstrf(cosines, tol=NOISE, lower=True)
         lower = np.tril(factor[:, :rank])
         self._pivots, self._lower = np.asarray(rows)[order[:rank] - 1], lower[:rank]
-        self._signs = np.random.default_rng(0).choice([-1.0, 1.0], rank)
         self.rated = self._finish(lower[np.argsort(order)], np.zeros(len(lower)), rows)
 
     def of(self, rows: Rows) -> Floats:
@@ -45,10 +44,10 @@ class OwnSpan:
         return self._finish(inside, outside, rows)
 
     def _finish(self, inside: Floats, outside: Floats, rows: Rows) -> Floats:
-        # AdaGrad has a step size per axis, and Cholesky's axes belong to single words. A fixed
-        # rotation gives every axis about the same share of every word.
-        turned = scipy.fft.dct(inside * self._signs, norm="ortho", axis=1)
-        return np.column_stack([turned, outside]) * self._lengths(rows)[:, None]
+        # A short list of words must not make a wide space look like a table of features.
+        padding = max(0, min(MOST_FEATURES + 1, self._space.dim) - inside.shape[1] - 1)
+        units = np.column_stack([inside, np.zeros((len(inside), padding)), outside])
+        return np.asarray(units * self._lengths(rows)[:, None])
 
     def _lengths(self, rows: Rows) -> Floats:
         vectors = self._space.subset(rows).vectors

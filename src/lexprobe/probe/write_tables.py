@@ -60,7 +60,7 @@ def _rows(
     settings: AnalysisSettings,
 ) -> Iterator[Rows]:
     claims = Claims(alignment, design, settings) if alignment.ratings.dataset == "binder" else None
-    intervals = Intervals.of(settings)
+    intervals = Intervals(settings.confidence)
     overall: dict[Cell, Draws] = {}
     for (corpus, model), path in spaces.items():
         findings = SpaceFindings.load(path)
@@ -83,7 +83,7 @@ def _rows(
 def _cell_rows(
     cell: CellFindings, space: SpaceFindings, alignment: Alignment, settings: AnalysisSettings
 ) -> Iterator[Rows]:
-    scores, ratings, intervals = cell.scores, alignment.ratings, Intervals.of(settings)
+    scores, ratings, intervals = cell.scores, alignment.ratings, Intervals(settings.confidence)
 
     def large_only(draws: Draws, sizes: Ints) -> Draws:
         """A bootstrap over a handful of words says little, so they get no interval."""
@@ -118,17 +118,18 @@ def _cell_rows(
     yield "entropy", clusters
 
 
-def _control_rows(space: SpaceFindings, alignment: Alignment, fitted: Intervals) -> Iterator[Rows]:
+def _control_rows(
+    space: SpaceFindings, alignment: Alignment, intervals: Intervals
+) -> Iterator[Rows]:
     controls = {(control.name, control.measure): control for control in space.controls}
     domains = domains_of(alignment.ratings)
     for control in space.controls:
-        intervals = fitted.plain() if control.name == "shuffled" else fitted  # shuffles refit
         row = {
             "control": control.name,
             "measure": control.measure,
             "n_words": control.n_words,
             **intervals.columns(defined_mean(control.rho)),
-            **fitted.columns(_gap(control, controls), ("gap", "gap_low", "gap_high"), GAPS),
+            **intervals.columns(_gap(control, controls), ("gap", "gap_low", "gap_high"), GAPS),
             "note": control.note,
         }
         yield "controls", row
@@ -136,7 +137,7 @@ def _control_rows(space: SpaceFindings, alignment: Alignment, fitted: Intervals)
             by_domain = _by_domain(control.rho, domains, intervals)
             yield "control_domains", {"control": control.name, **by_domain}
     if found := space.similarity:
-        yield "similarity", {"n_words": found.n_words, **fitted.plain().columns(found.rho)}
+        yield "similarity", {"n_words": found.n_words, **intervals.columns(found.rho)}
 
 
 def _gap(control: Control, controls: Mapping[tuple[str, str], Control]) -> Draws:
@@ -144,7 +145,10 @@ def _gap(control: Control, controls: Mapping[tuple[str, str], Control]) -> Draws
     if control.name == "ridge":
         return np.full(control.rho.shape[1], np.nan)
     rival = controls[OTHER_KIND.get(control.name, "ridge"), control.measure]
-    return defined_mean(rival.rho - control.rho)
+    # The spread of shuffles is that of ridge on noise, which ridge's own draws hold already.
+    return defined_mean(
+        rival.rho - (control.rho[:, :1] if control.name == "shuffled" else control.rho)
+    )
 
 
 def _by_domain(rho: Draws, domains: Labels, intervals: Intervals) -> dict[str, Any]:

@@ -43,8 +43,11 @@ def profiles(results_dir: Path, tables: Tables, name: str, alignment: Alignment)
     for _, condition in scores.head(n_conditions).iterrows():
         space = f"{condition['corpus']}/{condition['model']}"
         path = results_dir / "predictions" / name / space / f"{condition['learner']}.csv"
-        predicted, scored = read_predictions(path), matching(word_scores, condition, CONDITION)
-        if not predicted.words == list(scored["word"]) == ratings.words:
+        predicted, scored = (
+            read_predictions(path, alignment),
+            matching(word_scores, condition, CONDITION),
+        )
+        if list(scored["word"]) != ratings.words:
             raise UserError(f"{path} has other words than the study's tables. Run the study again.")
         used = [alignment.entries[space][row] for row in rows]
         entries[space] = {row: entry for row, entry in enumerate(used) if entry != words[row]}
@@ -52,7 +55,7 @@ def profiles(results_dir: Path, tables: Tables, name: str, alignment: Alignment)
             {
                 "name": condition_name(condition[CONDITION]),
                 "space": space,
-                "predicted": pack(predicted.values[:n_words]),
+                "predicted": pack(predicted[:n_words]),
                 "rho": pack(scored[["rho"]].to_numpy(float)[:n_words]),
             }
         )

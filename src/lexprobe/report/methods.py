@@ -19,6 +19,7 @@ from lexprobe.study.learners import (
     ClosedFormSettings,
     KernelSettings,
     LinearSettings,
+    MappingSettings,
     MlpSettings,
     NetworkSettings,
     RidgeSettings,
@@ -26,6 +27,16 @@ from lexprobe.study.learners import (
 from lexprobe.study.models import ModelSettings
 from lexprobe.study.settings import Method
 from lexprobe.study.study import Study
+
+SCALINGS = {
+    "auto": (
+        "set to unit length (with their whitened values beside them, if they had under 50 "
+        "dimensions or were in mixed units)"
+    ),
+    "unit": "set to unit length",
+    "features": "whitened",
+    "raw": "used as they were",
+}
 
 
 @dataclass(frozen=True)
@@ -92,14 +103,25 @@ def _probing(study: Study, alignments: Mapping[str, Alignment]) -> list[str]:
         )
     sentences.append(
         "Each word’s ratings were predicted from its vector by a mapping fitted to other words. "
-        "Words that shared a vector were held out together, and missing ratings were left out of "
-        "fitting and scoring. Vectors were set to unit length, then centred and scaled over the "
-        "rated words."
+        "Forms of one lemma and words that shared a vector were held out together, and missing "
+        "ratings were left out of fitting and scoring."
     )
     learners = study.learners.items()
     return sentences + [
-        f"The learner {name} was {_learner(m, alignments)}." for name, m in learners
+        f"The learner {name} was {_learner(m, alignments)}.{_inputs(m)}" for name, m in learners
     ]
+
+
+def _inputs(learner: Method) -> str:
+    if not isinstance(learner, MappingSettings):
+        return ""
+    how = SCALINGS[learner.scaling]
+    if learner.scaling != "raw":
+        is_network = isinstance(learner, NetworkSettings)
+        centred = not isinstance(learner, NetworkSettings) or learner.has_intercept()
+        how += f", {'centred and ' * centred}scaled over the rated words"
+        how += ", and turned onto random axes" * is_network
+    return f" Its vectors were {how}."
 
 
 def _learner(learner: Method, alignments: Mapping[str, Alignment]) -> str:
@@ -107,13 +129,14 @@ def _learner(learner: Method, alignments: Mapping[str, Alignment]) -> str:
         case MlpSettings():
             return f"a perceptron with {learner.hidden} sigmoid hidden units, {_network(learner)}"
         case LinearSettings():
-            return f"a linear map with an intercept, {_network(learner)}"
+            having = "with" if learner.intercept else "without"
+            return f"a linear map {having} an intercept, {_network(learner)}"
         case RidgeSettings():
             kind = "ridge regression (Hoerl & Kennard, 1970), whose penalty"
         case KernelSettings():
             kind = (
-                "ridge regression (Hoerl & Kennard, 1970) with a Gaussian kernel on cosine "
-                f"distance, whose γ (from {values(learner.gammas)}) and penalty"
+                "ridge regression (Hoerl & Kennard, 1970) with a Gaussian kernel, "
+                f"whose γ (from {values(learner.gammas)}) and penalty"
             )
         case _:
             return by_its_settings(learner)
@@ -136,11 +159,12 @@ def _leaves_one_out(learner: ClosedFormSettings, alignment: Alignment) -> bool:
 
 
 def _network(learner: NetworkSettings) -> str:
+    ratings = "standardised" if learner.standardise_ratings else "raw"
     folds = "each fold was trained from scratch"
     if learner.sharing == "tree":
         folds = "folds shared training on words that none of them held out (Joulani et al., 2015)"
     return (
-        "trained on the squared error of standardised ratings by AdaGrad (Duchi et al., 2011) for "
+        f"trained on the squared error of {ratings} ratings by AdaGrad (Duchi et al., 2011) for "
         f"{counted(learner.epochs, 'epoch')} in batches of {learner.batch_size} at a learning "
         f"rate of {learner.learning_rate:g}, with leave-one-out in which {folds}"
     )
@@ -150,7 +174,9 @@ def _statistics(study: Study, alignments: Mapping[str, Alignment]) -> list[str]:
     analysis = study.analysis
     sentences = [
         "We correlated predictions with ratings by Spearman’s ρ, for each attribute across words "
-        "and for each word across attributes.",
+        "and for each word across attributes. Since leaving a word out moves the training mean "
+        "against it, that mean was taken out before correlating across words, for every learner "
+        "that centres the ratings.",
         "The normalised entropy of each gold cluster was averaged over "
         f"{counted(analysis.cluster_runs, 'run')} of k-means++ (Arthur & Vassilvitskii, 2007) on "
         "the predicted ratings and on the unit-length vectors; shuffling the clusters found gave "
@@ -167,14 +193,16 @@ def _statistics(study: Study, alignments: Mapping[str, Alignment]) -> list[str]:
     if analysis.bootstrap and analysis.widen_intervals:
         sentences.append(
             "Because each word also trains the others’ predictions, the intervals of "
-            "cross-validated scores were widened by a factor of √2."
+            "cross-validated scores were widened by a factor that falls from √2 without any signal "
+            "to 1.1 for strong scores."
         )
     tested = [name for name, m in study.learners.items() if isinstance(m, ClosedFormSettings)]
     if analysis.permutations and tested:
         sentences.append(
             f"For {listed(tested)}, one-sided p-values come from "
             f"{counted(analysis.permutations, 'permutation')} of the ratings through the whole "
-            "procedure, adjusted over attributes (Benjamini & Hochberg, 1995)."
+            "procedure, with more for attributes whose adjusted p-value needed them, and were "
+            "adjusted over attributes (Benjamini & Hochberg, 1995)."
         )
     if analysis.controls:
         sentences.append(

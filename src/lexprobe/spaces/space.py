@@ -16,6 +16,7 @@ from lexprobe.spaces.sparse_vectors import Rows, SparseVectors, check_fits_dense
 KIND = "space"
 DENSE_FORMAT, SPARSE_FORMAT = 1, 2
 MAX_EXPORTED_VALUES = 2**28  # of a sparse space: 1 GB of float32
+MOST_COLUMNS_OF_ZEROS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,19 @@ class Space:
 
     @cached_property
     def has_vector(self) -> Bools:
-        """For each row, whether it is not all zeros."""
+        """For each row, whether it is a vector. A row of zeros usually stands for none."""
         if isinstance(self.vectors, SparseVectors):
             return np.diff(self.vectors.starts) > 0
-        return np.asarray(self.vectors.any(axis=1))
+        return np.asarray(self.vectors.any(axis=1) | self._zero_is_a_value)
+
+    @cached_property
+    def _zero_is_a_value(self) -> bool:
+        """As in a table of a few features, which has enough zeros to fill a row by chance."""
+        if self.dim > MOST_COLUMNS_OF_ZEROS or "normalising" in self.meta:  # trained on a corpus
+            return False
+        zeros = self.vectors[:] == 0
+        others = zeros[~zeros.all(axis=1)]
+        return len(others) > 0 and (self.dim == 1 or len(others) * others.mean(0).prod() >= 1)
 
     @cached_property
     def lowest(self) -> float:
@@ -58,7 +68,7 @@ class Space:
         """`has_vector[row]`, without reading the other rows."""
         if isinstance(self.vectors, SparseVectors):
             return bool(self.vectors.starts[row] < self.vectors.starts[row + 1])
-        return bool(self.vectors[row].any())
+        return bool(self.vectors[row].any() or self._zero_is_a_value)
 
     def take(self, rows: Rows) -> Float32s:
         """These rows, dense. Of a sparse space, only the columns that they use.

@@ -14,10 +14,11 @@ class AnalysisSettings(Settings):
     confidence: Confidence = 0.95
     """Level of every interval."""
     widen_intervals: bool = True
-    """Widen intervals by √2, since each word also trains the predictions of the others. Without
-    it they are plain percentile intervals, which are too narrow for weak scores."""
+    """Widen intervals by a factor from 1.1 for strong scores to √2 for none, since each word also
+    trains the predictions of the others. Without it they are plain percentile intervals."""
     permutations: int = Field(199, ge=0, le=100_000)
-    """Shuffles behind the p-values of closed-form learners; 0 gives no p-values."""
+    """Shuffles behind the p-values of closed-form learners; 0 gives no p-values. An attribute
+    that no shuffle reaches gets more of them if its q-value needs that."""
     controls: bool = True
     """Run the controls and the representational similarity."""
     min_category_size: int = Field(5, ge=2)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.learners import LearnerSettings
 from lexprobe.study.settings import Settings
 
 
@@ -24,5 +25,5 @@ class SweptResults(Settings):
     """By benchmark."""
     outcomes: Path
     """Those that benchmarks.csv was scored from."""
-    predictions: dict[str, tuple[Path, dict[str, Path]]]
-    """By `<ratings>/<learner>`: the alignment, and each space's predictions."""
+    predictions: dict[str, tuple[Path, LearnerSettings, dict[str, Path]]]
+    """By `<ratings>/<learner>`: the alignment, the learner, and each space's predictions."""

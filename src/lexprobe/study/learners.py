@@ -9,9 +9,19 @@ from lexprobe.study.settings import Method
 
 Penalty = Annotated[float, Field(ge=1e-6)]
 Gamma = Annotated[float, Field(gt=0, le=100)]
+Scaling = Literal["auto", "unit", "features", "raw"]
 
 
-class NetworkSettings(Method):
+class MappingSettings(Method):
+    """What all the built-in learners have."""
+
+    scaling: Scaling = "auto"
+    """How vectors are prepared. `unit` sets them to length 1, as suits embeddings. `features`
+    keeps their lengths and evens out the units of their columns. `auto` is `unit`, with
+    `features` beside it for a space that may be a table of features. `raw` changes nothing."""
+
+
+class NetworkSettings(MappingSettings):
     """A learner trained by AdaGrad on squared error."""
 
     implementation = "lexprobe.probe.network:Network"
@@ -22,6 +32,8 @@ class NetworkSettings(Method):
     """Words in each step."""
     learning_rate: float = Field(0.01, gt=0)
     """AdaGrad's step size."""
+    standardise_ratings: bool = True
+    """Train on each attribute's z-scores, so that its units do not matter."""
     sharing: Literal["tree", "none"] = "tree"
     """`tree` lets folds share the training on words that none of them holds out; `none` trains
     each fold from scratch."""
@@ -31,11 +43,22 @@ class NetworkSettings(Method):
     def hidden_units(self) -> int:
         return 0
 
+    def has_intercept(self) -> bool:
+        return True
+
+    def centres_ratings(self) -> bool:
+        return self.standardise_ratings and self.has_intercept()
+
 
 class LinearSettings(NetworkSettings):
     """The paper's linear transformation."""
 
     kind: Literal["linear"] = "linear"
+    intercept: bool = True
+    """Without it the map is the paper's B = WM, and neither vectors nor ratings are centred."""
+
+    def has_intercept(self) -> bool:
+        return self.intercept
 
 
 class MlpSettings(NetworkSettings):
@@ -49,7 +72,7 @@ class MlpSettings(NetworkSettings):
         return self.hidden
 
 
-class ClosedFormSettings(Method):
+class ClosedFormSettings(MappingSettings):
     """A learner that is solved exactly, and so is fast enough for permutation tests."""
 
     penalties: tuple[Penalty, ...] = Field((0.03, 0.1, 0.3, 1, 2, 4), min_length=1, max_length=100)
@@ -68,7 +91,7 @@ class ClosedFormSettings(Method):
 
 
 class RidgeSettings(ClosedFormSettings):
-    """Ridge regression on unit-length vectors, with the penalty chosen inside each fold."""
+    """Ridge regression, with the penalty chosen inside each fold."""
 
     implementation = "lexprobe.probe.ridge:ridge"
 
@@ -82,8 +105,8 @@ class KernelSettings(ClosedFormSettings):
 
     kind: Literal["kernel"] = "kernel"
     gammas: tuple[Gamma, ...] = Field((0.5, 1, 2), min_length=1, max_length=20)
-    """Values of gamma to choose from. The kernel is exp(−gamma × d), where d is the cosine
-    distance over its mean among the rated words. Each part of a combined space counts equally."""
+    """Values of gamma to choose from. The kernel is exp(−gamma × d), where d is the squared
+    distance between two scaled vectors over its mean among the rated words."""
     penalties: tuple[Penalty, ...] = Field((0.01, 0.1, 0.3, 1, 3), min_length=1, max_length=100)
     """Penalties to choose from, as for `ridge`."""
 

@@ -7,11 +7,14 @@ import numpy as np
 
 from lexprobe.probe.bootstrap import Draws, Resamples
 from lexprobe.probe.closed_form import ClosedForm
+from lexprobe.probe.held_out import departures
+from lexprobe.probe.intervals import widened
 from lexprobe.probe.kernels import Kernel
 from lexprobe.probe.problem import Problem
 from lexprobe.probe.scaling import in_own_span, input_scaler
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import Progress
+from lexprobe.runtime.threads import serial_libraries
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.learners import RidgeSettings
@@ -27,14 +30,20 @@ def held_out_scores(
 ) -> Draws:
     """ρ from text, from both, and its mean with shuffled images: (3, attributes, draws)."""
     resamples = Resamples.of(problem.groups, analysis.bootstrap, analysis.seed)
-    text, visual = (in_own_span(input_scaler(one)(one)) for one in (problem.vectors, visual))
+    with serial_libraries():
+        text = input_scaler(problem.vectors, problem.blocks, settings.learner.scaling)(
+            problem.vectors
+        )
+        text, visual = in_own_span(text), in_own_span(input_scaler(visual, (), "unit")(visual))
     scaled = replace(problem, vectors=text)
     progress = Progress("Predicting with and without vision", 2 + settings.shuffles)
 
     def score(images: Floats, weights: tuple[float, ...]) -> Draws:
         predicted = predict(scaled, images, weights, settings.learner, threads)
         progress.advance()
-        return resamples.spearman(predicted, problem.targets, threads=threads)
+        moved = departures(predicted, problem.targets, problem.groups, settings.learner)
+        # In full, however strong the scores: the question is whether what vision adds is noise.
+        return widened(resamples.spearman(moved, problem.targets, threads=threads), 0, analysis)
 
     random = np.random.default_rng(analysis.seed)
     orders = [_swapped(problem.groups, collections, random) for _ in range(settings.shuffles)]

@@ -65,7 +65,7 @@ def vision_gains(
     table = []
     for level, members in levels.items():
         means = np.stack([defined_mean(scores[:, own], axis=1) for own in members.values()], axis=1)
-        columns = _compared(means, Intervals.of(analysis))
+        columns = _compared(means, Intervals(analysis.confidence))
         for at, name in enumerate(members):
             own = {key: column[at] for key, column in columns.items()}
             domain = domains.each()[at] if level == "attribute" else ""
@@ -79,7 +79,7 @@ def _compared(scores: Draws, intervals: Intervals) -> dict[str, Any]:
     gain = fused - text
     resampled = gain[:, 1:]
     variance = defined_mean(np.square(resampled - defined_mean(resampled, 1)[:, None]), 1)
-    p = 2 * ndtr(-np.abs(ratio(gain[:, 0], intervals.widening * np.sqrt(variance))))
+    p = 2 * ndtr(-np.abs(ratio(gain[:, 0], np.sqrt(variance))))
     p[(gain[:, 0] == 0) & (variance == 0)] = 1  # no fold chose to use vision
     q = q_values(p)
     names = ("over_shuffled", "over_shuffled_low", "over_shuffled_high")

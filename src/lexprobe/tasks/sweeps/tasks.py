@@ -7,9 +7,11 @@ import numpy as np
 
 from lexprobe.probe.align import Alignment
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
-from lexprobe.probe.intervals import Intervals
+from lexprobe.probe.held_out import departures
+from lexprobe.probe.intervals import Intervals, widened
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.settings import Method
 from lexprobe.tasks.scoring.items import Items
 from lexprobe.tasks.scoring.kind import CORRELATION, kind_named
 from lexprobe.tasks.scoring.outcomes import Outcomes
@@ -50,12 +52,18 @@ def benchmark_task(
 
 
 def ratings_task(
-    alignment: Alignment, predicted: Mapping[str, Floats], analysis: AnalysisSettings
+    alignment: Alignment,
+    predicted: Mapping[str, Floats],
+    learner: Method,
+    analysis: AnalysisSettings,
 ) -> Task:
+    rated, groups = alignment.ratings.values, alignment.groups
+    moved = {space: departures(one, rated, groups, learner) for space, one in predicted.items()}
+
     def score(space: str, rows: Ints, n_resamples: int) -> Draws:
-        resamples = Resamples.of(alignment.groups[rows], n_resamples, analysis.seed)
-        rated = alignment.ratings.values[rows]
-        return defined_mean(resamples.spearman(predicted[space][rows], rated, threads=1))
+        resamples = Resamples.of(groups[rows], n_resamples, analysis.seed)
+        rho = resamples.spearman(moved[space][rows], rated[rows], threads=1)
+        return defined_mean(widened(rho, len(groups), analysis))
 
     shared = np.ones(len(alignment.groups), bool)
-    return Task("rho", alignment.groups, shared, score, CORRELATION, Intervals.of(analysis))
+    return Task("rho", alignment.groups, shared, score, CORRELATION, Intervals(analysis.confidence))

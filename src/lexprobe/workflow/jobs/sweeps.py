@@ -27,7 +27,7 @@ class SweepJobs(Jobs):
     def sweep_tables(self) -> Job:
         results = self._results()
         read = [*results.items.values(), results.outcomes] if results.items else []
-        for alignment, files in results.predictions.values():
+        for alignment, _, files in results.predictions.values():
             read += [alignment, *files.values()]
         code = self.code("sweep_tables", *self._benchmarks.functions())
         return Job({"results": [*map(str, dict.fromkeys(read))]}, results, [code], LARGE)
@@ -50,9 +50,10 @@ class SweepJobs(Jobs):
             predictions={
                 f"{ratings}/{learner}": (
                     Path(paths.alignment.format(ratings=ratings)),
+                    settings,
                     of_each(paths.predictions, ratings=ratings, learner=learner),
                 )
                 for ratings in self.common.ratings
-                for learner in self.study.learners
+                for learner, settings in self.study.learners.items()
             },
         )
