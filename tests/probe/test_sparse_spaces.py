@@ -52,7 +52,7 @@ def test_so_it_is_for_the_blocks_of_a_wide_combined_space(monkeypatch):
 @pytest.mark.parametrize("learner", [LinearSettings(), MlpSettings()])
 def test_networks_learn_in_the_span_as_well_as_on_the_columns(learner):
     rows, truth = planted()
-    errors = [np.square(rate(v, truth, learner) - truth) for v in (SparseVectors.of(rows), rows)]
+    errors = [np.square(rate(v, truth, learner)[0] - truth) for v in (SparseVectors.of(rows), rows)]
     for words in (slice(N_RATED), slice(N_RATED, None)):
         assert errors[0][words].mean() < min(1.2 * errors[1][words].mean(), 0.75 * truth.var())
 

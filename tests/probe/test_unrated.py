@@ -1,12 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.problems import planted_problem
 
 from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
+from lexprobe.probe.align import shared_words
 from lexprobe.probe.learner import make_learner
-from lexprobe.probe.problem import Problem
-from lexprobe.probe.rater import ErrorBands
+from lexprobe.probe.rater import ErrorBands, Rater
 from lexprobe.probe.unrated import predict_unrated
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
@@ -25,7 +27,7 @@ def world():
     return space, problem.targets, Ratings(words[:400], ["a", "-b"], problem.targets[:400])
 
 
-@pytest.mark.parametrize("learner", [RidgeSettings(), MlpSettings(hidden=8)])
+@pytest.mark.parametrize("learner", [RidgeSettings(), MlpSettings(hidden=8, sharing="none")])
 def test_the_whole_vocabulary_is_rated_and_its_intervals_cover(world, learner, tmp_path):
     space, truth, ratings = world
     for threads in (1, 2):
@@ -38,13 +40,47 @@ def test_the_whole_vocabulary_is_rated_and_its_intervals_cover(world, learner, t
     assert table["rated"].tolist() == [row < 400 for row in range(5000)]
     assert "'=sum(a1)" in out.read_text(encoding="utf-8")
 
-    vectors = space.vectors.astype(np.float64)
-    model = make_learner(Problem(vectors[:400], ratings.values, np.arange(400)), learner)
-    expected = np.vstack([model.cross_validate(threads=1), model.fit(threads=1)(vectors[400:])])
-    np.testing.assert_allclose(table[["a", "-b"]], expected, atol=1e-3)
+    alignment = shared_words(ratings, {"s": space})
+    model = make_learner(alignment.problem("s", space), learner)
+    held_out = model.cross_validate(threads=1)[np.argsort(alignment.rows)]
+    expected = np.vstack([held_out, model.fit(threads=1)(space.vectors[400:].astype(np.float64))])
+    inner = (np.sort(truth[:400], 0)[1] < expected) & (expected < np.sort(truth[:400], 0)[-2])
+    np.testing.assert_allclose(table[["a", "-b"]].values[inner], expected[inner], atol=1e-3)
     for name, true in zip(ratings.attributes, truth.T, strict=True):
         inside = (table[f"{name}_low"] <= true) & (true <= table[f"{name}_high"])
         assert inside[400:].mean() == pytest.approx(0.9, abs=0.04)
+
+
+def rate(space, ratings):
+    rater = Rater(space, ratings, RidgeSettings(), confidence=0.95, threads=1)
+    return rater.rate(range(len(space.words)))
+
+
+def test_outputs_stay_on_the_scale_and_no_word_sets_its_own_limit(world):
+    space, truth, ratings = world
+    piled = np.clip(3 * (truth[:400] - 10), 0, 6)
+    found = rate(space, replace(ratings, values=piled))
+    assert (found.min(), found.max()) == (0, 6)
+    assert (found[1] <= found[0]).all()
+    assert (found[0] <= found[2]).all()
+    record = truth[:400, 0].argmax()
+    piled[record] = 100
+    np.testing.assert_array_equal(
+        rate(space, replace(ratings, values=piled))[0, record], found[0, record]
+    )
+
+
+def test_intervals_widen_for_words_unlike_the_rated_ones():
+    """Part of the rating follows a direction in which the rated words hardly differ."""
+    rng = np.random.default_rng(0)
+    vectors = rng.normal(size=(2400, 60)) + 1
+    vectors[:1400, 30:] = 1 + 0.02 * rng.normal(size=(1400, 30))
+    truth = vectors[:, :1] + 0.5 * vectors[:, 30:31] + 0.5 * rng.normal(size=(2400, 1))
+    space = Space([f"w{row}" for row in range(2400)], vectors.astype(np.float32))
+    _, low, high = rate(space, Ratings(space.words[:400], ["a"], truth[:400]))
+    inside, like, unlike = (low <= truth) & (truth <= high), slice(400, 1400), slice(1400, None)
+    assert inside[unlike].mean() > 0.92
+    assert (high - low)[unlike].mean() > 1.3 * (high - low)[like].mean()
 
 
 def test_a_word_list_keeps_its_spelling_and_reports_what_is_missing(world, capfd):

@@ -7,7 +7,10 @@ import numpy as np
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
 from lexprobe.probe.learner import make_learner
+from lexprobe.probe.problem import Problem
+from lexprobe.probe.unlikeness import Unlikeness
 from lexprobe.runtime.arrays import Floats
+from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.space import Space
 from lexprobe.study.settings import Method
 
@@ -28,8 +31,9 @@ class ErrorBands:
         levels, errors = held_out[known][order], (ratings - held_out)[known][order]
         tail = (1 - confidence) / 2
         if (len(errors) + 1) * tail < 1 - 1e-9:  # even the extremes would cover too little
-            self._bands = np.array([[0.0], [np.nan], [np.nan]])
+            self._bands, self.large_error = np.array([[0.0], [np.nan], [np.nan]]), np.nan
             return
+        self.large_error = float(np.quantile(np.abs(errors), confidence))
         n_bands = int(np.clip(len(errors) * tail / ERRORS_IN_EACH_TAIL, 1, MAX_BANDS))
         # Weibull's k/(n + 1) is the chance that a new error falls below the kth smallest.
         self._bands = np.transpose(
@@ -64,11 +68,38 @@ class Rater:
         self._predict = model.fit(threads=threads)
         self.rated = {row: place for place, row in enumerate(alignment.space_rows(name, space))}
         columns = zip(self._held_out.T, problem.targets.T, strict=True)
-        self.bands = [ErrorBands(held_out, rated, confidence) for held_out, rated in columns]
+        self._bands = [ErrorBands(held_out, rated, confidence) for held_out, rated in columns]
+        with serial_libraries():
+            self._unlikeness = Unlikeness(problem, threads)
+        self._groups = problem.groups
+        self._limits = _limits(problem)
 
     def rate(self, rows: Sequence[int]) -> Floats:
-        predictions = self._predict(self._inputs.of(rows))
-        for place, row in enumerate(rows):
-            if row in self.rated:
-                predictions[place] = self._held_out[self.rated[row]]
-        return predictions
+        """Predictions, low ends and high ends, (3, rows, attributes), within the ratings' range.
+
+        Call this inside `serial_libraries()`.
+        """
+        vectors = self._inputs.of(rows)
+        predictions = self._predict(vectors)
+        places = np.array([self.rated.get(row, -1) for row in rows])
+        is_rated = places >= 0
+        predictions[is_rated] = self._held_out[places[is_rated]]
+        groups = np.where(is_rated, self._groups[places], -1)
+        columns = zip(self._bands, predictions.T, strict=True)
+        low, high = np.stack([bands.around(column) for bands, column in columns], axis=2)
+        further = self._unlikeness.widening(vectors, groups) * [b.large_error for b in self._bands]
+        return np.asarray(
+            np.clip([predictions, low - further, high + further], *self._limits[:, groups])
+        )
+
+
+def _limits(problem: Problem) -> Floats:
+    """The lowest and the highest rating outside each group, and last, those of all words."""
+    limits = []
+    for sign in (1, -1):
+        signed = np.where(np.isnan(problem.targets), np.inf, sign * problem.targets)
+        least = np.full((problem.groups.max() + 2, signed.shape[1]), np.inf)
+        np.minimum.at(least, problem.groups, signed)
+        first, second = np.partition(least, 1, axis=0)[:2]
+        limits.append(sign * np.where(least == first, second, first))
+    return np.array(limits)

@@ -57,9 +57,11 @@ def predict_unrated(
     def lines(first: int) -> bytes:
         typed, rows = zip(*found[first : first + at_once], strict=True)
         values, intervals = [], []
-        for column, bands, places in zip(rater.rate(rows).T, rater.bands, decimals, strict=True):
-            values.append(_rounded(column, places))
-            intervals += [_rounded(end, places) for end in bands.around(column)]
+        for (value, *ends), places in zip(
+            rater.rate(rows).transpose(2, 0, 1), decimals, strict=True
+        ):
+            values.append(_rounded(value, places))
+            intervals += [_rounded(end, places) for end in ends]
         labels = [
             [as_text_cell(word) for word in typed],
             [as_text_cell(space.words[row]) for row in rows],
