@@ -26,7 +26,7 @@ models:
   left: {kind: count, window: 2, side: left, dim: 100}
   shifted: {kind: count, window: 2, shift: 5, dim: 100}
   raw: {kind: count, window: 2, weighting: raw, dim: 100}
-  pmi: {kind: count, window: 2, weighting: pmi, dim: 100}
+  pmi: {kind: count, window: 2, weighting: pmi, smoothing: 0.75, dim: 100}
   llr: {kind: count, window: 2, weighting: llr, dim: 100}
   tfidf: {kind: count, window: 2, weighting: tfidf, dim: 100}
   sparse: {kind: count, window: 2, reduction: none}

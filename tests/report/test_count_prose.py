@@ -1,7 +1,7 @@
 import re
 from typing import get_args
 
-from lexprobe.report.prose.counts import REFERENCES, describe_counts
+from lexprobe.report.prose.counts import REFERENCES, describe_counts, describe_smoothings
 from lexprobe.study.contexts import ContextKind
 from lexprobe.study.models import CountSettings
 from lexprobe.study.weightings import WeightingKind
@@ -22,3 +22,10 @@ def test_the_wording_of_a_narrow_content_window():
         "raised to 0.75, as in Levy et al., 2015) of unweighted counts in a window of 2 content "
         "words on each side"
     )
+
+
+def test_smoothing_is_named_where_it_was_used():
+    assert "raised" not in describe_counts(CountSettings(weighting="lmi"))
+    assert "raised to 0.75" in describe_counts(CountSettings(weighting="lmi", smoothing=0.75))
+    variants = CountSettings(sweep={"weighting": ["log", "ppmi", "lmi"]}).variants().values()
+    assert describe_smoothings(variants).endswith("raised to 0.75 for ppmi and 1 for lmi.")

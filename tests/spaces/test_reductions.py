@@ -101,6 +101,8 @@ def test_deriving_gives_the_bytes_of_training(tmp_path, settings):
     [
         *(REDUCTIONS[name] for name in ("none", "svd", "random", "nmf", "ica")),
         {"dim": 4, "exponent": 0, "weighting": "pmi"},
+        {"reduction": "none", "weighting": "lmi"},
+        {"reduction": "none", "weighting": "lmi", "smoothing": 0.75},
         {"dim": 4, "exponent": 2, "context": "documents", "weighting": "logentropy"},
     ],
 )

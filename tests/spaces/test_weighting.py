@@ -34,7 +34,7 @@ def weigh(counts, contexts, rows=None, **settings):
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def dense_formula(counts, contexts, weighting, smoothing=0.75, shift=1):
+def dense_formula(counts, contexts, weighting, smoothing, shift):
     rows, columns, n = counts.sum(axis=1, keepdims=True), counts.sum(axis=0), counts.sum()
     pmi = np.log(counts / rows / (columns**smoothing / (columns**smoothing).sum()) / shift)
     table = np.array([counts, rows - counts, columns - counts, n - rows - columns + counts])
@@ -66,9 +66,28 @@ def dense_formula(counts, contexts, weighting, smoothing=0.75, shift=1):
 )
 def test_each_weighting_equals_its_formula(kind, counts, contexts, smoothing, shift):
     counts = counts + counts.T if contexts.symmetric else counts[:4]
-    extra = {"smoothing": smoothing, "shift": shift} if kind in MUTUAL_INFORMATION else {}
-    found = weigh(counts, contexts, weighting=kind, **extra)
+    extra = {"smoothing": smoothing, "shift": shift}
+    found = weigh(counts, contexts, weighting=kind, **extra if kind in MUTUAL_INFORMATION else {})
     np.testing.assert_allclose(found, dense_formula(counts, contexts, kind, **extra), 1e-5, 2e-5)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_by_default_only_ppmi_is_smoothed(kind):
+    expected = dense_formula(COUNTS, LINKED, kind, 0.75 if kind == "ppmi" else 1, shift=1)
+    np.testing.assert_allclose(weigh(COUNTS, LINKED, weighting=kind), expected, 1e-5, 2e-5)
+
+
+@pytest.mark.parametrize("kind", ["pmi", "lmi", "llr"])
+def test_independent_counts_have_no_association_by_default(kind):
+    counts = np.outer([1.0, 3, 20], [1, 2, 50])
+    np.testing.assert_allclose(weigh(counts, LINKED, weighting=kind), 0, atol=1e-3)
+
+
+def test_logentropy_of_many_documents_is_dumais_formula():
+    counts = np.random.default_rng(1).poisson([0.01, 0.3, 50], (1000, 3)).astype(float)
+    expected = np.log(1 + counts) * (1 - entropy(counts) / np.log(len(counts)))
+    found = weigh(counts.T, DOCUMENTS, weighting="logentropy").T
+    assert (np.abs(found - expected) <= 2e-4 * np.log(1 + counts)).all()
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -5,8 +5,10 @@ from typing import get_args
 import pytest
 from pydantic import ValidationError
 
+from lexprobe.commands.settings import settle
 from lexprobe.study.contexts import CONTENT_RELATIONS, ContextKind
 from lexprobe.study.models import CountSettings, GloveSettings
+from lexprobe.study.study import Study
 
 
 def test_labels_are_safe_and_differ_when_the_contexts_do():
@@ -61,3 +63,29 @@ def test_relations_may_be_written_in_any_order(written):
 def test_settings_that_are_refused(settings, message):
     with pytest.raises(ValidationError, match=message):
         CountSettings(**settings)
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"sweep": {"weighting": ["ppmi", "pmi", "lmi"]}}, [0.75, 1, 1]),
+        ({"smoothing": 0.75, "sweep": {"weighting": ["ppmi", "lmi"]}}, [0.75, 0.75]),
+        ({"smoothing": 1, "sweep": {"weighting": ["ppmi", "lmi"]}}, [1, 1]),
+        ({"weighting": "lmi", "sweep": {"window": [2, 5]}}, [1, 1]),
+        ({"weighting": "lmi", "sweep": {"smoothing": [0.75, 1]}}, [0.75, 1]),
+        ({"weighting": "lmi", "smoothing": 0.75}, [0.75]),
+        ({"weighting": "llr", "smoothing": 0.75}, [0.75]),  # as stored spaces have it
+    ],
+    ids=str,
+)
+def test_each_weighting_has_its_own_smoothing_also_in_a_resolved_study(settings, expected):
+    study = Study(corpora={"text": {"path": "a.txt"}}, models={"m": {"kind": "count", **settings}})
+    for one in (study, Study.model_validate_json(study.model_dump_json())):
+        variants = one.model_variants().values()
+        assert [variant.model_dump()["smoothing"] for variant in variants] == expected
+
+
+def test_a_weighting_from_the_command_line_brings_its_smoothing():
+    sections = {"model": (CountSettings, {})}
+    assert settle(sections, ["weighting=lmi"])[0].smoothing == 1
+    assert settle(sections, ["smoothing=0.75", "weighting=lmi"])[0].smoothing == 0.75

@@ -11,6 +11,7 @@ from lexprobe.probe.nested import fits_in_memory
 from lexprobe.report.chapter import Chapter
 from lexprobe.report.names import counted, listed
 from lexprobe.report.prose.corpora import describe_corpus
+from lexprobe.report.prose.counts import describe_smoothings
 from lexprobe.report.prose.models import describe_model
 from lexprobe.report.prose.vectors import describe_vectors
 from lexprobe.report.prose.wording import by_its_settings, values
@@ -84,9 +85,10 @@ def _model(name: str, model: ModelSettings) -> str:
     if not model.sweep:
         return f"The model {name} was {text}."
     swept = (f"{key} ({', '.join(levels)})" for key, levels in model.levels().items())
+    by_weighting = "weighting" in model.sweep and "smoothing" not in model.sweep
     return (
         f"The model {name} was swept over all {len(variants):,} combinations of {listed(swept)}; "
-        f"the first was {text}."
+        f"the first was {text}.{describe_smoothings(variants.values()) if by_weighting else ''}"
     )
 
 

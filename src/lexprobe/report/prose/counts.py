@@ -1,5 +1,7 @@
 """What a count model counted, and how it weighted the counts."""
 
+from collections.abc import Iterable
+
 from lexprobe.report.names import counted, listed
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.models import CountSettings
@@ -62,6 +64,16 @@ def describe_counts(model: CountSettings) -> str:
     return _WEIGHTINGS[model.weighting].format(
         counts=_counts(model.contexts()), also=also, term=term
     )
+
+
+def describe_smoothings(variants: Iterable[object]) -> str:
+    """A further sentence for a sweep of weightings, since each has its own default."""
+    used = dict.fromkeys(
+        f"{one.smoothing:g} for {one.weighting}"
+        for one in variants
+        if isinstance(one, CountSettings) and one.weighting in MUTUAL_INFORMATION
+    )
+    return f" Context frequencies were raised to {listed(used)}." if used else ""
 
 
 def _counts(contexts: Contexts) -> str:
