@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import pearsonr, spearmanr
+from scipy.linalg import block_diag
+from scipy.stats import ortho_group, pearsonr, spearmanr
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.metrics import accuracy_score, f1_score
 from support.benchmarks import as_sparse
@@ -13,6 +14,7 @@ from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import AdditiveSettings, WeightedSettings
 from lexprobe.tasks.scoring.kind import kind_named
 from lexprobe.tasks.scoring.sample import Sample
+from lexprobe.tasks.sentences import autoencoder
 from lexprobe.tasks.sentences import learner as sentences_learner
 from lexprobe.tasks.sentences.autoencoder import score_autoencoder
 from lexprobe.tasks.sentences.kinds import score
@@ -111,8 +113,8 @@ def test_similarities_overlap_and_coverage_by_hand(tmp_path):
     items, settings = items_of(tmp_path, "relatedness", rows)
     found = score(items, space, settings, threads=1)
     expected = {
-        "additive": [(4 * 5 + 6 * 4) / np.sqrt(52 * 41), 11 / np.sqrt(25 * 5), np.nan],
-        "multiplicative": [3 / np.sqrt(73), 11 / np.sqrt(25 * 5), np.nan],
+        "additive": [(4 * 5 + 6 * 4) / np.sqrt(52 * 41), 11 / np.sqrt(50 * 5), np.nan],
+        "multiplicative": [3 / np.sqrt(73), 11 / np.sqrt(50 * 5), np.nan],
         "overlap": [1 / 3, 0, np.nan],
     }
     for method, values in expected.items():
@@ -125,6 +127,77 @@ def test_similarities_overlap_and_coverage_by_hand(tmp_path):
     first, second = np.add([0.6, 0.8], [np.array([1, 2]) / np.sqrt(5), [1, 0]])
     cosine = first @ second / np.linalg.norm(first) / np.linalg.norm(second)
     assert even.values[0, 0] == pytest.approx(cosine)
+
+
+UNKNOWN_WORDS = [
+    ["a1 a2 a3 zither", "a1 a2 a3 Zither", 4],
+    ["a1 a2 a3 zither", "a1 a2 a3 ukulele", 3],
+    ["a1 a2 a3 zither", "a1 a2 a3", 2],
+    ["a1 a2 zither-a3", "a1 a2 ukulele-a3", 1],
+    ["a1 a2 a3 12", "a1 a2 a3 13", 1],
+]
+
+
+@pytest.mark.parametrize("measure", ["cosine", "euclidean", "lin", "kl"])
+@pytest.mark.parametrize("layout", [lambda space: space, as_sparse])
+def test_sentences_that_differ_in_an_unknown_word_stay_apart(tmp_path, layout, measure):
+    train = planted_rows("relatedness", 150, 1)
+    rows = [["a1 a2 a3", "a1 a2 a3", 5], *UNKNOWN_WORDS]
+    items, settings = items_of(tmp_path, "relatedness", rows, train, similarity=measure)
+    space = layout(replace(SPACE, vectors=np.maximum(SPACE.vectors + 0.5, 0)))
+    found = all_methods(items, settings, space)
+    for method in ("additive", "multiplicative", "weighted", "overlap"):
+        known, equal, *different = found[method].values[:, 0]
+        assert equal == pytest.approx(known, abs=1e-3)
+        assert max(different) < equal - 0.02
+
+
+@pytest.mark.parametrize("kind", ["relatedness", "paraphrase"])
+def test_every_method_learns_a_label_that_lies_in_the_unknown_words(tmp_path, kind):
+    test, train = (
+        [
+            [f"{known} x{seed}y{n}", f"{known} x{seed}y{n + n % 2}", 1 - n % 2]
+            for n, (known, *_) in enumerate(planted_rows(kind, 80, seed))
+        ]
+        for seed in (1, 2)
+    )
+    items, settings = items_of(tmp_path, kind, test, train)
+    for method, own in all_methods(items, settings).items():
+        assert method == "majority" or next(iter(metrics(items, own).values())) > 0.8, method
+
+
+@pytest.mark.parametrize("measure", ["cosine", "euclidean"])
+@pytest.mark.parametrize("layout", [lambda space: space, as_sparse])
+def test_in_a_sum_an_unknown_word_is_a_dimension_of_its_own(tmp_path, layout, measure):
+    rows = [*UNKNOWN_WORDS, ["a1 zither zither b4 a9", "b1 ukulele zither a7", 2]]
+    items, settings = items_of(tmp_path, "relatedness", rows, similarity=measure)
+    vectors = block_diag(SPACE.vectors, np.eye(4)).astype(np.float32)
+    complete = Space([*SPACE.words, "zither", "ukulele", "12", "13"], vectors)
+    found, expected = (
+        score_mixture(Pairs(items, space, settings), "sum", AdditiveSettings(normalise=True))["sum"]
+        for space in (layout(SPACE), complete)
+    )
+    np.testing.assert_allclose(found.values[:, 0], expected.values[:, 0], atol=1e-6)
+
+
+def test_unknown_words_bring_in_no_axes_units_or_order_of_rows(tmp_path):
+    items, settings = items_of(tmp_path, "relatedness", UNKNOWN_WORDS)
+    backwards, _ = items_of(tmp_path, "relatedness", UNKNOWN_WORDS[::-1])
+    turn = 7 * ortho_group.rvs(SPACE.dim, random_state=0)
+    turned = Space(SPACE.words[::-1], (SPACE.vectors[::-1] @ turn).astype(np.float32))
+    first = score(items, SPACE, settings, threads=1)["additive"].values
+    second = score(backwards, turned, settings, threads=1)["additive"].values
+    np.testing.assert_allclose(first, second[::-1], atol=1e-6)
+
+
+def test_the_autoencoder_pools_unknown_words_in_their_places(tmp_path, monkeypatch):
+    rows, seen = [["a1 zither a2", "ukulele zither a2 a1", 1]], []
+    items, settings = items_of(tmp_path, "relatedness", rows, planted_rows("relatedness", 20, 1))
+    monkeypatch.setattr(autoencoder, "min_pool", lambda matrix, _: seen.append(matrix) or 0)
+    all_methods(items, settings)
+    far = np.sqrt(2)
+    np.testing.assert_allclose(seen[0][1], [far, 0, far, far, far], atol=1e-6)
+    np.testing.assert_allclose([*seen[0][:, 0], seen[0][0, 3]], [far] * 4 + [0], atol=1e-6)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -175,7 +248,7 @@ def test_a_sparse_space_serves_every_measure(tmp_path, measure):
 
 def test_the_product_of_a_long_sentence_does_not_underflow():
     space = Space(["a"], np.float32([[1e-3, 1e-3]]))
-    np.testing.assert_allclose(compose(space, [[0] * 1000], None), [[0.5**0.5] * 2])
+    np.testing.assert_allclose(compose(space, [[0] * 1000], None)[0], [[0.5**0.5] * 2])
 
 
 def test_running_text_finds_the_usual_lemma_and_the_pieces_of_a_word():

@@ -13,10 +13,10 @@ _Cells = tuple[Ints, Int32s, Float32s]
 
 def compose_sparse(
     vectors: SparseVectors, sentences: Sequence[list[int]], weights: Floats | None
-) -> SparseVectors:
+) -> tuple[SparseVectors, Floats]:
     """Each sentence's sum with a weight for each row of `vectors`, or with None its product.
 
-    The results have length 1. One without words, or all zeros, has no cells.
+    Returns the vectors at length 1, and the sums' own lengths. A vector of zeros has no cells.
     """
     rows = np.array([row for own in sentences for row in own], np.int64)
     bounds = np.cumsum([0, *map(len, sentences)])
@@ -24,19 +24,21 @@ def compose_sparse(
     room = min(len(sentences) * width, int(np.sum(vectors.starts[rows + 1] - vectors.starts[rows])))
     starts = np.zeros(len(bounds), np.int64)
     columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
-    given = vectors.starts, vectors.columns, vectors.values
+    given, lengths = (vectors.starts, vectors.columns, vectors.values), np.ones(len(sentences))
     if weights is None:
         _products(given, rows, bounds, (starts, columns, values))
     else:
-        _sums(given, rows, bounds, weights, width, (starts, columns, values))
-    return SparseVectors(starts, columns[: starts[-1]], values[: starts[-1]], vectors.contexts)
+        lengths = _sums(given, rows, bounds, weights, width, (starts, columns, values))
+    filled = slice(starts[-1])
+    return SparseVectors(starts, columns[filled], values[filled], vectors.contexts), lengths
 
 
 @kernel
 def _sums(
     given: _Cells, rows: Ints, bounds: Ints, weights: Floats, width: int, out: _Cells
-) -> None:
+) -> Floats:
     starts, columns, values = given
+    lengths = np.empty(len(bounds) - 1)
     totals, used, found = np.zeros(width), np.empty(width, np.int32), np.empty(width)
     for sentence in range(len(bounds) - 1):
         for row in rows[bounds[sentence] : bounds[sentence + 1]]:
@@ -50,7 +52,8 @@ def _sums(
             used[n_used], found[n_used] = column, totals[column]
             n_used += totals[column] != 0
             totals[column] = 0
-        _append(used[:n_used], found[:n_used], sentence, out)
+        lengths[sentence] = _append(used[:n_used], found[:n_used], sentence, out)
+    return lengths
 
 
 @kernel
@@ -78,8 +81,8 @@ def _products(given: _Cells, rows: Ints, bounds: Ints, out: _Cells) -> None:
 
 
 @kernel
-def _append(own_columns: Int32s, own_values: Floats, row: int, out: _Cells) -> None:
-    """Write the next row of `out` at length 1, without what rounds to zero."""
+def _append(own_columns: Int32s, own_values: Floats, row: int, out: _Cells) -> float:
+    """Write the next row of `out` at length 1, without what rounds to zero. Returns its length."""
     starts, columns, values = out
     square = 0.0
     for value in own_values:
@@ -89,3 +92,4 @@ def _append(own_columns: Int32s, own_values: Floats, row: int, out: _Cells) -> N
         columns[end], values[end] = own_columns[cell], own_values[cell] * scale
         end += values[end] != 0
     starts[row + 1] = end
+    return float(np.sqrt(square))

@@ -70,7 +70,7 @@ def _paraphrase(sample: "Sample") -> Iterator[Metric]:
 _LEARNT = (
     "`+features` adds the product and difference of the sentences' vectors, their difference in "
     "length, and whether they hold the same numbers. Scaling and penalties come from the training "
-    "pairs alone. Words without a vector are passed over."
+    "pairs alone. A word without a vector counts as equal to itself and unrelated to all others."
 )
 
 RELATEDNESS = Kind(

@@ -33,26 +33,28 @@ _AXES = np.eye(2, dtype=np.float32)
 
 def score_mixture(pairs: Pairs, name: str, mixture: Mixture) -> ByMethod:
     space, is_weighted = pairs.space, isinstance(mixture, WeightedSettings)
+    every = np.arange(len(pairs))
 
     def model(train: Ints) -> tuple[Features, Features]:
         weights = None
         if isinstance(mixture, AdditiveSettings):
-            weights = _inverse_lengths(pairs) if mixture.normalise else np.ones(len(space.words))
+            weights = 1 / pairs.word_lengths if mixture.normalise else np.ones(len(space.words))
         elif is_weighted:
             weights = _fitted_weights(pairs, train)
         if isinstance(space.vectors, SparseVectors) or space.dim > MAX_CONTRASTED_DIM:
-            own = _similarities(pairs, np.arange(len(pairs)), weights)
+            own = _similarities(pairs, every, weights)
             return Features.of(own), Features.of(np.empty((len(pairs), 0)))
-        composed = compose(space, pairs.rows, weights)
+        composed, lengths = compose(space, pairs.rows, weights)
         both = composed[pairs.first], composed[pairs.second]
-        return Features.of(_compared(pairs, *both)), Features.contrasts(*map(np.nan_to_num, both))
+        own = _of_whole_sentences(pairs, every, _compared(pairs, *both), lengths, weights)
+        return Features.of(own), Features.contrasts(*map(np.nan_to_num, both))
 
     return pairs.score(name, model, is_fitted=is_weighted)
 
 
 def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
     """Of the chosen pairs, a few at a time, since the vectors may be wide."""
-    space, found = pairs.space, np.empty(len(chosen))
+    space, found, lengths = pairs.space, np.empty(len(chosen)), np.zeros(len(pairs.texts))
     order = np.argsort(pairs.first[chosen], kind="stable")  # so a block composes fewer sentences
     for block in np.array_split(order, len(chosen) * space.dim // _PAIR_VALUES_AT_ONCE + 1):
         both = np.append(pairs.first[chosen[block]], pairs.second[chosen[block]])
@@ -63,12 +65,35 @@ def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
             from lexprobe.compose.sparse_mixtures import compose_sparse
             from lexprobe.spaces.sparse_similarity import of_pairs
 
-            sparse = compose_sparse(space.vectors, sentences, weights)
+            sparse, lengths[texts] = compose_sparse(space.vectors, sentences, weights)
             found[block] = of_pairs(sparse, first, sparse, second, _measure(pairs))
         else:
-            dense = compose(space, sentences, weights)
+            dense, lengths[texts] = compose(space, sentences, weights)
             found[block] = _compared(pairs, dense[first], dense[second])
-    return np.where(np.isnan(found), _disjoint(pairs), found)
+    found = np.where(np.isnan(found), _disjoint(pairs), found)
+    return _of_whole_sentences(pairs, chosen, found, lengths, weights)
+
+
+def _of_whole_sentences(
+    pairs: Pairs, chosen: Ints, found: Floats, lengths: Floats, weights: Floats | None
+) -> Floats:
+    """The similarities `found`, with the unknown words. `lengths` are those of the texts' sums.
+
+    An unknown word is as long as the other terms of its sum, by their root mean square. The
+    length of a product says nothing, so there each word counts as 1.
+    """
+    sizes = pairs.n_known.astype(np.float64)
+    if weights is not None:
+        squares = np.square(weights * pairs.word_lengths)
+        sizes *= lengths**2 / [squares[rows].sum() or 1 for rows in pairs.rows]
+    # Each measure on the cosine's scale, from 0 for disjoint vectors to 1 for equal ones.
+    if _measure(pairs) == "euclidean":
+        cosines = pairs.with_unknown_words(1 - found**2 / 2, sizes, chosen)
+        return -np.sqrt(np.maximum(2 - 2 * cosines, 0))
+    low, high = _disjoint(pairs), float(paired(_AXES, _AXES, _measure(pairs))[0])
+    return low + (high - low) * pairs.with_unknown_words(
+        (found - low) / (high - low), sizes, chosen
+    )
 
 
 def _compared(pairs: Pairs, first: Floats, second: Floats) -> Floats:
@@ -88,10 +113,12 @@ def _measure(pairs: Pairs) -> Measure:
     return measure
 
 
-def compose(space: Space, sentences: Sequence[list[int]], weights: Floats | None) -> Floats:
+def compose(
+    space: Space, sentences: Sequence[list[int]], weights: Floats | None
+) -> tuple[Floats, Floats]:
     """Each sentence's sum with a weight for each row of a dense space, or with None its product.
 
-    The vectors have length 1. One without words, or all zeros, is NaN.
+    Returns the vectors at length 1, and the sums' own lengths. A vector of zeros becomes NaN.
     """
     composed = np.zeros((len(sentences), space.dim))
     filled = [at for at, rows in enumerate(sentences) if rows]
@@ -107,7 +134,7 @@ def compose(space: Space, sentences: Sequence[list[int]], weights: Floats | None
             composed[block] = (
                 _product(words) if weights is None else weighted_additive(words, weights[rows])
             )
-    return unit_or_nan(composed)
+    return unit_or_nan(composed), np.linalg.norm(composed, axis=1)
 
 
 def _product(words: Float32s) -> Floats:
@@ -116,13 +143,6 @@ def _product(words: Float32s) -> Floats:
     for start in range(0, words.shape[-2], 4):
         product = unit_or_nan(product * multiplicative(words[..., start : start + 4, :]))
     return product
-
-
-def _inverse_lengths(pairs: Pairs) -> Floats:
-    weights = np.ones(len(pairs.space.words))
-    for row in {row for rows in pairs.rows for row in rows}:
-        weights[row] /= np.sqrt(np.square(pairs.space.take([row]), dtype=np.float64).sum())
-    return weights
 
 
 def _fitted_weights(pairs: Pairs, train: Ints) -> Floats:

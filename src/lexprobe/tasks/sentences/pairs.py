@@ -1,6 +1,7 @@
 """A benchmark's pairs as one space sees them, and how any model's features become outcomes."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
@@ -15,7 +16,7 @@ from lexprobe.tasks.scoring.columns import WITH_FEATURES
 from lexprobe.tasks.scoring.items import Items, distinct
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.sentences.learner import N_FOLDS, Features, predict
-from lexprobe.tasks.sentences.words import running_rows
+from lexprobe.tasks.sentences.words import running_rows, unknown_pieces
 
 FEWEST_TO_TRAIN = 10
 
@@ -45,13 +46,14 @@ class Pairs:
         self.is_directed = items.kind == "entailment"
 
         self.rows_for = cache(lambda word: running_rows(word, space))
+        self.unknown_in = cache(lambda word: unknown_pieces(word, self.rows_for(word), space))
         self._words: list[list[str]] = [items.extra["words"][text] for text in self.texts]
         found = [[row for word in own for row in self.rows_for(word)] for own in self._words]
         self.rows = [[row for row in own if row != UNKNOWN] for own in found]
-        n_known, n_words = (np.array(list(map(len, rows))) for rows in (self.rows, found))
-        enough = n_known / n_words >= settings.min_known
+        self.n_known, n_words = (np.array(list(map(len, rows))) for rows in (self.rows, found))
+        enough = self.n_known / n_words >= settings.min_known
         self.covered: Bools = enough[self.first] & enough[self.second]
-        self._known_share = self._both(n_known) / self._both(n_words)
+        self._known_share = self._both(self.n_known) / self._both(n_words)
 
     def __len__(self) -> int:
         return len(self.first)
@@ -59,6 +61,37 @@ class Pairs:
     def _both(self, of_texts: Ints) -> Ints:
         sums: Ints = of_texts[self.first] + of_texts[self.second]
         return sums
+
+    def with_unknown_words(self, cosines: Floats, sizes: Floats | Ints, chosen: Ints) -> Floats:
+        """From the cosines of the chosen pairs' known parts to those of the whole sentences.
+
+        Each unknown word is an axis of its own, along which it has length 1. On that scale, the
+        known part of text i has the squared length `sizes[i]`.
+        """
+        first, second = sizes[self.first[chosen]], sizes[self.second[chosen]]
+        shared, own_first, own_second = self._unknown_dots[chosen].T
+        lengths = np.sqrt((first + own_first) * (second + own_second))
+        whole: Floats = (cosines * np.sqrt(first * second) + shared) / np.where(lengths, lengths, 1)
+        return whole
+
+    @cached_property
+    def _unknown_dots(self) -> Ints:
+        """a·b, a·a and b·b for each pair, where a and b count its sentences' unknown words."""
+        bags = [Counter(p for word in own for p in self.unknown_in(word)) for own in self._words]
+
+        def dot(a: int, b: int) -> int:
+            return sum(count * bags[b][word] for word, count in bags[a].items())
+
+        sides = zip(self.first, self.second, strict=True)
+        return np.array([(dot(a, b), dot(a, a), dot(b, b)) for a, b in sides])
+
+    @cached_property
+    def word_lengths(self) -> Floats:
+        """For each row of the space that the sentences use, its vector's length. Others get 1."""
+        lengths = np.ones(len(self.space.words))
+        for row in {row for rows in self.rows for row in rows}:
+            lengths[row] = np.sqrt(np.square(self.space.take([row]), dtype=np.float64).sum())
+        return lengths
 
     def gold(self, train: Ints) -> Floats:
         return self._gold[train]

@@ -43,6 +43,15 @@ def running_rows(word: str, space: Space) -> list[int]:
     return [_row(part, space) for part in parts]
 
 
+def unknown_pieces(word: str, rows: list[int], space: Space) -> list[str]:
+    """The pieces that the word's `running_rows` lack, as the space would spell them."""
+    return [
+        lookup_forms(part.casefold(), space.meta.get("normalising"))[0]
+        for part, row in zip(pieces(word), rows, strict=False)
+        if row == UNKNOWN
+    ]
+
+
 def _row(word: str, space: Space) -> int:
     normalising, counts = space.meta.get("normalising") or {}, space.counts
     forms = [word]
