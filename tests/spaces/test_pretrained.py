@@ -71,6 +71,16 @@ def test_parts_are_looked_up_by_their_own_rules_and_count_equally(glove, lemmas,
     assert whole.words == ["dog", "ate", "spoke"]
 
 
+@pytest.mark.parametrize("style", [str.upper, str.title])
+def test_a_combined_space_does_not_take_a_table_s_style_for_spelling(style, tmp_path):
+    (tmp_path / "cased.txt").write_text("CAT 1 0\nCat 1 0\ncat 0 1\nNATO 3 4\n")
+    words, parts = [style("cat"), "NATO"], [tmp_path / "a"] * 2
+    build(parts[0], words, path=tmp_path / "cased.txt")
+    both = build(tmp_path / "b", words, parts=parts, combine=["a", "b"])
+    rows = shared_words(rated(words), {"both": both}).space_rows("both", both)
+    np.testing.assert_allclose(both.vectors[rows], [[0, 1, 0, 1], [0.6, 0.8, 0.6, 0.8]])
+
+
 @pytest.mark.parametrize(
     ("source", "module", "extra"), [("spacy", "spacy", "spacy"), ("encoder", "torch", "encoders")]
 )

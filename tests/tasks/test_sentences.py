@@ -129,6 +129,13 @@ def test_similarities_overlap_and_coverage_by_hand(tmp_path):
     assert even.values[0, 0] == pytest.approx(cosine)
 
 
+@pytest.mark.parametrize("style", [str.upper, str.title])
+def test_sentences_in_capitals_do_not_get_the_vectors_of_acronyms(tmp_path, style):
+    space = Space(["us", "we", "US", "Us"], np.float32([[1, 0], [1, 0], [0, 1], [0, 1]]))
+    items, settings = items_of(tmp_path, "relatedness", [[style("us"), style("we"), 1]] * 3)
+    assert score(items, space, settings, threads=1)["additive"].values[0, 0] == pytest.approx(1)
+
+
 UNKNOWN_WORDS = [
     ["a1 a2 a3 zither", "a1 a2 a3 Zither", 4],
     ["a1 a2 a3 zither", "a1 a2 a3 ukulele", 3],

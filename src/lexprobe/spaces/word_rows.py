@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lexprobe.runtime.arrays import Ints
-from lexprobe.spaces.lookup import find_entry
+from lexprobe.spaces.lookup import find_entries
 from lexprobe.spaces.space import Space
 
 UNKNOWN = -1
@@ -22,10 +22,9 @@ def rows_of(words: Sequence[str], space: Space, case: str = "nearest") -> Ints:
         spellings = {word: first.get(caseless(word), word) for word in unique}
     else:
         spellings = {word: word for word in unique if case != "exact" or word in space.rows}
-    rows = {}
-    for word, spelling in spellings.items():
-        if (entry := find_entry(spelling, space)) is not None:
-            rows[word] = space.rows[entry]
+    entries = find_entries(list(spellings.values()), space, keep_case=case != "nearest")
+    found = zip(spellings, entries, strict=True)
+    rows = {word: space.rows[entry] for word, entry in found if entry is not None}
     return np.array([rows.get(word, UNKNOWN) for word in words], np.int64)
 
 

@@ -13,6 +13,10 @@ MUTUAL_INFORMATION = ("pmi", "ppmi", "lmi")
 _READERS_OF_KEY = {"smoothing": MUTUAL_INFORMATION, "shift": MUTUAL_INFORMATION}
 
 
+def _hide_default(schema: dict[str, Any]) -> None:
+    del schema["default"]
+
+
 class WeightingSettings(Sweepable):
     """The keys of a count model that say how it weights its counts."""
 
@@ -20,7 +24,7 @@ class WeightingSettings(Sweepable):
     """`raw` counts; `log` of 1 + count; pointwise mutual information, with its negative values
     (`pmi`) or without (`ppmi`); local mutual information (`lmi`); the log-likelihood ratio
     (`llr`); `tfidf`; or `logentropy`."""
-    smoothing: float = Field(0.75, gt=0, le=1, json_schema_extra=lambda one: one.pop("default"))
+    smoothing: float = Field(0.75, gt=0, le=1, json_schema_extra=_hide_default)
     """Exponent on the context frequencies in `pmi`, `ppmi` and `lmi`. By default it is 0.75 for
     `ppmi`, and for the other two it is 1, which is no smoothing."""
     shift: float = Field(1, ge=1, le=1e6)

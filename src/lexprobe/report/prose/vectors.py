@@ -44,7 +44,8 @@ def describe_vectors(vectors: VectorsSettings) -> str:
         contexts = f"up to {counted(vectors.sentences, 'sentence')} of {vectors.corpus}"
     return (
         f"taken from {layers} of {vectors.encoder} (revision {vectors.revision}), averaged over "
-        f"{tokens} in {contexts}"
+        f"{tokens} in {contexts} (with a start token for a decoder, and a space before an opening "
+        "word if the tokenizer marks spaces)"
     )
 
 

@@ -17,7 +17,11 @@ def combined_space(request: Request) -> Space:
     candidates = [word.strip() for word in request.words]
     if request.settings.words == "all":
         candidates = [*min((part.words for part in parts), key=len), *candidates]
-    found = {word: [find_entry(word, part) for part in parts] for word in candidates}
+
+    def entry(word: str, part: Space) -> str | None:
+        return find_entry(word, part) or find_entry(request.written.get(word, word), part)
+
+    found = {word: [entry(word, part) for part in parts] for word in candidates}
     words = [word for word, entries in found.items() if None not in entries]
     blocks = [
         unit_rows(block)

@@ -35,7 +35,7 @@ def encoder_space(request: Request) -> Space:
         contexts, normalising = template_texts(request.words, settings), AS_RATED
     else:
         store = TokenStore.open(request.store)
-        contexts = corpus_texts(request.words, store, settings.sentences, settings.seed)
+        contexts = corpus_texts(request.spellings(), store, settings.sentences, settings.seed)
         normalising = store.meta["normalising"]
     tokenizer, model = load_encoder(settings)
     texts = list(_tokenise(contexts, tokenizer, model.config, settings))
@@ -72,12 +72,18 @@ def _tokenise(
     """The contexts whose word the tokenizer can spell, with the tokens to average over."""
     longest = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 1 << 30))
     unknown = tokenizer.unk_token_id
+    space, start_token = _space_before_words(tokenizer), _start_token(tokenizer)
     for first in range(0, len(contexts), _TEXTS_PER_CALL):
-        some = contexts[first : first + _TEXTS_PER_CALL]
+        some = [
+            one._replace(before=one.before or space)
+            for one in contexts[first : first + _TEXTS_PER_CALL]
+        ]
         encoded = tokenizer(["".join(context) for context in some], return_offsets_mapping=True)
         for context, ids, spans in zip(
             some, encoded.input_ids, encoded.offset_mapping, strict=True
         ):
+            if start_token is not None and ids[:1] != [start_token]:
+                ids, spans = [start_token, *ids], [(0, 0), *spans]
             if len(ids) > longest:
                 raise UserError(
                     f"'{settings.encoder}' reads {longest} tokens, but a text for "
@@ -86,8 +92,34 @@ def _tokenise(
             start, stop = len(context.before), len(context.before) + len(context.word)
             own = [at for at, (left, right) in enumerate(spans) if left < stop and right > start]
             if own and all(ids[at] != unknown for at in own):
-                pooled = slice(own[0], own[-1] + 1) if settings.pooling == "word" else slice(None)
+                # A decoder's state at its start token is huge, and the same in every text.
+                text = slice(0 if start_token is None else 1, None)
+                pooled = slice(own[0], own[-1] + 1) if settings.pooling == "word" else text
                 yield _Tokenised(context.word, ids, pooled)
+
+
+def _space_before_words(tokenizer: Any) -> str:
+    """To GPT-2 and RoBERTa, `dog` without a space before it is the end of `hotdog`."""
+    return "" if tokenizer.tokenize("a a") == 2 * tokenizer.tokenize("a") else " "
+
+
+def _start_token(tokenizer: Any) -> int | None:
+    """What a decoder's texts open with. None for BERT, T5 and others that close their texts.
+
+    A decoder parks attention on its first token, whose state then says little about the token.
+    """
+    framed = tokenizer("a", return_special_tokens_mask=True)
+    if framed.special_tokens_mask[-1]:
+        return None
+    if framed.special_tokens_mask[0]:
+        return int(framed.input_ids[0])
+    # A chat model's `bos_token` opens a turn, where it learnt from documents that follow this one.
+    known = [
+        tokenizer.get_added_vocab().get("<|endoftext|>"),
+        tokenizer.bos_token_id,
+        tokenizer.eos_token_id,
+    ]
+    return next((token for token in known if token is not None), None)
 
 
 def _batches(texts: list[_Tokenised]) -> Iterator[list[_Tokenised]]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from lexprobe.probe.groups import assign_folds
 from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.spaces.lookup import in_running_text
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN
 from lexprobe.study.benchmarks import BenchmarkSettings
@@ -45,7 +46,8 @@ class Pairs:
         self.has_labels = items.kind != "relatedness"
         self.is_directed = items.kind == "entailment"
 
-        self.rows_for = cache(lambda word: running_rows(word, space))
+        lowered = in_running_text(items.words)
+        self.rows_for = cache(lambda word: running_rows(lowered.get(word) or word, space))
         self.unknown_in = cache(lambda word: unknown_pieces(word, self.rows_for(word), space))
         self._words: list[list[str]] = [items.extra["words"][text] for text in self.texts]
         found = [[row for word in own for row in self.rows_for(word)] for own in self._words]
