@@ -8,7 +8,7 @@ CORES ?= all
 VENV := .venv/bin/python
 INSTALL := $(VENV) -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: sample test test-slow lint bench generated headline
+.PHONY: sample test test-data test-slow lint bench generated headline
 
 sample: .venv/sample.stamp
 	@$(VENV) -m lexprobe data fetch binder --timeout 5 || echo "Going on without Binder's ratings."
@@ -16,6 +16,10 @@ sample: .venv/sample.stamp
 
 test: .venv/dev.stamp
 	$(VENV) -m pytest --numprocesses auto --dist loadfile
+
+# The quick tests that `make test` skips without LEXPROBE_DATA.
+test-data: .venv/dev.stamp
+	$(VENV) -m pytest -m 'data and not slow and not extras' --numprocesses auto --dist loadfile
 
 test-slow: .venv/dev.stamp
 	$(VENV) -m pytest -m slow --numprocesses auto --dist loadfile --durations 10

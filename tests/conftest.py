@@ -10,6 +10,13 @@ settings.load_profile("quick")
 os.environ["LEXPROBE_OFFLINE"] = "1"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "real_data" in item.fixturenames:
+            item.add_marker("data")
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """Gives the path of a file in $LEXPROBE_DATA. Without it a test skips, but fails in CI."""

@@ -30,7 +30,10 @@ def test_a_sweep_counts_each_kind_of_context_once(tmp_path):
     fixed = {"dim": 4, "window": 2, "relations": ["obl", "nsubj"], "document": "sentence"}
     sweep = {"context": ["pos", "linked", "documents"], "weighting": ["llr", "tfidf"]}
     models = {"m": {"kind": "count", **fixed, "sweep": sweep}}
-    save(tmp_path, {"name": "s", "corpora": {"a": {"path": "a.conllu"}}, "models": models})
+    save(
+        tmp_path,
+        {"name": "s", "corpora": {"a": {"path": "a.conllu"}}, "models": models, "ratings": {}},
+    )
     variants = CountSettings(**fixed, sweep=sweep).variants()
     spaces = {f"results/s/spaces/a/m{suffix}": model for suffix, model in variants.items()}
     jobs = jobs_in(snakemake(tmp_path, "--cores", "2", *spaces))

@@ -10,7 +10,7 @@ from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.commands.settings import all_but, settle
 from lexprobe.commands.sources import source_of
 from lexprobe.data import catalogue
-from lexprobe.data.benchmark_sources import catalogued_kinds
+from lexprobe.data.benchmark_sources import catalogued_kinds, declared_kind
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.open import open_space
@@ -74,6 +74,7 @@ def _benchmarks(
         )
         kinds = [settings.kind]
         if settings.dataset:
+            declared_kind(settings)  # refuses a wrong one before any download
             kinds = kinds if settings.kind else list(catalogued_kinds(settings.dataset))
             fetch_if_absent(settings.dataset)
         name = stem if stems.count(stem) == 1 else source
