@@ -6,12 +6,16 @@ import pytest
 from support.pretrained import build, rated
 
 from lexprobe.corpus.build import build_store
+from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
+from lexprobe.probe.single import probe_space
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.sources import encoder_texts
 from lexprobe.spaces.sources.encoder_texts import corpus_texts, template_texts
 from lexprobe.spaces.space import Space
+from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.corpora import CorpusSettings
+from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.load import validate
 from lexprobe.study.vectors import VectorsSettings
 
@@ -79,6 +83,22 @@ def test_a_combined_space_does_not_take_a_table_s_style_for_spelling(style, tmp_
     both = build(tmp_path / "b", words, parts=parts, combine=["a", "b"])
     rows = shared_words(rated(words), {"both": both}).space_rows("both", both)
     np.testing.assert_allclose(both.vectors[rows], [[0, 1, 0, 1], [0.6, 0.8, 0.6, 0.8]])
+
+
+def test_a_feature_keeps_its_values_in_a_combined_space(tmp_path):
+    rng = np.random.default_rng(0)
+    words, feature = [f"w{n}" for n in range(200)], rng.integers(7, size=(200, 1)).astype(float)
+    for name, vectors in (("noise", rng.normal(size=(200, 60))), ("feature", feature)):
+        Space(words, vectors.astype(np.float32)).save(tmp_path / name)
+    parts = [tmp_path / "noise", tmp_path / "feature"]
+    build(tmp_path / "both", words, parts=parts, combine=["a", "b"])
+    nested = build(tmp_path / "all", words, parts=[parts[0], tmp_path / "both"], combine=["a", "b"])
+    ratings = Ratings(words, ["size"], feature + 0.1 * rng.normal(size=feature.shape))
+    for space in (Space.load(tmp_path / "both"), nested):
+        bare = AnalysisSettings(bootstrap=0, permutations=0)
+        found = probe_space(space, ratings, RidgeSettings(), bare, threads=1).summary()
+        assert found["n_words"] == 200
+        assert found["rho"] > 0.95
 
 
 @pytest.mark.parametrize(

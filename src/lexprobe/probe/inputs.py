@@ -7,7 +7,7 @@ words span at most n dimensions, so they go in as coordinates in that span.
 import numpy as np
 
 from lexprobe.runtime.arrays import Floats
-from lexprobe.spaces.side_by_side import blocks_of
+from lexprobe.spaces.side_by_side import blocks_of, with_lengths
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import Rows, SparseVectors
 
@@ -21,7 +21,7 @@ class Inputs:
     """
 
     def __init__(self, space: Space, rows: Rows) -> None:
-        self._space = space
+        self._space = space = with_lengths(space)
         self._spans = []
         self.blocks: tuple[int, ...] = tuple(space.meta.get("blocks", ()))
         sparse = isinstance(space.vectors, SparseVectors)

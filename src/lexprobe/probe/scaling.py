@@ -10,12 +10,12 @@ import numpy as np
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.lengths import unit_length
+from lexprobe.spaces.side_by_side import MOST_FEATURES
 from lexprobe.study.learners import Scaling
 
 Scaler = Callable[[Floats], Floats]
 
 FEW_DIMENSIONS = 50
-MOST_FEATURES = 200
 MIXED_UNITS = 30  # times the median spread; the first direction of an embedding has about 5
 ROUNDING = 1e-6  # of float32, relative to a number's size
 

@@ -7,10 +7,10 @@ closed-form learners see. No rating is involved.
 import numpy as np
 import scipy.linalg
 
-from lexprobe.probe.scaling import MOST_FEATURES
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
+from lexprobe.spaces.side_by_side import MOST_FEATURES
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse_vectors import Rows, SparseVectors

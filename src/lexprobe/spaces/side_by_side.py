@@ -1,6 +1,7 @@
 """Matrices side by side, each dense or sparse, as a combined space holds them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,9 @@ from lexprobe.spaces.sparse_vectors import SparseVectors
 
 Matrix = Float32s | SparseVectors
 
+MOST_FEATURES = 200
+"""The widest space that may be taken for a table of features, and not for an embedding."""
+
 
 def blocks_of(space: Space) -> list[Matrix]:
     """The parts that `meta["blocks"]` gives the widths of; of any other space, its one matrix."""
@@ -22,6 +26,26 @@ def blocks_of(space: Space) -> list[Matrix]:
     if isinstance(whole, SparseVectors):
         return [_between(whole, low, high) for low, high in cuts]
     return [whole[:, low:high] for low, high in cuts]
+
+
+def lengths_of(blocks: Sequence[Matrix], words: list[str]) -> dict[str, dict[str, float]]:
+    """For `meta["lengths"]`: what `unit_rows` takes from the blocks that may hold features."""
+    return {
+        str(at): dict(zip(words, np.linalg.norm(block[:], axis=1).tolist(), strict=True))
+        for at, block in enumerate(blocks)
+        if block.shape[1] <= MOST_FEATURES
+    }
+
+
+def with_lengths(space: Space) -> Space:
+    """A combined space with the lengths that `lengths_of` kept. Any other space as it is."""
+    if not space.meta.get("lengths"):
+        return space
+    blocks = blocks_of(space)
+    for at, lengths in space.meta["lengths"].items():
+        own = np.array([[lengths[word]] for word in space.words], np.float32)
+        blocks[int(at)] = blocks[int(at)][:] * own
+    return replace(space, vectors=side_by_side(blocks), meta=space.meta | {"lengths": {}})
 
 
 def unit_rows(block: Matrix) -> Matrix:

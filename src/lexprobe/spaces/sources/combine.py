@@ -2,7 +2,13 @@
 
 from lexprobe.spaces.grounded.seen import inherited_norms
 from lexprobe.spaces.lookup import find_entry
-from lexprobe.spaces.side_by_side import blocks_of, side_by_side, unit_rows
+from lexprobe.spaces.side_by_side import (
+    blocks_of,
+    lengths_of,
+    side_by_side,
+    unit_rows,
+    with_lengths,
+)
 from lexprobe.spaces.sources.pretrained import Request
 from lexprobe.spaces.space import Space
 
@@ -23,10 +29,11 @@ def combined_space(request: Request) -> Space:
 
     found = {word: [entry(word, part) for part in parts] for word in candidates}
     words = [word for word, entries in found.items() if None not in entries]
-    blocks = [
-        unit_rows(block)
+    subsets = [
+        part.subset([part.rows[str(found[word][at])] for word in words])
         for at, part in enumerate(parts)
-        for block in blocks_of(part.subset([part.rows[str(found[word][at])] for word in words]))
     ]
-    meta = {"blocks": [block.shape[1] for block in blocks], **inherited_norms(parts)}
-    return Space(words, side_by_side(blocks), meta)
+    blocks = [block for subset in subsets for block in blocks_of(with_lengths(subset))]
+    meta = {"blocks": [block.shape[1] for block in blocks], "lengths": lengths_of(blocks, words)}
+    vectors = side_by_side([unit_rows(block) for block in blocks])
+    return Space(words, vectors, meta | inherited_norms(parts))
