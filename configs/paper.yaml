@@ -21,6 +21,10 @@ models:
   ppmi: {kind: count, dim: 300, window: 10, weighting: ppmi, reduction: svd}
 
 learners:
+  # The paper's, which report no scaling and whose linear map is B = WM.
+  paper_mlp: {kind: mlp, hidden: 150, sharing: none, scaling: raw, standardise_ratings: false}
+  paper_lt: {kind: linear, sharing: none, scaling: raw, standardise_ratings: false, intercept: false}
+  # Ours, whose scores do not depend on the axes or the units of the vectors.
   mlp: {kind: mlp, hidden: 150, sharing: none}
   lt: {kind: linear, sharing: none}
 

@@ -44,7 +44,7 @@ def test_the_paper_runs_on_a_real_dump_and_on_cocas_format(tmp_path, real_data):
     snakemake(tmp_path, "--cores=2", *PAPER, "--config", f"corpora={paths}")
 
     results = tmp_path / "results" / "paper"
-    assert len(scores_of(results)) == 12
+    assert len(scores_of(results)) == 24
     assert len(list(results.glob("figures/binder/*.pdf"))) == 4
     raw, lemmas = (
         set((results / "spaces" / corpus / "sgns" / "words.txt").read_text().split())
