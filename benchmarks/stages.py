@@ -14,7 +14,7 @@ from scipy.sparse.linalg import svds
 
 from benchmarks.inputs import MIN_COUNT, Text
 from benchmarks.measure import LEXPROBE, PEERS, PYTHON, in_a_row, measure, median_of
-from benchmarks.quality import NO_STATISTICS, probe_score, quality
+from benchmarks.quality import NO_STATISTICS, quality
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.counts.counting import count_part
 from lexprobe.spaces.counts.weighted_matrix import weighted
@@ -41,7 +41,8 @@ from lexprobe.study import learners, ratings
 space = Space.load(pathlib.Path(sys.argv[1]))
 binder = load_ratings(ratings.RatingsSettings(dataset="binder"))
 problem = shared_words(binder, {"space": space}).problem("space", space)
-learner = {"mlp": learners.MlpSettings, "ridge": learners.RidgeSettings}[sys.argv[2]]()
+kind = {"mlp": learners.MlpSettings, "ridge": learners.RidgeSettings}[sys.argv[2]]
+learner = kind(**dict(change.split("=") for change in sys.argv[4:]))
 times = timeit.repeat(lambda: cross_validate(problem, learner, threads=int(sys.argv[3])), number=1)
 print(sorted(times)[len(times) // 2])
 """
@@ -210,29 +211,32 @@ SOLVERS = {
 }
 
 
-def probe(bench, learner, threads):
+def probe(bench, learner, threads, *changes):
     printed = bench.folder / "printed.json"
     command = [*LEXPROBE, "probe", bench.probed_space, "binder", "--learner", learner, "--json"]
     options = [*NO_STATISTICS, "--out", bench.folder / "probe", "--threads", threads]
+    options += [f"--set={change}" for change in changes]
     cost = median_of(3, [*command, *options], threads, stdout=printed)
     return cost, {"ρ": json.loads(printed.read_text())["rho"]}
 
 
-def learner_row(bench, learner, peer_name, threads):
+def learner_row(bench, learner, peer_name, threads, *changes):
     """Whole commands, and beside them the folds alone, without start-up and reading."""
-    cost, score = probe(bench, learner, threads)
-    peer, printed = fold_loop(f"{learner}_loop.py", bench.probed_space, threads)
+    cost, score = probe(bench, learner, threads, *changes)
+    peer, printed = bench.once(fold_loop, f"{learner}_loop.py", bench.probed_space, threads)
     timing = bench.folder / "printed.json"
-    measure([PYTHON, "-c", FOLDS, bench.probed_space, learner, threads], threads, stdout=timing)
+    command = [PYTHON, "-c", FOLDS, bench.probed_space, learner, threads, *changes]
+    measure(command, threads, stdout=timing)
     found = row(peer_name, cost, peer, score, {"ρ": printed["rho"]})
     return found | {"folds_alone": [float(timing.read_text()), printed["loop_seconds"]]}
 
 
 def mlp_stage(bench, threads):
-    found = learner_row(bench, "mlp", "`MLPRegressor` loop", threads)
-    scratch = bench.once(probe_score, bench.probed_space, "--learner=mlp", "--set=sharing=none")
-    found["ours"]["quality"]["from scratch"] = scratch
-    return found
+    return learner_row(bench, "mlp", "`MLPRegressor` loop", threads, "sharing=none")
+
+
+def shared_mlp_stage(bench, threads):
+    return learner_row(bench, "mlp", "the same, from scratch", threads)
 
 
 def ridge_stage(bench, threads):
@@ -275,7 +279,8 @@ STAGES = {
     "sgns": ("SGNS", sgns_stage),
     "glove": ("GloVe", glove_stage),
     "svd": ("PPMI+SVD", svd_stage),
-    "mlp": ("Leave-one-out MLP", mlp_stage),
+    "mlp": ("Leave-one-out MLP, from scratch", mlp_stage),
+    "shared": ("Leave-one-out MLP, shared training", shared_mlp_stage),
     "ridge": ("Nested ridge", ridge_stage),
     "grid": ("Whole grid", grid_stage),
 }
