@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from support.problems import planted_problem
 
+from lexprobe.corpus.build import build_store
+from lexprobe.data.load_ratings import load_ratings
 from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
@@ -12,7 +14,11 @@ from lexprobe.probe.rater import ErrorBands, Rater
 from lexprobe.probe.unrated import predict_unrated
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.train import train_space
+from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.learners import MlpSettings, RidgeSettings
+from lexprobe.study.models import CountSettings
+from lexprobe.study.ratings import RatingsSettings
 
 ODD_WORDS = ["null", "007", "=sum(a1)", 'say "a,b"', "冰淇淋"]
 TEXT = ["word", "entry"]
@@ -113,3 +119,21 @@ def test_intervals_widen_where_errors_are_larger():
 def test_too_few_ratings_give_no_interval(n_ratings, defined):
     bands = ErrorBands(np.zeros(n_ratings), np.linspace(-1, 1, n_ratings), 0.95)
     assert np.isfinite(bands.around(np.array([0.0, 1.0]))).all() == defined
+
+
+@pytest.mark.slow
+def test_intervals_cover_real_words_unlike_the_rated_ones(real_data, tmp_path):
+    """Binder's words are mostly concrete, and frequent words are not like rare ones."""
+    for folder in ("binder2016", "brysbaert_concreteness", "glasgow"):
+        real_data(folder)
+    store = build_store(CorpusSettings(dataset="gcide", min_count=5), tmp_path / "s", threads=2)
+    space = train_space(store, CountSettings(), tmp_path / "space", threads=2)
+    binder = load_ratings(RatingsSettings(dataset="binder")).words
+    for name in ("brysbaert_concreteness", "glasgow"):
+        found = shared_words(load_ratings(RatingsSettings(dataset=name)), {"s": space})
+        rows = np.array(found.space_rows("s", space))
+        frequent = space.counts[rows] >= np.quantile(space.counts[rows], 0.7)
+        rated = frequent if name == "glasgow" else np.isin(found.ratings.words, binder)
+        _, low, high = rate(space, found.ratings.take(np.flatnonzero(rated)))[:, rows[~rated]]
+        truth = found.ratings.values[~rated]
+        assert np.mean((low <= truth) & (truth <= high)) > 0.92

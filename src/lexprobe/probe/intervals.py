@@ -18,7 +18,7 @@ from lexprobe.study.analysis import AnalysisSettings
 GAPS = (-np.inf, np.inf)
 """The bounds of a difference between scores."""
 LEAST_TRAINING_SHARE = 0.2
-HALFWAY = 5
+HALFWAY = 4
 """The ρ√n at which training's share has fallen half of the way. Both are from simulations, on
 real and invented vectors, that aimed at a coverage of 95%."""
 
