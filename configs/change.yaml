@@ -10,6 +10,10 @@ models:
   ppmi: {kind: count, dim: 100, window: 5}
 
 change:
-  eras: {corpora: [fiction, modern], model: ppmi, words: [cell, culture, mouse, stroke]}
+  eras:
+    corpora: [fiction, modern]
+    model: ppmi
+    unit: paragraph  # in these files, blank lines part whole books and articles
+    words: [cell, culture, mouse, stroke]
 
 ratings: {}

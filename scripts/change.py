@@ -19,7 +19,7 @@ def main(
     threads: int,
 ) -> None:
     opened = [*map(TokenStore.open, stores)]
-    real, chance = ([*map(Space.load, folders)] for folders in (spaces, controls))
+    real, chance = [*map(Space.load, spaces)], map(Space.load, controls)
     measure_change(opened, real, chance, settings, threads=threads).save(tables, aligned)
 
 

@@ -13,7 +13,7 @@ SMALL = "--set", "dim=10", "--set", "window=5", "--set", "splits=2", "--threads"
 
 def test_change_goes_on_after_an_interruption_and_writes_everything(lexprobe, monkeypatch):
     change.write_corpora(Path(), 600)
-    command = "change", "old.txt", "new.txt", "--out", "out", "--set", "words=T0W0", *SMALL
+    command = "change", "old", "new", "--out", "out", "--set", "words=T0W0", *SMALL
 
     def interrupt(*_, **__):
         raise KeyboardInterrupt
@@ -25,13 +25,25 @@ def test_change_goes_on_after_an_interruption_and_writes_everything(lexprobe, mo
     done = lexprobe(*command)
     assert (done.status, "Training" in done.err) == (0, False)
     assert "Asked for: 1\n  t0w0" in done.out
-    assert sorted(path.name for path in Path().iterdir()) == ["new.txt", "old.txt", "out"]
-    assert ChangeTables.load(Path("out")).moved["word"][0] == change.MOVER
+    assert sorted(path.name for path in Path().iterdir()) == ["new", "old", "out"]
+    assert {*ChangeTables.load(Path("out")).moved["word"][:3]} == {*change.BEFORE}
     assert Space.load(Path("out/aligned/b")).dim == 10
     assert Path("out/change.png").stat().st_size
 
-    printed = json.loads(lexprobe("change", "old.txt", "new.txt", "--json", *SMALL).out)
-    assert (printed["unit"], printed["moved"][0]["word"]) == ("paragraph", change.MOVER)
+    printed = json.loads(lexprobe("change", "old", "new", "--json", *SMALL).out)
+    assert printed["unit"] == "document"
+    assert {row["word"] for row in printed["moved"][:3]} == {*change.BEFORE}
+
+
+def test_change_between_two_single_files_claims_nothing(lexprobe):
+    change.write_corpora(Path(), 600, n_texts=1)
+    out = lexprobe("change", "old", "new", "--out", "out", *SMALL).out
+    assert "No word was tested" in out
+    assert "for their frequency: 15" in out
+    assert f"\n  {change.MOVER} " in out
+    assert not any(claim in out for claim in ("q =", "Moved", "Broader", "random splits"))
+    printed = json.loads(lexprobe("change", "old", "new", "--json", *SMALL).out)
+    assert (printed["tested"], printed["n_moved"], printed["moved"][0]["q"]) == (False, None, None)
 
 
 def test_coherence_and_cohesion_print_text_and_json(lexprobe, planted):

@@ -28,8 +28,21 @@ def paragraphs(seed, planted, n_paragraphs=1200):
     return found
 
 
-def write_corpora(folder, n_paragraphs=1200):
-    for name, seed, planted in ("old", 1, BEFORE), ("new", 2, AFTER):
-        text = "\n\n".join(paragraphs(seed, planted, n_paragraphs))
-        (folder / f"{name}.txt").write_text(text, encoding="utf-8")
-    return folder / "old.txt", folder / "new.txt"
+def write_texts(folder, paragraphs, n_texts=12):
+    folder.mkdir()
+    for number, own in enumerate(np.array_split(paragraphs, n_texts)):
+        (folder / f"{number:02}.txt").write_text("\n\n".join(own), encoding="utf-8")
+    return folder
+
+
+def write_corpora(folder, n_paragraphs=1200, n_texts=12):
+    return [
+        write_texts(folder / name, paragraphs(seed, planted, n_paragraphs), n_texts)
+        for name, seed, planted in [("old", 1, BEFORE), ("new", 2, AFTER)]
+    ]
+
+
+def book(seed, n_paragraphs=100):
+    """Each book has a topic of its own for every one of some words, as it has for its names."""
+    topics = np.random.default_rng(seed).integers(N_TOPICS, size=20)
+    return paragraphs(seed, {f"name{n}": [topic] for n, topic in enumerate(topics)}, n_paragraphs)

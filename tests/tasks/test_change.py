@@ -1,6 +1,6 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 import numpy as np
 import pytest
@@ -25,7 +25,7 @@ from lexprobe.tasks.change.excess import Moves, expected_by_chance
 from lexprobe.tasks.change.splits import control_store
 from lexprobe.tasks.change.tables import broader_and_narrower, discoveries
 from lexprobe.tasks.texts import text_units
-from lexprobe.tasks.texts.text_units import choose_unit, unit_ends
+from lexprobe.tasks.texts.text_units import unit_ends
 
 
 def compare(a, b, work, threads=1, **settings):
@@ -74,16 +74,73 @@ def test_raw_change_follows_frequency_but_the_excess_does_not(found):
     assert abs(rho["p"]) < 0.2
 
 
-@pytest.mark.parametrize("cut", [1200, 600])
-def test_two_parts_of_one_corpus_give_nearly_no_discoveries(tmp_path, cut):
-    whole = planted.paragraphs(3, planted.BEFORE, 2400)
-    for name, part in ("a", whole[:cut]), ("b", whole[cut:]):
-        (tmp_path / name).write_text("\n\n".join(part), encoding="utf-8")
-    tables = compare(tmp_path / "a", tmp_path / "b", tmp_path / "work").tables
-    for table in tables.moved, tables.breadth:
-        assert len(table) > 150
-        assert len(discoveries(table)) <= 1
-        assert 0.35 < table["p"].mean() < 0.65
+def test_a_single_changed_word_survives_the_correction(tmp_path):
+    a, b = (
+        planted.write_texts(tmp_path / str(topic), planted.paragraphs(topic, {"one": [topic]}))
+        for topic in (1, 2)
+    )
+    moved = compare(a, b, tmp_path / "work").tables.moved
+    assert discoveries(moved)["word"].tolist() == ["one"]
+
+
+@pytest.fixture(scope="module")
+def books():
+    return [planted.book(seed) for seed in range(24)]
+
+
+def compare_files(a, b, folder, **settings):
+    """`a` and `b` have the books of each file."""
+    for side, files in ("a", a), ("b", b):
+        (folder / side).mkdir(parents=True)
+        for number, own in enumerate(files):
+            (folder / side / f"{number:02}.txt").write_text("\n\n".join(chain(*own)))
+    return compare(folder / "a", folder / "b", folder / "work", **settings).tables
+
+
+@pytest.mark.parametrize(("n_a", "n_b"), [(5, 5), (5, 19)])
+def test_books_dealt_at_random_give_no_discoveries(books, tmp_path, n_a, n_b):
+    p = []
+    for seed in range(4):
+        files = [[books[at]] for at in np.random.default_rng(seed).permutation(24)]
+        tables = compare_files(files[:n_a], files[-n_b:], tmp_path / str(seed))
+        assert tables.summary[["n_moved", "n_broader", "n_narrower"]].eq(0).all(axis=None)
+        p.append([table["p"].dropna() for table in (tables.moved, tables.breadth)])
+    for own in map(np.concatenate, zip(*p, strict=True)):
+        assert np.mean(own < 0.05) < 0.07
+        assert 0.4 < own.mean() < 0.6
+
+
+@pytest.mark.parametrize(
+    ("cuts_a", "cuts_b"),
+    [([], []), (range(1, 12), []), ([3, 6, 9], [3, 6, 9]), (range(1, 6), range(1, 12))],
+    ids=["one file a side", "one side in one file", "four files a side", "one giant file"],
+)
+def test_too_few_texts_give_the_same_distances_and_no_test(books, tmp_path, cuts_a, cuts_b):
+    def tables_of(name, *cuts):
+        a, b = (
+            [side[start:end] for start, end in pairwise([0, *own, 12])]
+            for side, own in zip((books[:12], books[12:]), cuts, strict=True)
+        )
+        return compare_files(a, b, tmp_path / name, splits=2)
+
+    few, many = tables_of("few", cuts_a, cuts_b), tables_of("many", range(1, 12), range(1, 12))
+    assert (few.tested, many.tested) == (False, True)
+    for table in few.moved, few.breadth:
+        assert table[["low", "high", "p", "q"]].isna().all(axis=None)
+    assert few.summary[["n_moved", "n_broader", "median_expected"]].isna().all(axis=None)
+    assert few.breadth["broadening"].notna().all()
+    ours, theirs = (one.moved.set_index("word")["distance"].sort_index() for one in (few, many))
+    assert ours.equals(theirs)
+    assert len(list((tmp_path / "few/work").iterdir())) == 3  # a, b and both: no split
+
+
+def test_a_named_unit_is_tested_in_one_file_a_side(tmp_path):
+    files = planted.write_corpora(tmp_path, 600, n_texts=1)
+    untested, tested = (
+        compare(*files, tmp_path / "work", unit=unit).tables for unit in (None, "paragraph")
+    )
+    for table in untested.moved, discoveries(tested.moved):
+        assert set(table["word"][:3]) == set(planted.BEFORE)
 
 
 def test_threads_change_nothing(found, texts, tmp_path):
@@ -160,13 +217,16 @@ def test_a_split_deals_out_every_unit_once_with_its_annotation(tmp_path, monkeyp
 
     def made(name, **control):
         (tmp_path / name).mkdir()
-        return control_store(stores, Control(min_count=3, **control), tmp_path / name)
+        return control_store(
+            stores, Control(min_count=3, unit="paragraph", **control), tmp_path / name
+        )
 
     a, b, pooled = made("a", split=0), made("b", split=0, side="b"), made("pooled")
     original = [unit for store in stores for unit in units_of(store, "paragraph")]
     assert units_of(pooled, "paragraph") == original
     assert Counter(units_of(a, "paragraph") + units_of(b, "paragraph")) == Counter(original)
     assert (a.meta["n_tokens"], b.meta["n_tokens"]) == (1200, 2800)
+    assert len(set(units_of(a, "paragraph")) & set(original[:30])) == 9  # its due of the first
     assert units_of(a, "paragraph") != units_of(made("other", split=1), "paragraph")
     for store in a, b:
         counts = np.bincount(store.ids[store.ids >= 0])
@@ -183,17 +243,6 @@ def test_passages_of_a_parsed_corpus_keep_each_word_with_its_head(tmp_path):
     places = np.flatnonzero(half.ids >= 0)
     heads = half.ids[places + half.annotation.parses.heads[places]]
     assert {half.words[head] for head in heads} == {"w6"}
-
-
-def test_the_unit_is_the_widest_that_both_corpora_have_enough_of():
-    paragraphs = store_of(np.tile([0, 1, PARAGRAPH], 12)[:-1], 2)
-    documents = store_of(np.tile([0, 1, -15], 12)[:-1], 2)
-    one_line = store_of(np.zeros(12_000), 2)
-    assert choose_unit([documents, documents], None) == "document"
-    assert choose_unit([documents, paragraphs], None) == "paragraph"
-    assert choose_unit([one_line, one_line], None) == "passage"
-    with pytest.raises(UserError, match="Corpus b amounts to 1 document"):
-        choose_unit([documents, paragraphs], "document")
 
 
 def spreads_of(ids, shared, words, **settings):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexprobe.commands.places import check_file
-from lexprobe.commands.printing import number_text, print_json
+from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.commands.settings import model_named, settle
 from lexprobe.commands.sources import names_among
 from lexprobe.corpus.listing import list_files
@@ -27,7 +27,6 @@ from lexprobe.tasks.change.tables import (
     TABLES,
     ChangeTables,
     broader_and_narrower,
-    discoveries,
 )
 
 N_SHOWN = 15
@@ -94,20 +93,28 @@ def _work_folder(out: Path | None) -> Iterator[Path]:
 
 def _print(tables: ChangeTables, space: Space, settings: Comparison) -> None:
     summary = tables.summary.iloc[0]
-    print(
+    start = (
         f"Compared {summary['n_compared']:,} words. Their median distance is "
-        f"{summary['median_distance']:.3f}, and {summary['median_expected']:.3f} between random "
-        f"splits of {summary['unit']}s.\nDiscoveries are at q <= {FALSE_DISCOVERY_RATE:g}, with "
-        f"{100 * settings.confidence:g}% intervals."
+        f"{summary['median_distance']:.3f}"
     )
+    if tables.tested:
+        print(
+            f"{start}, and {summary['median_expected']:.3f} between random splits of "
+            f"{summary['unit']}s.\nDiscoveries are at q <= {FALSE_DISCOVERY_RATE:g}, with "
+            f"{100 * settings.confidence:g}% intervals."
+        )
+        _print_words("Moved beyond the control", tables.leading(), "excess")
+    else:
+        print(f"{start}.\n{tables.why_untested()}")
+        _print_words("Furthest apart for their frequency", tables.leading()[:N_SHOWN], "excess")
     moved = tables.moved
     asked = moved[moved["word"].isin([find_entry(word, space) for word in settings.words])]
-    broader, narrower = broader_and_narrower(tables.breadth)
-    _print_words("Moved beyond the control", discoveries(moved), "excess")
     if not asked.empty:
         _print_words("Asked for", asked, "excess", len(asked))
-    _print_words("Broader in b", broader, "broadening")
-    _print_words("Narrower in b", narrower, "broadening")
+    if tables.tested:
+        broader, narrower = broader_and_narrower(tables.breadth)
+        _print_words("Broader in b", broader, "broadening")
+        _print_words("Narrower in b", narrower, "broadening")
 
 
 def _print_words(title: str, table: pd.DataFrame, score: str, n: int = N_SHOWN) -> None:
@@ -115,8 +122,9 @@ def _print_words(title: str, table: pd.DataFrame, score: str, n: int = N_SHOWN) 
     rows = table.head(n).to_dict("records")
     width = max((len(row["word"]) for row in rows), default=0)
     for row in rows:
-        value, low, high = (number_text(row[key]) for key in (score, "low", "high"))
-        numbers = f"{value:>6} [{low}, {high}]  q = {number_text(row['q'], '.2g')}"
+        numbers = f"{number_text(row[score]):>6}"
+        if interval := interval_text(row["low"], row["high"]):
+            numbers += f" {interval}  q = {number_text(row['q'], '.2g')}"
         print(f"  {row['word']:<{width}}  {numbers}")
         for side in SIDES:
             if neighbours := row.get(f"neighbours_{side}"):

@@ -31,29 +31,34 @@ _FOUND, _OTHER, _NARROWER = "#0072b2", "#bbbbbb", "#d55e00"
 
 def draw_change(tables: ChangeTables, stem: Path) -> None:
     """Write `stem`.png and .pdf."""
-    named = discoveries(tables.moved).head(N_NAMED)
+    named = tables.leading().head(N_NAMED)
     broader, narrower = (found.head(N_NAMED // 2) for found in broader_and_narrower(tables.breadth))
     extremes = pd.concat([broader, narrower[::-1]])
     with journal_style([*named["word"], *extremes["word"]]):
         figure, axes = plotting_area(_WIDTH, _HEIGHT)
-        _draw_moves(axes, tables.moved, named)
-        left = 1 + (_GAP + widest(shorten([*named["word"]]))) / _WIDTH
-        left += widest(shorten([*extremes["word"]])) / _WIDTH
-        _draw_breadth(figure.add_axes((left, 0, 0.8, 1)), extremes)
+        _draw_moves(axes, tables, named)
+        if tables.tested:
+            left = 1 + (_GAP + widest(shorten([*named["word"]]))) / _WIDTH
+            left += widest(shorten([*extremes["word"]])) / _WIDTH
+            _draw_breadth(figure.add_axes((left, 0, 0.8, 1)), extremes)
         save(figure, stem)
 
 
-def _draw_moves(axes: Axes, moved: pd.DataFrame, named: pd.DataFrame) -> None:
+def _draw_moves(axes: Axes, tables: ChangeTables, named: pd.DataFrame) -> None:
+    moved = tables.moved
     counts = 2 / (1 / moved["count_a"] + 1 / moved["count_b"])
     is_found = moved.index.isin(discoveries(moved).index)
-    labels = "other words", f"moved (q ≤ {FALSE_DISCOVERY_RATE:g})"
+    groups = [(~is_found, _OTHER, "other words" if tables.tested else "words (not tested)")]
+    if tables.tested:
+        groups.append((is_found, _FOUND, f"moved (q ≤ {FALSE_DISCOVERY_RATE:g})"))
     size = float(np.clip(4000 / len(moved), 1.5, 8))
-    for rows, colour, label in zip((~is_found, is_found), (_OTHER, _FOUND), labels, strict=True):
+    for rows, colour, label in groups:
         distances = moved["distance"][rows]
         axes.scatter(counts[rows], distances, size, colour, lw=0, label=label, rasterized=True)
     bands = pd.DataFrame({"count": counts, "expected": moved["expected"]})
     control = bands.groupby(np.floor(2 * np.log(counts))).median()
-    axes.plot(control["count"], control["expected"], color=INK, lw=1, label="random splits")
+    label = "random splits" if tables.tested else "words as frequent"
+    axes.plot(control["count"], control["expected"], color=INK, lw=1, label=label)
     axes.set(xscale="log", xlabel="Occurrences (harmonic mean)", ylabel="Cosine distance")
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_formatter("{x:,.0f}")  # the default's are formulas, which stay as text

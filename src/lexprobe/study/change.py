@@ -15,17 +15,19 @@ if TYPE_CHECKING:
 Unit = Literal["document", "paragraph", "line", "sentence", "passage"]
 Side = Literal["a", "b"]
 SIDES: tuple[Side, Side] = ("a", "b")
+ENOUGH_TEXTS = 5
 _MUST_AGREE = ("form", "language", "lowercase", "boundary")
 
 
 class Comparison(Settings):
     """How the words of two corpora are compared."""
 
-    splits: int = Field(3, ge=2, le=100)
+    splits: int = Field(5, ge=2, le=100)
     """Random splits in the control. Each trains the model twice."""
     unit: Unit | None = None
-    """What the control deals out at random. By default the first of `document`, `paragraph`,
-    `line`, `sentence` and `passage` (1,000 tokens) of which each corpus has ten or more."""
+    """What is taken to be an independent text, and dealt out at random: `document`, `paragraph`,
+    `line`, `sentence` or `passage` (1,000 tokens). By default documents, and if a corpus has fewer
+    than five, there are distances but no p-values."""
     min_occurrences: int = Field(20, ge=2)
     """Only words seen this often in each corpus are compared."""
     anchors: int = Field(5000, ge=2)

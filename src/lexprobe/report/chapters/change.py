@@ -9,29 +9,26 @@ from lexprobe.report.chapter import Chapter
 from lexprobe.report.listings import listing
 from lexprobe.report.names import counted, listed, number
 from lexprobe.report.prose import sentences
-from lexprobe.report.references import REFERENCES
+from lexprobe.report.references import REFERENCES, cited_in
 from lexprobe.study.change import ChangeSettings
 from lexprobe.study.study import Study
 from lexprobe.tasks.change.tables import (
     FALSE_DISCOVERY_RATE,
     ChangeTables,
     broader_and_narrower,
-    discoveries,
 )
 
 N_EXAMPLES = 5
-_REFERENCES = [
-    sentences.REFERENCES["Arora et al., 2017"],
-    "Sagi, E., Kaufmann, S., & Clark, B. (2009). Semantic density analysis: Comparing word meaning "
-    "across time and phonetic space. Proceedings of the Workshop on Geometrical Models of Natural "
-    "Language Semantics, 104–111.",
-    "Schönemann, P. H. (1966). A generalized solution of the orthogonal Procrustes problem. "
-    "Psychometrika, 31, 1–10.",
-    "Smyth, G. K. (2004). Linear models and empirical Bayes methods for assessing differential "
-    "expression in microarray experiments. Statistical Applications in Genetics and Molecular "
-    "Biology, 3, 3.",
-    REFERENCES["Benjamini & Hochberg, 1995"],
-]
+_REFERENCES = {
+    "Sagi et al., 2009": "Sagi, E., Kaufmann, S., & Clark, B. (2009). Semantic density analysis: "
+    "Comparing word meaning across time and phonetic space. Proceedings of the Workshop on "
+    "Geometrical Models of Natural Language Semantics, 104–111.",
+    "Schönemann, 1966": "Schönemann, P. H. (1966). A generalized solution of the orthogonal "
+    "Procrustes problem. Psychometrika, 31, 1–10.",
+    "Smyth, 2004": "Smyth, G. K. (2004). Linear models and empirical Bayes methods for assessing "
+    "differential expression in microarray experiments. Statistical Applications in Genetics and "
+    "Molecular Biology, 3, 3.",
+}
 
 
 def chapter(results: Path, study: Study) -> Chapter | None:
@@ -43,16 +40,25 @@ def chapter(results: Path, study: Study) -> Chapter | None:
         findings += _findings(settings, tables)
         listings += _listings(name, tables)
         methods += _methods(settings, tables)
-        figures[results / "figures" / "change" / name / "change.png"] = _caption(settings)
-    return Chapter("change", "Semantic change", findings, listings, methods, _REFERENCES, figures)
+        figures[results / "figures" / "change" / name / "change.png"] = _caption(settings, tables)
+    references = cited_in(" ".join(methods), _REFERENCES | sentences.REFERENCES | REFERENCES)
+    return Chapter("change", "Semantic change", findings, listings, methods, references, figures)
 
 
 def _findings(settings: ChangeSettings, tables: ChangeTables) -> list[str]:
     summary, (a, b) = tables.summary.iloc[0], settings.corpora
+    start = (
+        f"From {a} to {b}, by {settings.model}, {counted(summary['n_compared'], 'word')} could be "
+        "compared."
+    )
+    if not tables.tested:
+        return [
+            f"{start} Their median cosine distance was {number(summary['median_distance'])}. "
+            + tables.why_untested().replace("`", "")
+        ]
     broader, narrower = broader_and_narrower(tables.breadth)
     return [
-        f"From {a} to {b}, by {settings.model}, {counted(summary['n_compared'], 'word')} could be "
-        f"compared. Of these, {_examples(discoveries(tables.moved))} moved further than between "
+        f"{start} Of these, {_examples(tables.leading())} moved further than between "
         f"random splits, at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}. The median "
         f"cosine distance was {number(summary['median_distance'])}, where random splits gave "
         f"{number(summary['median_expected'])}.",
@@ -73,9 +79,9 @@ def _listings(name: str, tables: ChangeTables) -> list[dict[str, Any]]:
     shown = tables.moved[tables.moved["neighbours_a"] != ""]
     breadth = tables.breadth.sort_values("p", kind="stable")
     parts = {
-        "moved": ("the words that moved most, with their neighbours", shown),
-        "breadth": ("broadening and narrowing", breadth),
-        "summary": ("corpora and coverage", tables.summary),
+        "moved": ("the words furthest apart, with their neighbours", shown),
+        "breadth": ("the spread of each word’s contexts", breadth),
+        "summary": ("corpora and coverage", tables.summary.drop(columns="tested")),
     }
     return [
         listing(f"change-{name}-{key}", f"{name}: {title}", table, [f"change/{name}/{key}"])
@@ -83,8 +89,13 @@ def _listings(name: str, tables: ChangeTables) -> list[dict[str, Any]]:
     ]
 
 
-def _caption(settings: ChangeSettings) -> str:
+def _caption(settings: ChangeSettings, tables: ChangeTables) -> str:
     a, b = settings.corpora
+    if not tables.tested:
+        return (
+            f"Each word’s distance from itself between {a} and {b}, against its frequency. The "
+            "words furthest above the line are named, but none was tested."
+        )
     return (
         f"Left: each word’s distance from itself between {a} and {b}, against its frequency. The "
         "line is the median that random splits give. Right: the words whose contexts broadened and "
@@ -94,19 +105,26 @@ def _caption(settings: ChangeSettings) -> str:
 
 def _methods(settings: ChangeSettings, tables: ChangeTables) -> list[str]:
     summary, (a, b) = tables.summary.iloc[0], settings.corpora
-    unit = summary["unit"]
-    return [
+    unit = summary["unit"] if tables.tested else "passage"
+    measures = [
         f"To measure change from {a} to {b}, we normalised and centred their {settings.model} "
         "spaces, aligned them by orthogonal Procrustes (Schönemann, 1966) on the "
         f"{summary['n_anchors']:,} most frequent shared words, and took the cosine distance of "
         f"each word seen at least {settings.min_occurrences} times in both.",
-        f"As a control, the {unit}s of both corpora were dealt at random into two corpora of the "
-        f"same sizes {settings.splits} times, and each distance was compared with the control’s "
-        "for that word at its frequency by a one-sided moderated t-test (Smyth, 2004).",
         "Following Sagi et al. (2009), a word’s spread was one minus the mean cosine of the "
         f"context vectors of up to {settings.max_occurrences:,} occurrences, over pairs from "
         f"different {unit}s; a context vector summed {counted(settings.context_window, 'word')} on "
         "each side, weighted by smooth inverse frequency (Arora et al., 2017), in a space trained "
-        f"on both corpora. Its intervals come from a jackknife over groups of {unit}s.",
+        "on both corpora.",
+    ]
+    if not tables.tested:
+        return [*measures, "The corpora held too few separate texts for a test of either measure."]
+    return [
+        *measures,
+        f"As a control, the {unit}s of both corpora were dealt at random into two corpora of the "
+        f"same sizes, each with {a} and {b} in the same proportions, {settings.splits} times. Each "
+        "distance was compared with the control’s for that word at its frequency by a one-sided "
+        "moderated t-test (Smyth, 2004). The intervals of the spreads come from a jackknife over "
+        f"groups of {unit}s.",
         "Both sets of p-values were adjusted over words (Benjamini & Hochberg, 1995).",
     ]

@@ -91,7 +91,13 @@ def broadening(a: Spreads, b: Spreads, confidence: float) -> Broadening:
     """The spread in b less that in a, with Welch's interval and two-sided p."""
     difference, variance = b.spread - a.spread, a.variance + b.variance
     variance[variance == 0] = np.nan
-    df = variance**2 / (a.variance**2 / a.df + b.variance**2 / b.df)
+
+    def welch_df(of_a: Floats, of_b: Floats) -> Floats:
+        return (of_a + of_b) ** 2 / (of_a**2 / a.df + of_b**2 / b.df)
+
+    # Few texts that agree by luck would otherwise borrow the other side's degrees of freedom.
+    by_texts = welch_df(1 / (a.df + 1), 1 / (b.df + 1))
+    df = np.minimum(welch_df(a.variance / variance, b.variance / variance), by_texts)
     reach = np.sqrt(variance) * stdtrit(df, (1 + confidence) / 2)
     p = 2 * stdtr(df, -np.abs(difference) / np.sqrt(variance))
     return Broadening(difference, difference - reach, difference + reach, p)

@@ -17,7 +17,7 @@ from lexprobe.study.change import SIDES, Comparison, check_comparable, controls_
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import ModelSettings
 from lexprobe.tasks.change.measure import Change, measure_change, words_and_anchors
-from lexprobe.tasks.change.splits import train_control
+from lexprobe.tasks.change.splits import can_deal, train_control
 from lexprobe.tasks.texts.text_units import choose_unit
 
 
@@ -60,5 +60,6 @@ def compare_corpora(
         controls = [
             trained(name, partial(train_control, stores, control), control)
             for name, control in controls_of(a, b, settings).items()
+            if can_deal(stores, control)
         ]
         return measure_change(stores, spaces, controls, settings, threads=threads)

@@ -57,6 +57,14 @@ def expected_by_chance(real: Moves, control: Moves, confidence: float) -> Expect
     return Expected(_distance(centre), _distance(centre - reach), _distance(centre + reach), p)
 
 
+def usual_at_frequency(real: Moves) -> Expected:
+    """Without a control: the distance of words as frequent, and no test."""
+    x, undefined = _log_frequency(real), np.full(len(real.distances), np.nan)
+    known = ~np.isnan(real.distances)
+    usual = smooth(x[known], _fisher(real.distances[known]), x)[1]
+    return Expected(_distance(usual), undefined, undefined, undefined)
+
+
 def smooth(x: Floats, y: Floats, new_x: Floats) -> tuple[Floats, Floats]:
     """A penalised broken line through (x, y), at `x` and at `new_x`. It goes on straight."""
     both = np.concatenate([x, new_x])

@@ -1,6 +1,6 @@
 """Semantic change between two corpora, from their spaces and those of the control."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,8 +16,8 @@ from lexprobe.spaces.neighbours import nearest
 from lexprobe.spaces.space import Space
 from lexprobe.study.change import SIDES, Comparison, Unit
 from lexprobe.tasks.change.align import align, counts_in, distances, shared_words
-from lexprobe.tasks.change.breadth import broadening, spreads
-from lexprobe.tasks.change.excess import Moves, expected_by_chance
+from lexprobe.tasks.change.breadth import Broadening, broadening, spreads
+from lexprobe.tasks.change.excess import Expected, Moves, expected_by_chance, usual_at_frequency
 from lexprobe.tasks.change.tables import ChangeTables, broader_and_narrower, discoveries
 from lexprobe.tasks.texts.text_units import choose_unit, unit_ends
 
@@ -38,36 +38,47 @@ class Change:
 def measure_change(
     stores: Sequence[TokenStore],
     spaces: Sequence[Space],
-    controls: Sequence[Space],
+    controls: Iterable[Space],
     settings: Comparison,
     *,
     threads: int,
 ) -> Change:
-    """`stores` and `spaces` are those of a and b; `controls` are in the order of `controls_of`."""
+    """`stores` and `spaces` are those of a and b; `controls` are in the order of `controls_of`.
+
+    With too few texts for a test, only the first of `controls` is taken.
+    """
     words, anchors = words_and_anchors(spaces, settings)
     a, b = align(spaces[0], spaces[1], anchors)
-    unit = choose_unit(stores, settings.unit)
-    pooled, *sides = controls
-    splits = (align(*pair, anchors) for pair in zip(sides[::2], sides[1::2], strict=True))
-    control = Moves(*map(np.array, zip(*(_moves(*pair, words) for pair in splits), strict=True)))
-    moved = _moved(words, _moves(a, b, words), control, settings.confidence)
+    unit, real = choose_unit(stores, settings.unit), _moves(a, b, words)
+    remaining = iter(controls)
+    pooled = next(remaining)
+    if unit:
+        splits = (align(*pair, anchors) for pair in zip(remaining, remaining, strict=True))
+        by_split = zip(*(_moves(*pair, words) for pair in splits), strict=True)
+        expected = expected_by_chance(real, Moves(*map(np.array, by_split)), settings.confidence)
+    else:
+        expected = usual_at_frequency(real)
+    moved = _moved(words, real, expected)
     _add_neighbours(moved, (a, b), settings)
     breadth = _breadth(stores, pooled, words, unit, settings, threads)
 
     broader, narrower = broader_and_narrower(breadth)
-    summary: dict[str, object] = {"unit": unit}
+    summary: dict[str, object] = {"tested": bool(unit), "unit": unit or "document"}
     for side, store in zip(SIDES, stores, strict=True):
         summary[f"n_tokens_{side}"] = store.meta["n_tokens"]
-        summary[f"n_units_{side}"] = len(unit_ends(store, unit))
+        summary[f"n_units_{side}"] = len(unit_ends(store, unit or "document"))
         summary[f"n_words_{side}"] = len(store.words)
-    summary |= {
-        "n_anchors": len(anchors),
-        "n_compared": len(words),
+    from_tests = {
         "n_moved": len(discoveries(moved)),
         "n_broader": len(broader),
         "n_narrower": len(narrower),
-        "median_distance": moved["distance"].median(),
         "median_expected": moved["expected"].median(),
+    }
+    summary |= {
+        "n_anchors": len(anchors),
+        "n_compared": len(words),
+        **(from_tests if unit else dict.fromkeys(from_tests, np.nan)),
+        "median_distance": moved["distance"].median(),
         "median_broadening": breadth["broadening"].dropna().median(),
     }
     return Change(ChangeTables(moved, breadth, pd.DataFrame([summary])), (a, b))
@@ -91,9 +102,9 @@ def _moves(a: Space, b: Space, words: list[str]) -> Moves:
     return Moves(distances(a, b, words), counts_a, counts_b)
 
 
-def _moved(words: list[str], real: Moves, control: Moves, confidence: float) -> pd.DataFrame:
-    expected = expected_by_chance(real, control, confidence)
+def _moved(words: list[str], real: Moves, expected: Expected) -> pd.DataFrame:
     return _strongest_first(
+        "excess",
         word=words,
         count_a=real.counts_a.astype(np.int64),
         count_b=real.counts_b.astype(np.int64),
@@ -129,13 +140,19 @@ def _breadth(
     stores: Sequence[TokenStore],
     pooled: Space,
     words: list[str],
-    unit: Unit,
+    unit: Unit | None,
     settings: Comparison,
     threads: int,
 ) -> pd.DataFrame:
-    a, b = (spreads(store, pooled, words, unit, settings, threads=threads) for store in stores)
+    a, b = (
+        spreads(store, pooled, words, unit or "passage", settings, threads=threads)
+        for store in stores
+    )
     found = broadening(a, b, settings.confidence)
+    if not unit:
+        found = Broadening(found.difference, *np.full((3, len(words)), np.nan))
     return _strongest_first(
+        "broadening",
         word=words,
         n_contexts_a=a.n,
         n_contexts_b=b.n,
@@ -149,7 +166,7 @@ def _breadth(
     )
 
 
-def _strongest_first(**columns: object) -> pd.DataFrame:
-    """By the interval's lower end, so that no rare word leads by luck."""
+def _strongest_first(score: str, **columns: object) -> pd.DataFrame:
+    """By the interval's lower end where there is one, so that no rare word leads by luck."""
     table = pd.DataFrame(columns)
-    return table.sort_values("low", ascending=False, kind="stable", ignore_index=True)
+    return table.sort_values(["low", score], ascending=False, kind="stable", ignore_index=True)

@@ -21,6 +21,10 @@ from lexprobe.study.models import ModelSettings
 from lexprobe.tasks.texts.text_units import choose_unit, chunks, unit_ends
 
 
+def can_deal(stores: Sequence[TokenStore], control: Control) -> bool:
+    return control.split is None or choose_unit(stores, control.unit) is not None
+
+
 def train_control(
     stores: Sequence[TokenStore], control: Control, model: ModelSettings, out: Path, *, threads: int
 ) -> Space:
@@ -99,12 +103,17 @@ class _Share:
 def _shares(stores: Sequence[TokenStore], control: Control) -> list[_Share]:
     if control.split is None:
         return [_Share(store, np.array([len(store.ids)]), np.array([True])) for store in stores]
-    unit = choose_unit(stores, control.unit)
-    ends = [unit_ends(store, unit) for store in stores]
-    sizes = np.concatenate([np.diff(own, prepend=0) for own in ends])
-    in_a = deal(sizes, len(stores[0].ids), np.random.default_rng([control.seed, control.split]))
-    kept = np.split(in_a if control.side == "a" else ~in_a, [len(ends[0])])
-    return [_Share(*parts) for parts in zip(stores, ends, kept, strict=True)]
+    # Each side gets its due of each corpus. If one got more of a, a word that has changed would
+    # differ between the sides too, and its control would hide it.
+    rng, shares = np.random.default_rng([control.seed, control.split]), []
+    wanted, n_left = len(stores[0].ids), sum(len(store.ids) for store in stores)
+    for store in stores:
+        ends = unit_ends(store, control.unit or "document")
+        sizes = np.diff(ends, prepend=0)
+        in_a = deal(sizes, wanted * len(store.ids) // n_left, rng)
+        wanted, n_left = wanted - int(sizes[in_a].sum()), n_left - len(store.ids)
+        shares.append(_Share(store, ends, in_a if control.side == "a" else ~in_a))
+    return shares
 
 
 def _annotation(shares: list[_Share], folder: Path) -> Annotation | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexprobe.data.output import read_csv, write_csv
+from lexprobe.study.change import ENOUGH_TEXTS
 
 FALSE_DISCOVERY_RATE = 0.05
 TABLES = ("moved", "breadth", "summary")
@@ -19,6 +20,22 @@ class ChangeTables:
     moved: pd.DataFrame
     breadth: pd.DataFrame
     summary: pd.DataFrame
+
+    @property
+    def tested(self) -> bool:
+        return bool(self.summary["tested"].iloc[0])
+
+    def leading(self) -> pd.DataFrame:
+        """The words that moved or, if none was tested, all words with the furthest first."""
+        return discoveries(self.moved) if self.tested else self.moved
+
+    def why_untested(self) -> str:
+        a, b = self.summary[["n_units_a", "n_units_b"]].iloc[0]
+        return (
+            f"No word was tested, because a test needs {ENOUGH_TEXTS} texts of comparable length "
+            f"in each corpus, and these have {a:,} and {b:,} files or records. Keep each text in "
+            "one of its own or, if each paragraph or line is a whole text, set `unit` to that."
+        )
 
     def save(self, folder: Path) -> None:
         for name in TABLES:

@@ -1,17 +1,17 @@
 """The stretches of a corpus that are taken to be independent of one another."""
 
 from collections.abc import Iterator, Sequence
-from typing import get_args
 
 import numpy as np
 
 from lexprobe.corpus.store import Break, TokenStore
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.study.change import SIDES, Unit
+from lexprobe.study.change import ENOUGH_TEXTS, SIDES, Unit
+from lexprobe.tasks.effective_number import effective_number
 
 PASSAGE_LENGTH = 1000
-ENOUGH_UNITS, FEWEST_UNITS = 10, 3
+FEWEST_UNITS = 3
 _ENTRIES_AT_ONCE = 1 << 22
 
 
@@ -41,21 +41,18 @@ def unit_ends(store: TokenStore, unit: Unit) -> Ints:
     return np.concatenate(ends)
 
 
-def choose_unit(stores: Sequence[TokenStore], asked: Unit | None) -> Unit:
-    """The widest unit of which each corpus has enough: words come in bursts within a text."""
-    units: Sequence[Unit] = [asked] if asked else get_args(Unit)
-    for unit in units:
-        numbers = [_effective_number(unit_ends(store, unit)) for store in stores]
-        if min(numbers) >= (FEWEST_UNITS if asked else ENOUGH_UNITS):
-            return unit
-    side = SIDES[numbers.index(min(numbers))]
-    raise UserError(
-        f"Corpus {side} amounts to {min(numbers)} {unit}(s), which is too few to split at random. "
-        + ("Leave `unit` out, or give a shorter one." if asked else "Give more text.")
-    )
+def choose_unit(stores: Sequence[TokenStore], asked: Unit | None) -> Unit | None:
+    """The unit asked for, or else documents. None if a corpus has too few of those for a test.
 
-
-def _effective_number(ends: Ints) -> int:
-    """Kish's: one long text and many scraps count as little more than one."""
-    sizes = np.diff(ends, prepend=0).astype(np.float64)
-    return round(float(sizes.sum() ** 2 / np.square(sizes).sum()))
+    Nothing shorter stands in for them, since the parts of one text share its topics and style.
+    """
+    ends = [unit_ends(store, asked or "document") for store in stores]
+    numbers = [round(effective_number(np.diff(own, prepend=0))) for own in ends]
+    if asked is None:
+        return "document" if min(numbers) >= ENOUGH_TEXTS else None
+    if min(numbers) < FEWEST_UNITS:
+        raise UserError(
+            f"Corpus {SIDES[numbers.index(min(numbers))]} amounts to {min(numbers)} {asked}(s), "
+            "which is too few to split at random. Leave `unit` out, or give more text."
+        )
+    return asked
