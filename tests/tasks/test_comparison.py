@@ -97,7 +97,9 @@ def test_intervals_are_those_of_the_independent_units():
 
 def test_auc_is_scikit_learns():
     values, is_positive = np.random.default_rng(0).integers([6, 2], size=(50, 2)).T
-    sample = Sample(Items({"x": [0] * 50}, []), Outcomes.of(values), np.arange(50))
+    sample = Sample(
+        Items({"x": [0] * 50}, [], kind="colour_phrases"), Outcomes.of(values), np.arange(50)
+    )
     assert sample.auc(values, is_positive)[0] == pytest.approx(roc_auc_score(is_positive, values))
 
 

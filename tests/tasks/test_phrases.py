@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import rankdata, spearmanr
@@ -235,6 +237,31 @@ def test_held_out_ranks_against_a_slow_version(corpus):
     every = np.arange(len(items))
     assert metrics("function", every)["cosine"] > metrics("additive", every)["cosine"]
     assert np.isnan([*metrics("additive", every[:0]).values()]).all()
+
+
+def test_observed_vectors_of_noise_are_ranked_by_chance(corpus):
+    store, space, observed = corpus
+    items, settings = drawn(store, "held_out")
+    rng = np.random.default_rng(0)
+
+    def main_metric(space, observed):
+        outcomes = score_composed(items, space, settings, {}, observed)[0]["additive"]
+        sample = Sample(items, outcomes, np.arange(len(items)), 200)
+        metric = next(kind_named("held_out").metrics(sample))
+        score, low, _ = sample.resampling.interval(metric.draws, metric.bounds, 0.95)
+        return score - metric.chance, low > metric.chance
+
+    def noise(one):
+        return replace(one, vectors=rng.normal(size=one.vectors.shape).astype(np.float32))
+
+    runs = [
+        main_metric(noise(space), {name: noise(seen) for name, seen in observed.items()})
+        for _ in range(40)
+    ]
+    leads, is_above = np.transpose(runs)
+    assert is_above.sum() <= 3
+    assert abs(leads.mean()) < 3 * leads.std() / 40**0.5
+    assert main_metric(space, observed)[1]
 
 
 def test_held_out_phrases_are_refused_outside_a_study(corpus):

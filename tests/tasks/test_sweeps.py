@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from lexprobe.data.output import read_csv
-from lexprobe.probe.intervals import Intervals
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.study import Study, load_study
@@ -30,7 +29,7 @@ def task_of(per_item, units=None):
     def score(space, rows, _):
         return np.array([per_item[space][rows].mean() if len(rows) else np.nan])
 
-    return Task("mean", units, np.ones(size, bool), score, (-9, 9), Intervals(0.95))
+    return Task("mean", units, np.ones(size, bool), score, (-9, 9), lambda d, *_: d[[0, 0, 0]])
 
 
 def test_shares_are_the_gains_in_r_squared_of_regressions_on_dummies():

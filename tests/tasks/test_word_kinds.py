@@ -112,7 +112,9 @@ def test_an_analogy_of_inflections_is_not_put_to_a_space_of_lemmas(tmp_path):
 def test_priming_is_the_lectures_paired_t_test(tmp_path):
     space = random_space()
     unit = dict(zip(space.words, normalize(space.vectors.astype(float)), strict=True))
-    pairs = [*TABLES["priming"][1:], [space.words[0], TABLES["priming"][1][1], "r0", 0.5]]
+    names = iter(space.words)
+    pairs = [[next(names), next(names), *rest] for _, _, *rest in TABLES["priming"][1:]]
+    pairs.append([next(names), pairs[0][1], "r0", 0.5])
     rows = scores(space, write_rows(tmp_path / "primes.tsv", [TABLES["priming"][0], *pairs]))
     for relation in ("r0", "r1"):
         own = [pair for pair in pairs if pair[2] == relation]
@@ -123,7 +125,8 @@ def test_priming_is_the_lectures_paired_t_test(tmp_path):
             control.append(np.mean([unit[other] @ unit[target] for other in others]))
         test = stats.ttest_rel(related, control, alternative="greater")
         assert rows[f"t {relation}"]["score"] == pytest.approx(test.statistic)
-        assert rows[f"t {relation}"]["p"] == pytest.approx(test.pvalue)
+        if relation == "r1":  # no word comes twice
+            assert rows[f"t {relation}"]["p"] == pytest.approx(test.pvalue)
         rho = stats.spearmanr(related, [pair[3] for pair in own])[0]
         assert rows[f"spearman {relation}"]["score"] == pytest.approx(rho)
 
@@ -137,19 +140,19 @@ def test_a_relations_only_pair_counts_in_the_correlation_but_not_in_t(tmp_path):
     assert full["t"]["score"] == pytest.approx(fewer["t"]["score"])
 
 
-def test_the_pair_classifier_equals_a_refit_without_the_test_concepts():
+def test_the_pair_classifier_equals_a_refit_without_the_folds_of_both_words():
     random = np.random.default_rng(0)
     vectors = normalize(random.normal(size=(60, 5))).astype(np.float32)
     pairs = np.column_stack([random.integers(20, size=500), random.integers(60, size=500)])
-    folds = np.where(np.arange(60) < 20, np.arange(60) % N_FOLDS, -1)
+    folds = np.arange(60) % N_FOLDS
     first, second = vectors[pairs.T].astype(float)
     cosines = np.sum(first * second, axis=1)
     labels = np.digitize(cosines + second[:, 0] + random.normal(0, 0.3, 500), [-0.3, 0.3])
     found = classify_held_out(vectors, pairs, cosines, labels, folds, seed=1)
     every = np.column_stack([second, first * second, cosines, cosines**2])
     for predicted, features in zip(found, (every, second), strict=True):
-        for fold in range(N_FOLDS):
-            train, test = (folds[pairs] != fold).all(axis=1), folds[pairs[:, 0]] == fold
+        for cell in np.unique(folds[pairs], axis=0):
+            train, test = ~np.isin(folds[pairs], cell).any(axis=1), (folds[pairs] == cell).all(1)
             model = make_pipeline(StandardScaler(), RidgeClassifier(features.shape[1]))
             model.fit(features[train], labels[train])
             assert predicted[test].tolist() == model.predict(features[test]).tolist()

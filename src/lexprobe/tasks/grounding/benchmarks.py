@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.probe.intervals import GAPS, Intervals
+from lexprobe.probe.intervals import GAPS
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import FEWEST, GroundingSettings
 from lexprobe.tasks.scoring.items import Items
 from lexprobe.tasks.scoring.kind import kind_named
-from lexprobe.tasks.scoring.sample import Sample, with_interval
+from lexprobe.tasks.scoring.resampling import Resampling
+from lexprobe.tasks.scoring.sample import Sample
 from lexprobe.tasks.scoring.score import score_items
 
 
@@ -36,22 +37,22 @@ def on_covered_items(
     samples = (
         Sample(items, own, scored, analysis.bootstrap, analysis.seed) for own in outcomes.values()
     )
-    n_units = len(np.unique(items.unit_numbers[scored]))
-    intervals = Intervals(analysis.confidence)
+    interval = Resampling.of(items, scored, analysis.bootstrap, analysis.seed).interval
     gaps = ("difference", "difference_low", "difference_high")
     table = []
     for of_spaces in zip(*map(kind.metrics, samples), strict=True):
         text = of_spaces[0]
         for name, metric in zip(spaces, of_spaces, strict=True):
-            estimate = with_interval(metric.draws, metric.bounds, n_units, intervals)
-            numbers: dict[str, Any] = dict(zip(("score", "low", "high"), estimate, strict=True))
+            estimate = interval(metric.draws, metric.bounds, analysis.confidence)
+            numbers = dict(zip(("score", "low", "high"), estimate, strict=True))
             if metric is not text:
-                numbers |= intervals.columns(metric.draws - text.draws, gaps, GAPS)
+                gap = interval(metric.draws - text.draws, GAPS, analysis.confidence)
+                numbers |= zip(gaps, gap, strict=True)
             table.append(
                 {
                     "space": name,
                     "metric": metric.name,
-                    **{key: float(value) for key, value in numbers.items()},
+                    **numbers,
                     "chance": float(metric.chance),
                     "n_used": len(rows),
                     "n_total": len(items),

@@ -9,7 +9,7 @@ from lexprobe.data.records import Part, Records, names_of, records_of
 from lexprobe.data.table import key
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.scoring.items import Items, distinct, linked, mean_ratings, numbered
 
 Words = tuple[str, ...]
 Layout = list[Part]
@@ -45,19 +45,22 @@ def read_pairs(files: list[Path], settings: BenchmarkSettings) -> Items:
     records = _read(files[0], settings, _PHRASE_PAIRS, _FOUR_WORDS, _LANDMARKS)
     ratings: dict[tuple[str, Words, Words], list[float]] = {}
     scores = records.numbers("score")
-    for row, (name, first, second) in enumerate(_pairs(records)):
+    given = list(_pairs(records))
+    spelt = _one_spelling([words for _, *both in given for words in both])
+    for row, (name, first, second) in enumerate(given):
         shorter, longer = sorted([first, second], key=len)
         name = _checked(records, row, name, longer)
         _checked(records, row, name, shorter)
-        ratings.setdefault((name, first, second), []).append(scores[row])
+        ratings.setdefault((name, spelt[first], spelt[second]), []).append(scores[row])
     names, firsts, seconds = map(list, zip(*ratings, strict=True))
-    # Both landmarks of a phrase, like both orders of a pair, are not independent.
-    units = firsts if "landmark" in records else map(frozenset, zip(firsts, seconds, strict=True))
+    # Phrases with one head, such as all that try a verb in its senses, are not independent.
+    heads = [[*map(_head, names, side)] for side in (firsts, seconds)]
     columns = {"phrase": [*map(list, firsts)], "other": [*map(list, seconds)], "type": names}
     return Items(
         {**columns, "ratings": list(ratings.values())},
         distinct(*firsts, *seconds),
-        units=numbered(units),
+        units=numbered(map(str.casefold, heads[0])) if "landmark" in records else None,
+        links=linked(*heads),
         subsets=names,
     )
 
@@ -71,17 +74,30 @@ def read_judged(path: Path, settings: BenchmarkSettings) -> Items:
         phrases = _joined(records, "adjective", "noun")
     judgements: dict[tuple[str, Words], list[float]] = {}
     rows = zip(_type_names(records), phrases, records.numbers("score"), strict=True)
+    spelt = _one_spelling(phrases)
     for row, (name, phrase, score) in enumerate(rows):
         if len(phrase) == 1:
             raise UserError(
                 f"{records.where(row)}: {phrase[0][:40]!r} is one word, and so not a phrase to "
                 "judge. Put spaces between the words, or delete the row."
             )
-        judgements.setdefault((_checked(records, row, name, phrase), phrase), []).append(score)
+        name = _checked(records, row, name, phrase)
+        judgements.setdefault((name, spelt[phrase]), []).append(score)
     names, phrases = map(list, zip(*judgements, strict=True))
-    gold = [sum(sorted(scores)) / len(scores) for scores in judgements.values()]
+    gold = mean_ratings([*judgements.values()])
     columns = {"phrase": [*map(list, phrases)], "type": names, "gold": gold}
-    return Items(columns, distinct(*phrases), subsets=names)
+    links = [[words[0], words[-1]] for words in phrases]
+    return Items(columns, distinct(*phrases), subsets=names, links=links)
+
+
+def _one_spelling(phrases: list[Words]) -> dict[Words, Words]:
+    """Phrases that differ only in case are one, in lower case if that is among them."""
+    last = {" ".join(words).casefold(): words for words in sorted(set(phrases))}
+    return {words: last[" ".join(words).casefold()] for words in set(phrases)}
+
+
+def _head(name: str, words: Words) -> str:
+    return words[types.type_of(name, len(words)).head]
 
 
 def _read(path: Path, settings: BenchmarkSettings, usual: Layout, *others: Layout) -> Records:

@@ -14,7 +14,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import STANDING
 from lexprobe.tasks.phrases.files import read_pairs
 from lexprobe.tasks.phrases.rows import PhraseRows
-from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.items import Items, mean_ratings
 from lexprobe.tasks.scoring.kind import CORRELATION, Kind, Metric
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.scoring.similarities import measure_for
@@ -53,7 +53,7 @@ def metrics(sample: "Sample") -> Iterator[Metric]:
         yield Metric("spearman_within_types", _within_types(sample, ratings), 0, CORRELATION)
     every = np.arange(len(ratings))
     yield Metric("spearman", _with_single_ratings(sample, ratings, every), 0, CORRELATION)
-    means = [np.mean(sorted(own)) for own in ratings]
+    means = mean_ratings(ratings)
     yield Metric("spearman_means", sample.spearman(sample.values, means), 0, CORRELATION)
 
 

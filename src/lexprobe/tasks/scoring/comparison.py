@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexprobe.probe.intervals import GAPS, Intervals
+from lexprobe.probe.intervals import GAPS
 from lexprobe.runtime.arrays import Bools, Ints
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.tasks.scoring.items import Items
 from lexprobe.tasks.scoring.kind import Metric, kind_named
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.scoring.sample import MIN_UNITS, Sample, with_interval
+from lexprobe.tasks.scoring.sample import Sample
 from lexprobe.tasks.scoring.sharing import shared_items
 
 Row = dict[str, Any]
@@ -64,13 +64,14 @@ class Comparison:
                 continue
             cell, other = pair if draws[0] >= 0 else pair[::-1]
             draws = draws if draws[0] >= 0 else -draws
-            gap = self._intervals.columns(draws, ("difference", "low", "high"), GAPS)
+            resampling = self._sample(self.scored[cell], np.flatnonzero(both)).resampling
+            gap = resampling.interval(draws, GAPS, self.analysis.confidence)
             yield {
                 "benchmark": self.name,
                 "metric": first.name,
                 **cell._asdict(),
                 **{f"other_{key}": name for key, name in other._asdict().items()},
-                **{key: float(value) for key, value in gap.items()},
+                **dict(zip(("difference", "low", "high"), gap, strict=True)),
                 "n_used": int(both.sum()),
             }
 
@@ -100,19 +101,14 @@ class Comparison:
     def _main_metrics(self) -> dict[tuple[Cell, bytes], Metric]:
         return {}
 
-    @property
-    def _intervals(self) -> Intervals:
-        return Intervals(self.analysis.confidence)
-
     def _sample(self, outcomes: Outcomes, rows: Ints, subset: str = "") -> Sample:
-        sample = Sample(
+        return Sample(
             self.items, outcomes, rows, self.analysis.bootstrap, self.analysis.seed, subset
         )
-        return sample if sample.n_units >= MIN_UNITS else replace(sample, n_resamples=0)
 
     def _row(self, cell: Cell, metric: Metric, sample: Sample, rows: Ints, *, main: bool) -> Row:
-        score, low, high = with_interval(
-            metric.draws, metric.bounds, sample.n_units, self._intervals
+        score, low, high = sample.resampling.interval(
+            metric.draws, metric.bounds, self.analysis.confidence
         )
         return {
             "corpus": cell.corpus,

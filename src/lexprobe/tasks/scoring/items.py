@@ -1,7 +1,8 @@
 """The items of a benchmark of any kind, as read once and stored for all spaces."""
 
 import json
-from collections.abc import Hashable, Iterable
+import math
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +22,8 @@ class Items:
     words: list[str]
     """Every word that scoring may look up, those of the training items too."""
     units: list[int] | None = None
-    """Items with one number are not independent, and are resampled and split together."""
+    """Items with one number are not independent, and are split together. They are resampled
+    together too, unless there are `links`. By default those with the same link, or else none."""
     subsets: list[str] | None = None
     """Each item's section or relation, which is also scored by itself. Empty for none."""
     training: dict[str, list[Any]] = field(default_factory=dict)
@@ -30,13 +32,28 @@ class Items:
     kind: str = ""
     dataset: str | None = None
     """`kind` and the catalogue's name are filled in by `read_items`."""
+    links: list[list[str]] | None = None
+    """Each item's two words, or the like, through which it depends on other items with either."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
     @cached_property
     def unit_numbers(self) -> Ints:
-        return np.arange(len(self)) if self.units is None else np.array(self.units, np.int64)
+        """Numbered by what the items say, so that no draw or fold follows the order of a file."""
+        units = self.units or (numbered(map(tuple, self.link_numbers.T)) if self.links else None)
+        texts = [str(item).casefold() for item in zip(*self.columns.values(), strict=True)]
+        order = sorted(range(len(self)), key=texts.__getitem__)
+        numbers = np.empty(len(self), np.int64)
+        numbers[order] = numbered(units[row] if units else row for row in order)
+        return numbers
+
+    @cached_property
+    def link_numbers(self) -> Ints:
+        """(2, items), the lower first. The two differ even if an item links a word to itself."""
+        links = np.array([sorted(map(str.casefold, link)) for link in self.links or []])
+        first, second = 2 * np.unique(links, return_inverse=True)[1].reshape(-1, 2).T
+        return np.array([first, second + (first == second)])
 
     @cached_property
     def subset_rows(self) -> dict[str, Ints]:
@@ -53,6 +70,7 @@ class Items:
             self,
             columns={name: taken(column) for name, column in self.columns.items()},
             units=self.units and taken(self.units),
+            links=self.links and taken(self.links),
             subsets=self.subsets and taken(self.subsets),
         )
 
@@ -69,6 +87,21 @@ def numbered(keys: Iterable[Hashable]) -> list[int]:
     """A number for each key, from 0 in order of appearance. Equal keys get the same."""
     numbers: dict[Hashable, int] = {}
     return [numbers.setdefault(key, len(numbers)) for key in keys]
+
+
+def linked(first: Iterable[str], second: Iterable[str]) -> list[list[str]]:
+    return [[*link] for link in zip(first, second, strict=True)]
+
+
+def mean_ratings(ratings: Sequence[Sequence[float]]) -> list[float]:
+    """Means that differ only by rounding are made equal, so that they tie in any unit."""
+    means = np.array([math.fsum(own) / len(own) for own in ratings])
+    if not len(means):
+        return []
+    ordered = np.sort(means)
+    levels = ordered[np.diff(ordered, prepend=-np.inf) > 1e-12 * np.abs(means).max()]
+    tied: list[float] = levels[np.searchsorted(levels, means, side="right") - 1].tolist()
+    return tied
 
 
 def distinct(*columns: Iterable[str]) -> list[str]:

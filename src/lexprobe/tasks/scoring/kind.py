@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from lexprobe.tasks.scoring.sample import Sample
 
 SHARE, CORRELATION, UNBOUNDED = (0.0, 1.0), (-1.0, 1.0), (-math.inf, math.inf)
+FITTED = 1.2
+"""How much more purity and a classifier's accuracy vary than resamples of their outcomes show.
+Measured on equally good spaces, with Almuhareb and Poesio's nouns and with BLESS."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ class Kind:
     """Items that are not covered have outcomes too, which give the metric `<main>_all`."""
     searches_vocabulary: bool = False
     """It needs a whole space, and not only the vectors of `Items.words`."""
+    widening: float = 1.0
+    """Of intervals, where the items also shape a fit that resamples do not make again."""
 
 
 def kind_named(name: str) -> Kind:

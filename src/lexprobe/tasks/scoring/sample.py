@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexprobe.probe.bootstrap import Draws, Resamples, ratio
-from lexprobe.probe.intervals import Intervals
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.kind import CORRELATION, SHARE, Metric, kind_named
+from lexprobe.tasks.scoring.kind import CORRELATION, Metric, kind_named
 from lexprobe.tasks.scoring.outcomes import Outcomes
-
-MIN_UNITS = 5  # for an interval
+from lexprobe.tasks.scoring.resampling import Resampling
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +39,7 @@ class Sample:
         return np.array([column[row] for row in self.rows.tolist()])
 
     def total(self, values: ArrayLike) -> Draws:
-        units, resamples = self._units
-        sums = np.bincount(units, np.asarray(values, np.float64), len(resamples.counts))
-        return resamples.totals(sums.astype(np.float64), np.zeros(len(sums), np.int64), 1).ravel()
+        return self.resampling.total(np.asarray(values, np.float64))
 
     def mean(self, values: ArrayLike) -> Draws:
         return ratio(self.total(values), self._size)
@@ -80,46 +76,22 @@ class Sample:
         yield Metric("pearson", self.pearson(x, y), 0, CORRELATION)
 
     @cached_property
-    def resamples(self) -> Resamples:
-        """`counts[i, d]` is how often draw d holds the sample's item i."""
-        units, resamples = self._units
-        return Resamples(resamples.counts[units])
+    def resampling(self) -> Resampling:
+        return Resampling.of(self.items, self.rows, self.n_resamples, self.seed)
 
-    @property
-    def n_units(self) -> int:
-        return len(self._units[1].counts)
+    @cached_property
+    def resamples(self) -> Resamples:
+        return self.resampling.of_items()
 
     @cached_property
     def _size(self) -> Draws:
         return self.total(np.ones(len(self.rows)))
-
-    @cached_property
-    def _units(self) -> tuple[Ints, Resamples]:
-        found, units = np.unique(self.items.unit_numbers[self.rows], return_inverse=True)
-        return units, _resamples_of(len(found), self.n_resamples, self.seed)
 
 
 def main_metric(items: Items, outcomes: Outcomes, among: Bools) -> Metric:
     """The benchmark's main metric on the covered items of `among`. `draws[0]` is its value."""
     sample = Sample(items, outcomes, np.flatnonzero(among & outcomes.covered))
     return next(kind_named(items.kind).metrics(sample))
-
-
-def with_interval(
-    draws: Draws, bounds: tuple[float, float], n_units: int, intervals: Intervals
-) -> tuple[float, float, float]:
-    """The score, and the two ends of its interval."""
-    score, low, high = map(float, intervals.columns(draws, bounds=bounds).values())
-    if bounds == SHARE and low == high and low in SHARE:
-        # All right or all wrong, as is every resample: Clopper and Pearson's exact interval.
-        least = ((1 - intervals.confidence) / 2) ** (1 / n_units)
-        low, high = (least, 1.0) if low else (0.0, 1 - least)
-    return score, low, high
-
-
-@lru_cache(maxsize=64)
-def _resamples_of(n_units: int, n_resamples: int, seed: int) -> Resamples:
-    return Resamples.of(np.arange(n_units), n_resamples, seed)
 
 
 def _upright(values: ArrayLike) -> Floats:

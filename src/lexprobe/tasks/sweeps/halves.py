@@ -9,7 +9,7 @@ from lexprobe.probe.bootstrap import Draws
 from lexprobe.probe.intervals import GAPS
 from lexprobe.runtime.arrays import Ints
 from lexprobe.study.analysis import AnalysisSettings
-from lexprobe.tasks.scoring.sample import MIN_UNITS, with_interval
+from lexprobe.tasks.scoring.resampling import MIN_UNITS
 from lexprobe.tasks.sweeps.tasks import Task
 
 
@@ -43,11 +43,12 @@ def choose(
     n_units = len(np.unique(task.units[second]))
     n_resamples = analysis.bootstrap if n_units >= MIN_UNITS else 0
     draws, typical = (score(cells[at], second, n_resamples) for at in (best, middle))
-    ends = with_interval(draws, task.bounds, n_units, task.intervals)
+    ends = task.interval(draws, second, task.bounds)
+    gain = task.interval(draws - typical, second, GAPS)
     columns = {
         **dict(zip(("score", "low", "high"), ends, strict=True)),
         "chance": np.mean([task.chance(space, second) for space in cells[best]]),
-        **task.intervals.columns(draws - typical, ("gain", "gain_low", "gain_high"), GAPS),
+        **dict(zip(("gain", "gain_low", "gain_high"), gain, strict=True)),
         "choosing_score": choosing[best],
         "hindsight": np.fmax.reduce(held_out),
     }

@@ -1,6 +1,6 @@
 """A benchmark or a set of ratings, as a sweep scores it on any of its items."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,22 +15,26 @@ from lexprobe.study.settings import Method
 from lexprobe.tasks.scoring.items import Items
 from lexprobe.tasks.scoring.kind import CORRELATION, kind_named
 from lexprobe.tasks.scoring.outcomes import Outcomes
+from lexprobe.tasks.scoring.resampling import Resampling
 from lexprobe.tasks.scoring.sample import Sample, main_metric
+
+Bounds = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Task:
     """Items with the same number in `units` are not independent, and stay in one half.
 
-    `score(space, rows, n_resamples)` gives the main metric's draws, paired between spaces.
+    `score(space, rows, n_resamples)` gives the main metric's draws, paired between spaces, and
+    `interval(draws, rows, bounds)` the value and the ends of its interval.
     """
 
     metric: str
     units: Ints
     shared: Bools
     score: Callable[[str, Ints, int], Draws]
-    bounds: tuple[float, float]
-    intervals: Intervals
+    bounds: Bounds
+    interval: Callable[[Draws, Ints, Bounds], Iterable[float]]
     chance: Callable[[str, Ints], float] = lambda space, rows: 0
 
 
@@ -45,10 +49,13 @@ def benchmark_task(
     def chance(space: str, rows: Ints) -> float:
         return next(metrics(Sample(items, outcomes[space], rows, 0, analysis.seed))).chance
 
+    def interval(draws: Draws, rows: Ints, bounds: Bounds) -> Iterable[float]:
+        resampling = Resampling.of(items, rows, analysis.bootstrap, analysis.seed)
+        return resampling.interval(draws, bounds, analysis.confidence)
+
     shared = np.logical_and.reduce([one.covered for one in outcomes.values()])
     main = main_metric(items, next(iter(outcomes.values())), shared)
-    intervals = Intervals(analysis.confidence)
-    return Task(main.name, items.unit_numbers, shared, score, main.bounds, intervals, chance)
+    return Task(main.name, items.unit_numbers, shared, score, main.bounds, interval, chance)
 
 
 def ratings_task(
@@ -65,5 +72,8 @@ def ratings_task(
         rho = resamples.spearman(moved[space][rows], rated[rows], threads=1)
         return defined_mean(widened(rho, len(groups), analysis))
 
+    def interval(draws: Draws, rows: Ints, bounds: Bounds) -> Iterable[float]:
+        return map(float, Intervals(analysis.confidence).columns(draws, bounds=bounds).values())
+
     shared = np.ones(len(alignment.groups), bool)
-    return Task("rho", alignment.groups, shared, score, CORRELATION, Intervals(analysis.confidence))
+    return Task("rho", alignment.groups, shared, score, CORRELATION, interval)

@@ -14,7 +14,7 @@ from lexprobe.runtime.arrays import Ints
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, caseless, rows_of, top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.scoring.items import Items, distinct, linked, numbered
 from lexprobe.tasks.scoring.kind import Kind, Metric
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 
@@ -35,11 +35,15 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     names = ["", *(" ".join(row).strip().removeprefix(":").strip() for row in headings.rows)]
     sections = [names[bisect(headings.lines, line)] for line in records.table.lines]
     columns = {name: records.words(name) for name in "abcd"}
+    given, asked = (
+        [*map("{}\t{}".format, columns[first], columns[second])] for first, second in ("ab", "cd")
+    )
     return Items(
         columns,
         distinct(*columns.values()),
-        # Each pair is asked about many times over, and is easy or hard every time.
-        units=numbered(zip(columns["c"], columns["d"], strict=True)),
+        # Each pair comes up many times over, and is easy or hard every time.
+        units=numbered(map(str.casefold, asked)),
+        links=linked(given, asked),
         subsets=records.text("section") if "section" in records else sections,
     )
 

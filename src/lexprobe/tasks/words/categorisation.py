@@ -17,7 +17,7 @@ from lexprobe.spaces.word_rows import UNKNOWN, rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.reductions import Measure
 from lexprobe.tasks.scoring.items import Items, numbered
-from lexprobe.tasks.scoring.kind import Kind, Metric
+from lexprobe.tasks.scoring.kind import FITTED, Kind, Metric
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.scoring.similarities import measure_for
 
@@ -55,7 +55,7 @@ def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: i
     """Each word's cluster. There are as many as the words with vectors have categories."""
     words = items.columns["word"]
     rows = rows_of(words, space, settings.case)
-    known = sorted(np.flatnonzero(rows != UNKNOWN).tolist(), key=words.__getitem__)
+    known = sorted(np.flatnonzero(rows != UNKNOWN).tolist(), key=lambda at: words[at].casefold())
     n_clusters = len({code for at in known for code in items.columns["categories"][at]})
     clusters = np.full(len(items), np.nan)
     if len(known) > n_clusters > 1:
@@ -97,8 +97,10 @@ def metrics(sample: "Sample") -> Iterator[Metric]:
         return places, np.flatnonzero(np.diff(cells // n_codes, prepend=-1))
 
     random, by_chance = np.random.default_rng(sample.seed), 0
+    units = sample.resampling.units  # so that the shuffles do not follow the order of the file
+    in_order = clusters[np.argsort(units)]
     for _ in range(N_SHUFFLES):
-        places, starts = cells_of(random.permutation(clusters))
+        places, starts = cells_of(random.permutation(in_order)[units])
         by_chance += np.maximum.reduceat(np.bincount(places), starts).sum()
     places, starts = cells_of(clusters)
     resamples = Resamples(sample.resamples.counts[members])
@@ -117,4 +119,5 @@ CATEGORISATION = Kind(
     "the share of words that belong to their cluster's commonest category, and its chance level "
     f"is the mean over {N_SHUFFLES} shuffles.",
     joint=True,
+    widening=FITTED,
 )

@@ -14,7 +14,7 @@ from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.scoring.items import Items, distinct, linked, numbered
 from lexprobe.tasks.scoring.kind import Kind, Metric
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.scoring.similarities import similarities
@@ -41,7 +41,8 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     return Items(
         {"target": targets, "choices": choices, "answer": [one.answer for one in questions]},
         distinct(targets, *choices),
-        units=numbered(targets),
+        units=numbered(map(str.casefold, targets)),
+        links=linked(targets, (one.choices[one.answer] for one in questions)),
     )
 
 

@@ -48,7 +48,7 @@ def read_colours(files: list[Path], settings: BenchmarkSettings) -> Items:
     return Items(
         {"noun": nouns, "colour": colours},
         distinct(nouns, choices, _GREYS),
-        units=numbered(nouns),
+        units=numbered(map(str.casefold, nouns)),
         extra={"choices": choices},
     )
 
@@ -97,8 +97,10 @@ def colour_metrics(sample: "Sample") -> Iterator[Metric]:
 
 def read_phrases(files: list[Path], settings: BenchmarkSettings) -> Items:
     colours, nouns, literal = map(list, zip(*colour_phrases(files[0], settings), strict=True))
+    colours = [colour.lower() for colour in colours]
     columns = {"colour": colours, "noun": nouns, "literal": literal}
-    return Items(columns, distinct(colours, nouns, _GREYS), units=numbered(nouns))
+    units = numbered(map(str.casefold, nouns))
+    return Items(columns, distinct(colours, nouns, _GREYS), units=units)
 
 
 def score_phrases(

@@ -2,26 +2,26 @@
 
 A pair's features are the second word's unit vector, the product of the two unit vectors, and their
 similarity and its square. They are standardised on the training pairs, and the penalty is their
-number. Every fold's fit follows from sums of products, to which each pair is added once.
+number. Every fit follows from sums of products over the pairs of each fold.
 """
 
 import numpy as np
 
 from lexprobe.runtime.arrays import Bools, Float32s, Floats, Ints
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
 
-N_FOLDS = 5
+N_FOLDS = 10
 MAX_DIM = 512
 _PAIRS_AT_ONCE = 4096
 
 
 def coordinates(space: Space, rows: Ints, seed: int) -> Float32s:
-    """The rows at unit length. Wide ones are projected on the span of `MAX_DIM` of them."""
-    if space.dim <= MAX_DIM:
-        return unit_length(space.vectors[rows].astype(np.float64)).astype(np.float32)
+    """The rows at unit length, on the principal axes of `MAX_DIM` of them.
+
+    Products and standardising go axis by axis, and these axes turn with the space.
+    """
     chosen = np.sort(np.random.default_rng(seed).permutation(len(rows))[:MAX_DIM])
     cosines = similarity_matrix(space, rows[chosen], rows, "cosine")
     with serial_libraries():
@@ -35,10 +35,11 @@ def classify_held_out(
 ) -> Floats:
     """Each pair's label from all features, and from the second word's alone: (2, pairs).
 
-    `pairs` are (pairs, 2) rows of `vectors`, and `folds` has each row's fold, or −1. A pair is
-    tested in its first word's fold, and trains the folds of neither word. NaN if none does.
+    `pairs` are (pairs, 2) rows of `vectors`, and `folds` has each row's fold. A pair is predicted
+    from those with no word in either of its folds, since even random vectors let a classifier
+    learn by heart that `animal` is a hypernym. NaN if there are none.
     """
-    dim, pair_folds = vectors.shape[1], folds[pairs]
+    dim, pair_folds = vectors.shape[1], np.sort(folds[pairs])
     classes = np.random.default_rng(seed).permutation(np.unique(labels))  # for ties
     alike = np.column_stack([similarities, similarities**2]).astype(np.float32)
 
@@ -47,19 +48,30 @@ def classify_held_out(
         return np.hstack([np.ones((len(rows), 1), np.float32), second, first * second, alike[rows]])
 
     width = 2 * dim + 3
-    sums = np.zeros((N_FOLDS, width + len(classes), width + len(classes)))
+
+    def products(chosen: Bools) -> Floats:
+        sums = np.zeros((width + len(classes),) * 2)
+        for rows in _in_parts(chosen):
+            terms = np.hstack([features(rows), labels[rows, None] == classes])
+            sums += terms.T @ terms
+        return sums
+
     predictions = np.full((2, len(pairs)), np.nan)
-    groups = np.sort(np.where(pair_folds < 0, pair_folds[:, :1], pair_folds)) @ [N_FOLDS, 1]
+    cells = [(*cell, (pair_folds == cell).all(axis=1)) for cell in np.unique(pair_folds, axis=0)]
     with serial_libraries():
-        for group in np.unique(groups).tolist():
-            for rows in _in_parts(groups == group):
-                terms = np.hstack([features(rows), labels[rows, None] == classes])
-                products = terms.T @ terms
-                for fold in set(range(N_FOLDS)) - set(divmod(group, N_FOLDS)):
-                    sums[fold] += products
-        for fold in np.flatnonzero(sums[:, 0, 0]).tolist():
-            fits = [_ridge(sums[fold], n_used, width) for n_used in (width, 1 + dim)]
-            for rows in _in_parts(pair_folds[:, 0] == fold):
+        whole, *with_fold = np.zeros((1 + N_FOLDS, width + len(classes), width + len(classes)))
+        for low, high, chosen in cells:
+            own = products(chosen)
+            for sums in whole, *(with_fold[fold] for fold in {low, high}):
+                sums += own
+        for low, high, chosen in cells:
+            sums = whole - with_fold[low]
+            if low != high:
+                sums -= with_fold[high] - products(chosen)
+            if not sums[0, 0]:
+                continue
+            fits = [_ridge(sums, n_used, width) for n_used in (width, 1 + dim)]
+            for rows in _in_parts(chosen):
                 tested = features(rows).astype(np.float64)
                 for own, weights in zip(predictions, fits, strict=True):
                     own[rows] = classes[np.argmax(tested[:, : len(weights)] @ weights, axis=1)]

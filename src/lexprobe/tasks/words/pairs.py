@@ -10,7 +10,7 @@ from lexprobe.data.word_parts import PARTS
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.scoring.items import Items, distinct, linked
 from lexprobe.tasks.scoring.kind import Kind, Metric
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.scoring.similarities import similarities
@@ -30,7 +30,7 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     return Items(
         {"word1": first, "word2": second, "score": records.numbers("score")},
         distinct(first, second),
-        units=numbered(map(frozenset, zip(first, second, strict=True))),
+        links=linked(first, second),
     )
 
 

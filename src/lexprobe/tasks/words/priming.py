@@ -15,7 +15,7 @@ from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.scoring.items import Items, distinct, linked, numbered
 from lexprobe.tasks.scoring.kind import CORRELATION, UNBOUNDED, Kind, Metric
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.scoring.similarities import measure_for, similarities
@@ -55,7 +55,8 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     return Items(
         {**words, **columns},
         [word for word in distinct(*words.values()) if word],
-        units=numbered(words["target"]),
+        units=numbered(map(str.casefold, words["target"])),
+        links=linked(words["prime"], words["target"]),
         subsets=relations,
     )
 
@@ -114,8 +115,6 @@ def _rho(sample: "Sample", name: str, x: Floats, y: Floats) -> Metric:
 
 
 def _paired_t(sample: "Sample", differences: Floats) -> Metric:
-    from scipy.special import stdtr  # slow to import, and scoring a space does not need it
-
     has_control = ~np.isnan(differences)  # a relation's only pair has none
     n, differences = sample.total(has_control), np.nan_to_num(differences)
     mean, squares = (sample.total(x) / np.maximum(n, 1) for x in (differences, differences**2))
@@ -125,7 +124,8 @@ def _paired_t(sample: "Sample", differences: Floats) -> Metric:
     relation = _AS_HODGSON.get(sample.subset, sample.subset)
     n_pairs, lecture = _LECTURE.get(relation, (0, math.nan))
     note = f"From another corpus, on Hodgson's {n_pairs} {relation} pairs; t grows with the pairs"
-    p = float(stdtr(n[0] - 1, -t[0]))
+    tested = replace(sample, rows=sample.rows[has_control]).resampling
+    p = math.nan if np.isnan(t[0]) else tested.p_of_mean(differences[has_control])
     return Metric("t", t, 0, UNBOUNDED, p, lecture, note if n_pairs else "", int(n[0]))
 
 
@@ -134,7 +134,7 @@ PRIMING = Kind(
     score,
     metrics,
     "Priming is tested by a paired, one-sided t-test of each target's similarity to its prime "
-    "against its mean similarity to the other primes of the same relation, and by the correlation "
-    "of the similarity with the measured effect.",
+    "against its mean similarity to the other primes of the same relation, with errors clustered "
+    "by prime and target, and by the correlation of the similarity with the measured effect.",
     joint=True,
 )

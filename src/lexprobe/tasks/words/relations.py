@@ -1,4 +1,4 @@
-"""Relation classification: how is a word related to a concept that the classifier never met?"""
+"""Relation classification: how are two words related, of which the classifier has met neither?"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,8 +15,8 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, rows_of
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
-from lexprobe.tasks.scoring.kind import Kind, Metric
+from lexprobe.tasks.scoring.items import Items, distinct, linked, numbered
+from lexprobe.tasks.scoring.kind import FITTED, Kind, Metric
 from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.scoring.similarities import similarities
 from lexprobe.tasks.words.pair_classifier import N_FOLDS, classify_held_out, coordinates
@@ -46,7 +46,8 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     return Items(
         {"concept": concepts, "relatum": relata, "relation": codes, "label": labels},
         distinct(concepts, relata),
-        units=numbered(concepts),
+        units=numbered(map(str.casefold, concepts)),
+        links=linked(concepts, relata),
         subsets=relations,
         extra={"relations": names},
     )
@@ -72,19 +73,17 @@ def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: i
     if not covered.any():
         return {method: Outcomes.of(np.full(len(items), np.nan)) for method in METHODS}
     rows = rows[:, covered]
-    used, places = np.unique(rows, return_inverse=True)
-    pairs = places.reshape(2, -1).T
-    # Folds go by the words' spelling, so spaces with the same items get the same folds.
-    names = np.array(items.columns["concept"])[covered]
-    concepts = pairs[np.unique(names, return_index=True)[1], 0]
-    folds = np.full(len(used), -1)
-    folds[concepts] = assign_folds(np.arange(len(concepts)), N_FOLDS, settings.seed)
+    # Words go in order of spelling, so spaces with the same items get the same folds.
+    spellings = np.array([*map(str.casefold, words)]).reshape(2, -1)[:, covered]
+    used = np.array([*dict.fromkeys(rows.ravel()[np.argsort(spellings, axis=None)].tolist())])
+    place_of_row = np.empty(len(space.words), np.int64)
+    place_of_row[used] = np.arange(len(used))
     predictions = classify_held_out(
         coordinates(space, used, settings.seed),
-        pairs,
+        place_of_row[rows].T,
         similarities(space, rows[0], rows[1], settings),
         np.array(items.columns["relation"])[covered],
-        folds,
+        assign_folds(np.arange(len(used)), N_FOLDS, settings.seed),
         settings.seed,
     )
     return {
@@ -94,11 +93,12 @@ def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: i
 
 
 def metrics(sample: "Sample") -> Iterator[Metric]:
+    """Chance for recall and F1 is what the same answers score if dealt to the pairs at random."""
     gold, predicted = sample.column("relation"), sample.values
     accuracy = sample.mean(gold == predicted)
+    answers = sample.outcomes.values[sample.outcomes.covered]
     if sample.subset:
-        n_scored = np.count_nonzero(sample.outcomes.covered)
-        yield Metric("accuracy", accuracy, len(gold) / n_scored if len(gold) else np.nan)
+        yield Metric("accuracy", accuracy, np.mean(answers == gold[0]) if len(gold) else np.nan)
         return
     relations, sizes = np.unique(gold, return_counts=True)
     if not len(gold):
@@ -106,15 +106,18 @@ def metrics(sample: "Sample") -> Iterator[Metric]:
         return
     yield Metric("accuracy", accuracy, sizes.max() / len(gold))
     scores = [sample.f1(predicted == one, gold == one) for one in relations]
-    yield Metric("macro_f1", np.mean(np.nan_to_num(scores), axis=0), 1 / len(relations))
+    n_given = np.sum(predicted == relations[:, None], axis=1)
+    by_chance = np.mean(2 * sizes * n_given / (sizes + n_given)) / len(gold)
+    yield Metric("macro_f1", np.mean(np.nan_to_num(scores), axis=0), by_chance)
 
 
 RELATIONS = Kind(
     read,
     score,
     metrics,
-    f"Relations are predicted by a ridge classifier in {N_FOLDS} folds of concepts, with every "
-    "pair that holds a test concept kept out of training. A classifier that sees only the related "
-    "word stands beside it.",
+    f"Relations are predicted by a ridge classifier. Words are dealt into {N_FOLDS} folds, and a "
+    "pair is predicted without any pair that has a word in the fold of either of its own. A "
+    "classifier that sees only the related word stands beside it.",
     joint=True,
+    widening=FITTED,
 )
