@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
-from scipy.stats import kstest
+from scipy.stats import kstest, ortho_group
 from support.benchmarks import as_sparse
 
 from lexprobe.runtime.errors import UserError
@@ -124,6 +124,18 @@ def test_cohesion_p_is_uniform_for_rare_words_only_because_of_the_matching(space
     assert kstest(p, "uniform").pvalue > 0.01
     unmatched = QUICK.model_copy(update={"match": "none"})
     assert np.median([cohesion(space, words, unmatched).p for words in lists[:20]]) < 0.1
+
+
+def test_neither_axes_nor_rows_nor_case_change_coherence_or_cohesion(space, tmp_path):
+    turn = ortho_group.rvs(space.dim, random_state=0).astype(np.float32)
+    other = replace(space, vectors=space.vectors @ turn).subset(np.arange(N_WORDS)[::-1])
+    words, text, found = space.words[500:510], text_on(space, np.arange(12) // 2), []
+    for one, written, order in (space, str, 1), (other, str.upper, -1):
+        (tmp_path / "a.txt").write_text(written(text))
+        (of_text,) = coherence_of(one, tmp_path)
+        of_list = cohesion(one, [*map(written, words[::order])], QUICK)
+        found.append([n for own in (of_text, of_list) for n in (own.score, own.effect, own.p)])
+    assert found[1] == pytest.approx(found[0], abs=1e-4)
 
 
 def test_random_lists_have_no_repeats_and_the_list_s_frequencies(space):

@@ -83,7 +83,7 @@ def _findings(scores: pd.DataFrame, differences: pd.DataFrame, rows: pd.DataFram
             _best(ranked),
             *_rivals(ranked, gaps),
             *_other_methods(best, differences),
-            *_relations(of_best),
+            *_relations(of_best, len(ranked)),
             *_coverage(whole, best),
             *_lecture(of_best),
         ]
@@ -127,12 +127,13 @@ def _other_methods(best: Row, differences: pd.DataFrame) -> Iterator[str]:
         yield f"On that space, {gap['method']} minus {gap['other_method']} is {size}."
 
 
-def _relations(rows: pd.DataFrame) -> Iterator[str]:
+def _relations(rows: pd.DataFrame, n_spaces: int) -> Iterator[str]:
+    """`rows` are those of the best of `n_spaces`, so the correction is for all of them."""
     if len(tested := rows[rows["subset"].ne("") & rows["p"].notna()]):
-        n_found = int((tested["p"] < 0.05 / len(tested)).sum())
+        n_found = int((tested["p"] < 0.05 / len(tested) / n_spaces).sum())
         yield (
             f"It shows priming for {n_found} of {counted(len(tested), 'relation')} (p < 0.05, with "
-            "Bonferroni's correction)."
+            f"Bonferroni's correction{' over relations and spaces' * (n_spaces > 1)})."
         )
         for row in rows[rows["subset"].eq("") & rows["metric"].eq("spearman")].to_dict("records"):
             rho = estimate(row["score"], row["low"], row["high"])
@@ -191,6 +192,6 @@ def _methods(study: Study) -> Iterator[str]:
     if n_resamples := study.analysis.bootstrap:
         yield (
             f"The benchmarks' {100 * study.analysis.confidence:g}% intervals are percentiles of "
-            f"{n_resamples:,} resamples of the items, in which related items stay together. They "
-            "are not corrected for the number of comparisons."
+            f"{n_resamples:,} resamples of the items, widened for few items and for items that "
+            "share a word. They are not corrected for the number of comparisons."
         )

@@ -81,20 +81,20 @@ def beside_baselines(main: pd.DataFrame, differences: pd.DataFrame) -> pd.DataFr
 
 
 def _finding(rows: pd.DataFrame) -> str:
-    """On the space that suits addition best, so that no other model gains by the choice."""
+    """On the space that suits the models best on average, so that none gains by the choice."""
     added = rows[rows["method"] == "additive"].dropna(subset="score")
     if added.empty:
         return f"On {rows['benchmark'].iloc[0]}, no space has enough items for a score."
-    most_methods = added[SPACE].join(rows.groupby(SPACE).size().rename("n"), on=SPACE)["n"]
-    added = added[most_methods == most_methods.max()]
-    best = added.iloc[int(added["score"].to_numpy().argmax())]
+    spaces = added[SPACE].join(rows.groupby(SPACE)["score"].agg(["count", "mean"]), on=SPACE)
+    spaces = spaces[spaces["count"] == spaces["count"].max()]
+    best = added[added.index == spaces["mean"].idxmax()].iloc[0]
     own = matching(rows, best, SPACE)
     has_features = own["method"].str.endswith(WITH_FEATURES)
     text = (
         f"On {best['benchmark']} ({best['metric']}; {best['n_used']:,} of {best['n_total']:,} "
         f"items), addition scores {estimate(best['score'], best['low'], best['high'])} "
         f"in {condition_name(best[SPACE])}"
-        f"{', its best space among those with every model' if len(added) > 1 else ''}."
+        f"{', the best space on average of those with every model' if len(spaces) > 1 else ''}."
     )
     text += _against_addition(own[~has_features])
     # Alone, a model with many numbers for a pair learns more from the labels than a cosine can.

@@ -38,7 +38,8 @@ def cohesion(space: Space, words: Sequence[str], settings: CohesionSettings) -> 
     entries = {word: find_entry(word, space) for word in words}
     missing = [word for word, entry in entries.items() if entry is None]
     shares = _shares(space, settings)
-    rows = np.unique([space.rows[e] for e in entries.values() if e is not None]).astype(np.int64)
+    # In order of spelling, so that neither ties nor random lists follow the order of the rows.
+    rows = np.array([space.rows[e] for e in sorted({*filter(None, entries.values())})], np.int64)
     found = [space.words[row] for row in rows[np.argsort(-shares[rows], kind="stable")]]
     groups = _families(found, space, settings)
     if len(groups) < 2:
@@ -51,7 +52,8 @@ def cohesion(space: Space, words: Sequence[str], settings: CohesionSettings) -> 
     eligible = space.has_vector.copy()
     eligible[np.setdiff1d(rows, own)] = False
     rng = np.random.default_rng(settings.seed)
-    lists = matched_lists(own, np.flatnonzero(eligible), shares, settings.permutations, rng)
+    pool = np.array(sorted(np.flatnonzero(eligible).tolist(), key=space.words.__getitem__))
+    lists = matched_lists(own, pool, shares, settings.permutations, rng)
     scores = mean_similarities(space, np.vstack([own, lists]))
     return Cohesion(
         **asdict(against_random(float(scores[0]), scores[1:], settings.confidence)),
