@@ -18,6 +18,7 @@ from lexprobe.tasks.texts.cohesion import cohesion
 
 TOKENS = 200_000
 MODEL = CountSettings(dim=50, window=2)
+UNIT = "paragraph"
 
 
 @cache
@@ -26,19 +27,19 @@ def two_corpora(folder, scale):
     store, halves = plain_store(folder, scale * TOKENS), []
     for side in "ab":
         (place := folder / f"half-{scale}-{side}").mkdir(exist_ok=True)
-        control = Control(split=0, side=side, min_count=5)
+        control = Control(split=0, side=side, min_count=5, unit=UNIT)
         halves.append(control_store([store, store], control, place))
     return halves
 
 
 def splitting(folder, scale):
     stores = two_corpora(folder, scale)
-    control = Control(split=0, min_count=5)
+    control = Control(split=0, min_count=5, unit=UNIT)
     return f"2 x {tokens(scale * TOKENS)}", lambda: control_store(stores, control, folder)
 
 
 def measuring(folder, scale):
-    stores, settings = two_corpora(folder, scale), Comparison(splits=2)
+    stores, settings = two_corpora(folder, scale), Comparison(splits=2, unit=UNIT)
     corpus, root = CorpusSettings(path="any"), folder / f"change-{scale}"
     spaces = [train_space(store, MODEL, root / str(n), threads=1) for n, store in enumerate(stores)]
     controls = [
