@@ -11,7 +11,7 @@ from lexprobe.runtime.chance import stream_key
 from lexprobe.runtime.lockstep import new_board
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.simd import LINE, padded_zeros
-from lexprobe.spaces.embeddings.sgns_plan import BATCH, Sampler, empty_plan, make_sampler, plan_lane
+from lexprobe.spaces.embeddings.sgns_plan import BATCH, empty_plan, make_sampler, plan_lane
 from lexprobe.spaces.embeddings.sgns_step import (
     Routes,
     Schedule,
@@ -24,7 +24,6 @@ from lexprobe.study.models import SgnsSettings
 
 BATCHES_PER_PLAN = 8192
 FINAL_RATE_SHARE = 0.004  # of the first step size, as in gensim
-MOST_PAIRS_PER_ROUND = 32  # on one row; see `_damping`
 
 
 def train_sgns(job: Job, settings: SgnsSettings) -> Float32s:
@@ -64,7 +63,6 @@ class Trainer:
         self.sampler = make_sampler(
             store.counts, settings.subsample, store.stop, settings.window, n_shared_for(settings)
         )
-        self.damping = _damping(store.counts, self.sampler, settings.negatives, n_lanes)
         self.stretches = np.array(
             list(pairwise(len(store.ids) * np.arange(n_lanes + 1) // n_lanes))
         )
@@ -74,7 +72,7 @@ class Trainer:
         most_rows = self.plan.rows.shape[2]
         self.routes = Routes(
             np.zeros_like(self.plan.rows),
-            np.zeros((n_rounds, n_lanes * most_rows, 3), dtype=np.int32),
+            np.zeros((n_rounds, n_lanes * most_rows, 4), dtype=np.int32),
             np.zeros(n_rounds, dtype=np.int32),
         )
         self.workspaces = [
@@ -87,8 +85,9 @@ class Trainer:
             for _ in range(self.threads)
         ]
 
-        self.weights = padded_zeros(len(self.damping) + n_lanes * most_rows, settings.dim)
-        self.learnt = self.weights[: len(self.damping)]
+        n_rows = 2 * (n_words + 1)
+        self.weights = padded_zeros(n_rows + n_lanes * most_rows, settings.dim)
+        self.learnt = self.weights[:n_rows]
         self.weights[:n_words, : settings.dim] = _first_vectors(n_words, settings)
 
     def run_epoch(self, epoch: int, progress: Progress) -> None:
@@ -108,6 +107,7 @@ class Trainer:
 
     def _plan(self, pool: ThreadPoolExecutor, cursors: Ints, keys: Ints) -> None:
         n_rounds, n_lanes = self.plan.reach.shape
+        n_shared = self.sampler.n_shared
 
         def plan(thread: int) -> None:
             for lane in range(
@@ -120,7 +120,7 @@ class Trainer:
 
         def route(thread: int) -> None:
             first, stop = thread * n_rounds // self.threads, (thread + 1) * n_rounds // self.threads
-            route_rounds(self.plan, self.routes, first, stop, self.sampler.n_shared, self.damping)
+            route_rounds(self.plan, self.routes, first, stop, n_shared, len(self.learnt))
 
         list(pool.map(plan, range(self.threads)))
         list(pool.map(route, range(self.threads)))
@@ -129,7 +129,7 @@ class Trainer:
         board = new_board(len(self.stretches) + self.threads)
 
         def run(thread: int) -> None:
-            shared = self.weights, self.damping, self.plan, self.routes, schedule
+            shared = self.weights, len(self.learnt), self.plan, self.routes, schedule
             run_rounds(*shared, self.workspaces[thread], board, thread, self.threads)
 
         list(pool.map(run, range(self.threads)))
@@ -140,18 +140,3 @@ def _first_vectors(n_words: int, settings: SgnsSettings) -> Float32s:
     vectors -= 0.5
     vectors *= 2 / settings.dim
     return vectors
-
-
-def _damping(counts: Ints, sampler: Sampler, negatives: int, n_lanes: int) -> Float32s:
-    """A factor on each row's step size, below 1 for rows that are in very many pairs per round.
-
-    A round adds up steps that are all taken from the same weights. On the commonest words of a
-    small vocabulary, or without subsampling, that sum would overshoot and training would diverge.
-    """
-    kept = counts * (sampler.keep_chance / 2**32)
-    as_word = kept / kept.sum()
-    as_negative = np.diff(sampler.negative_bounds, prepend=0) / 2**32
-    contexts = n_lanes * BATCH * (sampler.window + 1)
-    inputs, outputs = as_word * (1 + negatives), as_word + as_negative * negatives
-    pairs = contexts * np.concatenate([inputs, [0], outputs, [0]])
-    return np.asarray(MOST_PAIRS_PER_ROUND / np.maximum(pairs, MOST_PAIRS_PER_ROUND), np.float32)

@@ -1,8 +1,11 @@
 """The arithmetic of SGNS: rounds in which every lane's gradient comes from the same weights.
 
-A row that one lane alone touches in a round is updated in place. Updates to the other rows go to
-spare rows first, and are added in lane order once all lanes are done. So the threads never race,
-and the result is the same for any number of them.
+A row that comes up once in a round is updated in place. Updates to the other rows go to spare rows
+first, and are summed in lane order once all lanes are done. So the threads never race, and the
+result is the same for any number of them.
+
+Steps taken one after another shrink as the error does. Taken from the same weights they do not, and
+the sum for a word that fills a round would overshoot. So a sum's length is limited.
 """
 
 from typing import NamedTuple
@@ -22,17 +25,20 @@ from lexprobe.runtime.simd import (
     prefetch_to_write,
     splat,
     store,
+    total,
 )
 from lexprobe.runtime.tiles import TILE, add_tile, dot_tile
 from lexprobe.spaces.embeddings.sgns_plan import BATCH, Plan, n_contexts
 
-_MERGES_AHEAD = 8
+LONGEST_MOVE = 20  # of a repeated row in one round, in units of the step size
+_MERGES_AHEAD = 4
 
 
 class Routes(NamedTuple):
-    """Where updates go: `targets` mirrors the plan's rows, with a spare row for each contested one.
+    """Where updates go: `targets` mirrors the plan's rows, with a spare row for each repeated one.
 
-    `merges[round, :n_merges[round]]` lists those as (row, spare row, lane that merges the row).
+    A row's updates are summed in its first spare row. `merges[round, :n_merges[round]]` lists the
+    others as (first spare, this spare, lane that merges them, row or -1 if more are to come).
     """
 
     targets: Int32s
@@ -63,38 +69,55 @@ def _n_rows(reach: int, n_shared: int) -> int:
     return BATCH + n_shared + n_contexts(reach) if reach else 0
 
 
+@lean_kernel
+def _n_learning(reach: int, n_shared: int) -> int:
+    """Without the rows that only fill a tile."""
+    return 2 * BATCH + n_shared + 2 * reach if reach else 0
+
+
+@lean_kernel
+def _rate(schedule: Schedule, progress: float) -> float:
+    return schedule.rate + schedule.slope * progress
+
+
 @kernel
 def route_rounds(
-    plan: Plan, routes: Routes, first: int, stop: int, n_shared: int, damping: Float32s
+    plan: Plan, routes: Routes, first: int, stop: int, n_shared: int, first_spare: int
 ) -> None:
+    """Choices are made by arithmetic, because branches on random rows would be mispredicted."""
     n_lanes = plan.rows.shape[1]
-    first_lane, last_lane = np.zeros((2, len(damping)), dtype=np.uint8)
+    to_come, sum_rows = np.zeros((2, first_spare), dtype=np.int32)  # zero again after each round
+    mergers = np.zeros(first_spare, dtype=np.uint8)
     for turn in range(first, stop):
         for lane in range(n_lanes):
-            for row in plan.rows[turn, lane, : _n_rows(plan.reach[turn, lane], n_shared)]:
-                last_lane[np.uint64(row)] = lane
-        for lane in range(n_lanes - 1, -1, -1):
-            for row in plan.rows[turn, lane, : _n_rows(plan.reach[turn, lane], n_shared)]:
-                first_lane[np.uint64(row)] = lane
+            for row in plan.rows[turn, lane, : _n_learning(plan.reach[turn, lane], n_shared)]:
+                at = np.uint64(row)
+                # The row's first lane or its last, to share the merging out evenly.
+                mergers[at] += ((to_come[at] == 0) | (row & 1)) * (lane - mergers[at])
+                to_come[at] += 1
         merges, n_merges = routes.merges[turn], 0
         for lane in range(n_lanes):
-            spare = len(damping) + lane * plan.rows.shape[2]
-            for entry in range(_n_rows(plan.reach[turn, lane], n_shared)):
-                row = plan.rows[turn, lane, entry]
-                lanes = first_lane[np.uint64(row)], last_lane[np.uint64(row)]
-                contested = (lanes[0] != lanes[1]) | (damping[np.uint64(row)] < 1)
-                routes.targets[turn, lane, entry] = spare if contested else row
-                merges[n_merges, 0], merges[n_merges, 1] = row, spare
-                merges[n_merges, 2] = lanes[row & 1]  # either, to share the merging out evenly
-                n_merges += contested
-                spare += contested
+            rows, targets = plan.rows[turn, lane], routes.targets[turn, lane]
+            spare = first_spare + lane * len(rows)
+            n_learning = _n_learning(plan.reach[turn, lane], n_shared)
+            for entry in range(n_learning):
+                row, at = rows[entry], np.uint64(rows[entry])
+                sum_row, left = sum_rows[at], to_come[at] - 1
+                earlier, later = sum_row > 0, left > 0
+                to_come[at], sum_rows[at] = left, later * (sum_row + (not earlier) * spare)
+                targets[entry] = row + (earlier | later) * (spare - row)
+                merges[n_merges, 0], merges[n_merges, 1] = sum_row, spare
+                merges[n_merges, 2], merges[n_merges, 3] = mergers[at], row | -later
+                n_merges += earlier
+                spare += earlier | later
+            targets[n_learning : n_learning + TILE] = spare  # never merged
         routes.n_merges[turn] = n_merges
 
 
 @lean_kernel
 def run_rounds(
     weights: Float32s,
-    damping: Float32s,
+    first_spare: int,
     plan: Plan,
     routes: Routes,
     schedule: Schedule,
@@ -120,12 +143,12 @@ def run_rounds(
                 n_next = _n_rows(plan.reach[next_turn, next_lane], schedule.n_shared)
                 _train_batch(
                     weights,
-                    len(damping),
+                    first_spare,
                     plan.rows[turn, lane],
                     routes.targets[turn, lane],
                     plan.spans[turn, lane],
                     plan.reach[turn, lane],
-                    schedule.rate + schedule.slope * plan.progress[turn, lane],
+                    _rate(schedule, plan.progress[turn, lane]),
                     schedule,
                     work,
                     (
@@ -139,7 +162,8 @@ def run_rounds(
             part = (thread + nth) % threads
             if claim(board, n_lanes + part, turn):
                 low, high = -(-part * n_lanes // threads), -(-(part + 1) * n_lanes // threads)
-                _merge(weights, damping, routes.merges[turn, : routes.n_merges[turn]], low, high)
+                merges = routes.merges[turn, : routes.n_merges[turn]]
+                _merge(weights, merges, low, high, schedule, plan.progress[turn])
                 finish(board)
         wait_for(board, (turn + 1) * (n_lanes + threads))
 
@@ -220,8 +244,10 @@ def _fetch(weights: Float32s, upcoming: tuple[Int32s, Int32s], done: int, n_rows
 
 
 @lean_kernel
-def _merge(weights: Float32s, damping: Float32s, merges: Int32s, low: int, high: int) -> None:
-    """Add the waiting updates of the rows that lanes `low:high` merge."""
+def _merge(
+    weights: Float32s, merges: Int32s, low: int, high: int, schedule: Schedule, progress: Float32s
+) -> None:
+    """Move the rows that lanes `low:high` merge by the sum of their updates, up to the limit."""
     width = weights.shape[1]
     for entry in range(-_MERGES_AHEAD, len(merges)):
         ahead = entry + _MERGES_AHEAD
@@ -229,8 +255,18 @@ def _merge(weights: Float32s, damping: Float32s, merges: Int32s, low: int, high:
             for k in range(0, width, LINE):
                 prefetch_to_write(weights, merges[ahead, 0] * width + k)
                 prefetch(weights, merges[ahead, 1] * width + k)
-        if entry >= 0 and low <= merges[entry, 2] < high:
-            row, spare = merges[entry, 0], merges[entry, 1]
-            factor = splat(damping[row])
+                prefetch_to_write(weights, merges[ahead, 3] * width + k)
+        if entry < 0 or not low <= merges[entry, 2] < high:
+            continue
+        sum_row, spare, row = merges[entry, 0], merges[entry, 1], merges[entry, 3]
+        squares = splat(0)
+        for k in range(0, width, WIDTH):
+            move = load(weights, sum_row, k) + load(weights, spare, k)
+            store(weights, sum_row, k, move)
+            squares = fma(move, move, squares)
+        if row >= 0:
+            limit = LONGEST_MOVE * _rate(schedule, progress[merges[entry, 2]])
+            length = np.sqrt(total(squares))
+            share = splat(limit / length if length > limit else 1)
             for k in range(0, width, WIDTH):
-                store(weights, row, k, fma(factor, load(weights, spare, k), load(weights, row, k)))
+                store(weights, row, k, fma(share, load(weights, sum_row, k), load(weights, row, k)))
