@@ -107,6 +107,18 @@ def test_the_order_of_two_paraphrases_is_no_matter(tmp_path):
         np.testing.assert_allclose(first[method].values, second[method].values, atol=1e-5)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_features_of_sums_bring_in_no_axes_or_order_of_rows(tmp_path, kind):
+    rows, train = planted_rows(kind, 40, 2), planted_rows(kind, 80, 1)
+    turn = ortho_group.rvs(SPACE.dim, random_state=0)
+    turned = Space(SPACE.words, (SPACE.vectors @ turn).astype(np.float32))
+    found = []
+    for space, order in ((SPACE, train), (turned, train[::-1])):
+        items, settings = items_of(tmp_path, kind, rows, order)
+        found.append(score(items, space, settings, threads=1)["additive+features"].values)
+    np.testing.assert_allclose(*found, atol=1e-3)
+
+
 def test_similarities_overlap_and_coverage_by_hand(tmp_path):
     space = Space(["red", "moon", "sun"], np.float32([[3, 4], [1, 2], [2, 0]]))
     rows = [["Red moon!", "red sun", 1], ["red xyz", "moon", 2], ["red xyz abc", "sun", 3]]

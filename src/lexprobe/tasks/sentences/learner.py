@@ -21,10 +21,14 @@ _CLEAR_RISE = 1.005
 
 @dataclass(frozen=True)
 class Features:
-    """A row for each pair: a `few` telling numbers, and `many` weak ones that need the penalty."""
+    """A row for each pair: a `few` telling numbers, and `many` weak ones that need the penalty.
+
+    The product and the absolute difference of each two `vectors` join the many.
+    """
 
     few: Floats
     many: Floats
+    vectors: tuple[tuple[Floats, Floats], ...] = ()
 
     @classmethod
     def of(cls, *few: Floats) -> "Features":
@@ -32,22 +36,32 @@ class Features:
 
     @classmethod
     def contrasts(cls, first: Floats, second: Floats) -> "Features":
-        """The product and the absolute difference of two sentences' vectors, by dimension."""
-        return cls(np.empty((len(first), 0)), np.hstack([first * second, np.abs(first - second)]))
+        nothing = np.empty((len(first), 0))
+        return cls(nothing, nothing, ((first, second),))
 
     def __add__(self, other: "Features") -> "Features":
-        return Features(np.hstack([self.few, other.few]), np.hstack([self.many, other.many]))
+        few, many = np.hstack([self.few, other.few]), np.hstack([self.many, other.many])
+        return Features(few, many, self.vectors + other.vectors)
 
     def scaled(self, train: Ints) -> Floats:
         """Standardised on `train`, with `many` sharing the variance of one feature."""
-        inputs = np.hstack([self.few, self.many])
+        inputs = np.hstack([self.few, self.many, *(_contrasts(*v, train) for v in self.vectors)])
         inputs -= (seen := inputs[train]).mean(axis=0)
         spread = seen.std(axis=0)
         spread[spread < _CONSTANT] = np.inf
         spread[: self.few.shape[1]] /= _FEW_SCALE
-        spread[self.few.shape[1] :] *= np.sqrt(self.many.shape[1])
+        spread[self.few.shape[1] :] *= np.sqrt(inputs.shape[1] - self.few.shape[1])
         inputs /= spread
         return inputs
+
+
+def _contrasts(first: Floats, second: Floats, train: Ints) -> Floats:
+    """Along the principal axes of the training sentences, which turn with the space."""
+    seen = np.vstack([first[train], second[train]], dtype=np.float64)
+    variances, axes = np.linalg.eigh(seen.T @ seen)
+    axes = axes[:, variances > _CONSTANT**2 * variances[-1]]
+    first, second = first @ axes, second @ axes
+    return np.hstack([first * second, np.abs(first - second)])
 
 
 def predict(

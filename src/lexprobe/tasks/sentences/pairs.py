@@ -100,7 +100,12 @@ class Pairs:
 
     def splits(self) -> Iterator[tuple[Ints, Ints]]:
         """Covered pairs to train on and to predict: the given ones, or folds of whole units."""
-        usable = np.flatnonzero(self.covered)
+        # In the order of their texts, so that the folds that choose a penalty ignore the file's.
+        sides = [
+            sorted((self.texts[a], self.texts[b]))
+            for a, b in zip(self.first, self.second, strict=True)
+        ]
+        usable = np.array(sorted(np.flatnonzero(self.covered), key=sides.__getitem__), np.int64)
         if self.items.training:
             yield usable[usable >= len(self.items)], usable[usable < len(self.items)]
             return
