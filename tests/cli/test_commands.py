@@ -89,7 +89,8 @@ def test_probe_prints_json_alone_and_writes_what_it_scored(lexprobe, planted):
     predictions = read_csv(Path("out/predictions.csv"), ["word"])
     attributes = read_csv(Path("out/attributes.csv"), ["attribute"]).set_index("attribute")
     assert predictions["word"].tolist() == planted.words[:-5]
-    rho = spearmanr(predictions["size"], planted.size[:-5]).statistic
+    size = planted.size[:-5]
+    rho = spearmanr(predictions["size"] - (size.sum() - size) / 54, size).statistic
     assert attributes.loc["size", "rho"] == pytest.approx(rho)
     assert summary["rho"] == pytest.approx(attributes["rho"].mean())
     assert attributes.loc["size", "q"] < 0.05 < attributes.loc["noise", "q"]

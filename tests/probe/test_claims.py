@@ -111,13 +111,14 @@ def test_random_vectors_get_a_verdict_no_more_often_than_its_level(tmp_path):
     """As in Binder's ratings, human words are typical and categories tell most about Social."""
     rng = np.random.default_rng(0)
     categories = np.arange(N_WORDS) % 10
-    centres = rng.exponential(size=(10, 12)) * np.where(np.isin(DOMAINS, claims.ABSTRACT), 2, 0.3)
-    centres[0] = centres.mean(axis=0)
-    own = np.where(categories == 0, 0.2, 1)[:, None] * rng.exponential(size=(N_WORDS, 12))
-    values = np.linspace(0, 3, 12) + centres[categories] + own
+    spreads = np.where(np.isin(DOMAINS, claims.ABSTRACT), 2, 0.3)
     learners = {"a": MlpSettings(hidden=20), "b": LinearSettings()}
     runs = []
     for seed in range(20):
+        centres = spreads * rng.exponential(size=(10, 12))
+        centres[0] = centres.mean(axis=0)
+        own = np.where(categories == 0, 0.2, 1)[:, None] * rng.exponential(size=(N_WORDS, 12))
+        values = np.linspace(0, 3, 12) + centres[categories] + own
         vectors = {
             name: rng.normal(size=(N_WORDS, 60))
             for name in ("wiki/glove", "coca/glove", "wiki/sgns")

@@ -33,7 +33,7 @@ def world():
     return space, problem.targets, Ratings(words[:400], ["a", "-b"], problem.targets[:400])
 
 
-@pytest.mark.parametrize("learner", [RidgeSettings(), MlpSettings(hidden=8, sharing="none")])
+@pytest.mark.parametrize("learner", [RidgeSettings(), MlpSettings()])
 def test_the_whole_vocabulary_is_rated_and_its_intervals_cover(world, learner, tmp_path):
     space, truth, ratings = world
     for threads in (1, 2):

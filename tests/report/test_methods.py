@@ -78,10 +78,10 @@ def test_every_kind_is_described_by_its_own_settings_and_cited():
         "for 1 epoch in",
         "log(rating + 0.3), with 4-fold cross-validation for big",
         "90% percentile intervals from 2,000 bootstrap resamples",
-        "widened by a factor of √2",
+        "widened by a factor that falls from √2",
         "For kernel, one-sided",
         "word and context vectors summed",
-        "set to unit length, then centred",
+        "centred and scaled over the rated words, and turned onto random axes",
         "a linear map with an intercept",
         "For binder and big, k-means on the ratings",
     ]

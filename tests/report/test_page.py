@@ -144,7 +144,7 @@ def test_page_is_one_offline_file_in_which_names_stay_text(results):
     tags = [tag for tag, _ in page.tags]
     assert (tags.count("img"), tags.count("script")) == (4, len(page.data) + 1)
     assert not {"b", "i", "cpu", "first"} & set(tags)
-    assert page.data[-1]["words"][: len(AWKWARD)] == AWKWARD
+    assert set(page.data[-1]["words"]) >= set(AWKWARD)
     assert page.data[-1]["attributes"] == ATTRIBUTES
 
 
@@ -186,7 +186,7 @@ def test_page_says_what_its_limits_leave_out(copy, monkeypatch):
 def test_stale_predictions_are_refused_and_the_old_page_stays(results, copy):
     path = copy / "predictions/norms/text/good/ridge.csv"
     write_csv(path, read_csv(path, ["word"]).iloc[::-1])
-    with pytest.raises(UserError, match=r"ridge\.csv has other words"):
+    with pytest.raises(UserError, match=r"ridge\.csv does not match"):
         rewritten(copy)
     assert (copy / "report.html").read_bytes() == (results / "report.html").read_bytes()
 

@@ -47,7 +47,7 @@ def analyse_space(
         cells[learner] = CellFindings(
             scores,
             widened(by_category, len(predicted), settings),
-            words_by_chance(predicted, problem.targets),
+            words_by_chance(predicted, problem),
             cluster_entropy(predicted, clusters, resamples, settings),
         )
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
+from lexprobe.probe.baselines import mean_profile
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
 from lexprobe.probe.held_out import correlations, departures
 from lexprobe.probe.intervals import Intervals, widened
@@ -86,13 +87,13 @@ def word_rhos(predicted: Floats, rated: Floats) -> Floats:
     return spearman(predicted.T, rated.T)
 
 
-def words_by_chance(predicted: Floats, rated: Floats) -> Floats:
-    """Each word's mean ρ with the profiles predicted for some other words, drawn at random."""
-    rng = np.random.default_rng(0)
-    order = rng.permutation(len(rated))
+def words_by_chance(predicted: Floats, problem: Problem) -> Floats:
+    """Each word's mean ρ if its prediction departed from the mean profile as other words' do."""
+    rated, means = problem.targets, mean_profile(problem.targets, problem.groups)
+    order = np.random.default_rng(0).permutation(len(rated))
     shifts = range(1, min(OTHER_WORDS + 1, len(rated)))
     others = [np.roll(order, shift)[np.argsort(order)] for shift in shifts]
-    return defined_mean([word_rhos(predicted[other], rated) for other in others])
+    return defined_mean([word_rhos(means + (predicted - means)[rows], rated) for rows in others])
 
 
 def _why_undefined(ratings: Floats) -> str:
