@@ -7,10 +7,12 @@ import pytest
 from scipy import stats
 from support.analyses import analyse, rated, space_of
 
+from lexprobe.corpus.normalise import lemma_keys
 from lexprobe.probe.baselines import standing_among_others
 from lexprobe.probe.estimators import LearnerRegressor
 from lexprobe.probe.ranks import spearman
 from lexprobe.probe.single import probe_space
+from lexprobe.spaces.open import open_space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
 
@@ -90,6 +92,11 @@ def test_plurals_do_not_give_away_their_singulars(learner):
     assert rho(vectors, values, learner) > 0.3  # under names that hide the pairs
 
 
+def test_verb_forms_share_a_key_even_where_the_lemma_has_an_old_spelling():
+    keys = lemma_keys(["play", "playing", "mix", "mixed", "hate", "hated", "hat"], "en")
+    assert [keys.index(key) for key in keys] == [0, 0, 2, 2, 4, 4, 6]
+
+
 @each_learner
 @pytest.mark.parametrize(("dim", "mixed"), [(1, 0), (2, 0), (2, 1), (8, 1), (60, 1)])
 def test_a_sum_of_features_is_found_whatever_their_units(learner, dim, mixed):
@@ -116,6 +123,16 @@ def test_features_with_few_values_keep_their_zeros_and_their_score(columns):
     assert found["n_words"] == 400
     assert found["rho"] == pytest.approx(spearman(signal, signal + noise).mean(), abs=0.04)
     assert abs(rho(features, noise, RidgeSettings())) < 0.05
+
+
+@pytest.mark.parametrize("columns", [1, 3])
+def test_a_file_of_features_keeps_its_rows_of_zeros(tmp_path, columns):
+    features = np.random.default_rng(0).integers(2, size=(100, columns))
+    lines = [" ".join([f"w{n}", *map(str, row)]) for n, row in enumerate(features)]
+    (tmp_path / "features.txt").write_text("\n".join(lines))
+    space = open_space(tmp_path / "features.txt")
+    np.testing.assert_array_equal(space.vectors, features)
+    assert space.has_vector.all()
 
 
 def test_standings_among_others_equal_a_loop():

@@ -85,9 +85,11 @@ def lookup_forms(
 def lemma_keys(words: list[str], language: str) -> list[str]:
     """One key for all forms of a word, whatever their letter case and sense tag."""
     keys = [fold(_TAG.sub("", word.strip()), lowercase=True, language=language) for word in words]
+    listed = set(keys)
     for _ in range(2):  # `meetings` gives `meeting`, which gives `meet`
         keys = _guessed_lemmas(keys, True, language) or keys
-    return keys
+    # simplemma takes some forms to an old spelling: `playing` to `playe`.
+    return [key.removesuffix("e") if key not in listed else key for key in keys]
 
 
 def _guessed_lemmas(words: list[str], lowercase: bool, language: str) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.space import Space
+from lexprobe.spaces.space import MOST_COLUMNS_OF_ZEROS, Space
 
 MAX_DIM = 65_536
 MAX_WORD_BYTES = 65_536
@@ -20,8 +20,8 @@ _ROWS_PER_BLOCK = 8192
 class Collector:
     """Gathers the wanted rows. Words are put in NFC, and a repeated word keeps its first vector.
 
-    A row of zeros is how some tools write "no vector", so it is left out. So is the empty word,
-    which a model gets from text that was split at every single space.
+    A row of zeros is how some tools write "no vector", so it is left out, except in a table of a
+    few features. So is the empty word, which comes from text that was split at every single space.
     """
 
     def __init__(self, source: object, dim: int, wanted: Collection[str] | None) -> None:
@@ -62,7 +62,7 @@ class Collector:
             entry = _nfc(word.replace("\n", " "))  # words.txt has a word on each line
             if not entry:
                 log.warning("%s: a row without a word is left out", self.source)
-            elif not filled:
+            elif not filled and self.dim > MOST_COLUMNS_OF_ZEROS:
                 self._left_out["zero"] += 1
             elif entry in self._words:
                 self._left_out["repeated"] += 1
@@ -79,14 +79,18 @@ class Collector:
             self.add([words[at] for at in block], matrix[[rows[at] for at in block]])
 
     def space(self) -> Space:
-        if self.wanted is None and not self._words:
+        vectors = np.frombuffer(self._values, np.float32).reshape(-1, self.dim)
+        space = Space(list(self._words), vectors, {"rows_left_out": self._left_out})
+        if self.dim <= MOST_COLUMNS_OF_ZEROS and not space.has_vector.all():
+            self._left_out["zero"] = int(np.count_nonzero(~space.has_vector))
+            space = space.subset(np.flatnonzero(space.has_vector))
+        if self.wanted is None and not space.words:
             raise UserError(f"{self.source} holds no vectors. Check that it is the right file.")
         if repeated := self._left_out["repeated"]:
             log.warning("%s: %d duplicate words; each keeps its first row", self.source, repeated)
         if zero := self._left_out["zero"]:
             log.warning("%s: %d rows of zeros count as words without a vector", self.source, zero)
-        vectors = np.frombuffer(self._values, np.float32).reshape(-1, self.dim)
-        return Space(list(self._words), vectors, {"rows_left_out": self._left_out})
+        return space
 
 
 def _nfc(word: str) -> str:
