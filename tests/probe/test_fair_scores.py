@@ -110,6 +110,32 @@ def test_a_sum_of_features_is_found_whatever_their_units(learner, dim, mixed):
     assert spearman(model.predict(features[:50]), total[:50]) > least
 
 
+@each_learner
+@pytest.mark.parametrize("first_unit", [1, 1e-3, 1e7])
+def test_a_wide_table_keeps_the_sum_of_its_columns_and_each_one(learner, first_unit):
+    features = np.random.default_rng(0).uniform(1, 5, (400, 60))
+    values = np.column_stack([features.sum(axis=1), features[:, :2]])
+    features[:, 0] *= first_unit
+    assert probe(features, values, learner).attributes["rho"].min() > 0.85
+
+
+@each_learner
+def test_the_units_of_a_tables_columns_do_not_change_its_score(learner):
+    rng = np.random.default_rng(0)
+    features = rng.uniform(1, 5, (400, 40))
+    values = features @ rng.normal(size=(40, 6)) + 2 * rng.normal(size=(400, 6))
+    mixed = features * 10 ** rng.uniform(-2, 3, 40)
+    assert rho(mixed, values, learner) == pytest.approx(rho(features, values, learner), abs=0.02)
+
+
+def test_the_lengths_of_an_embeddings_vectors_do_not_change_its_score():
+    rng = np.random.default_rng(0)
+    vectors, values = like_svd(rng, 200, 100)
+    by_frequency = vectors * rng.lognormal(sigma=2, size=(200, 1))
+    scores = [rho(each, values, RidgeSettings()) for each in (vectors, by_frequency)]
+    assert scores[0] == pytest.approx(scores[1], abs=1e-3)
+
+
 @pytest.mark.parametrize("columns", [1, 3, "one-hot"])
 def test_features_with_few_values_keep_their_zeros_and_their_score(columns):
     rng = np.random.default_rng(0)

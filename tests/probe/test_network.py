@@ -127,6 +127,12 @@ def test_divergence_names_the_learning_rate(kind, rate):
             action(threads=2)
 
 
+def test_equal_ratings_are_not_taken_for_divergence():
+    vectors = np.random.default_rng(0).normal(size=(300, 2))
+    problem = Problem(vectors, np.full((300, 1), 0.1), np.arange(300))
+    np.testing.assert_allclose(cross_validate(problem, LinearSettings(), threads=1), 0.1)
+
+
 def test_the_seed_matters():
     problem = planted_problem()
     first, second = (cross_validate(problem, MlpSettings(seed=s), threads=1) for s in (1, 2))

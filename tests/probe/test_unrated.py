@@ -89,6 +89,16 @@ def test_intervals_widen_for_words_unlike_the_rated_ones():
     assert (high - low)[unlike].mean() > 1.3 * (high - low)[like].mean()
 
 
+def test_a_word_far_beyond_the_rated_ones_is_not_given_certainty():
+    rng = np.random.default_rng(0)
+    feature = np.append(rng.normal(size=200), 50)[:, None]
+    space = Space([f"w{row}" for row in range(201)], feature.astype(np.float32))
+    values = feature[:200] + 0.5 * rng.normal(size=(200, 1))
+    predicted, low, high = rate(space, Ratings(space.words[:200], ["a"], values))[:, -1, 0]
+    assert predicted == high == values.max()
+    assert low < predicted - 1
+
+
 def test_a_word_list_keeps_its_spelling_and_reports_what_is_missing(world, capfd):
     space, _, ratings = world
     words = ["NULL", "unheard", "w1"]

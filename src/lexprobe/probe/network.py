@@ -133,7 +133,8 @@ class Network:
         rated = ~np.isnan(targets[rows])
         outputs = trainer.predict(weights, self._inputs, rows).astype(np.float64)
         at_first = np.square(targets[rows], dtype=np.float64).sum(where=rated)
-        loss = np.square(outputs - targets[rows]).sum(where=rated) / (at_first or 1)
+        # Equal ratings leave only rounding, which may grow many times over and still be nothing.
+        loss = np.square(outputs - targets[rows]).sum(where=rated) / max(at_first, 1e-9)
         if not loss <= DIVERGED_LOSS:
             size = f"grew {loss:.3g} times" if np.isfinite(loss) else "overflowed"
             raise UserError(

@@ -67,12 +67,12 @@ class Rater:
         self._held_out = model.cross_validate(threads=threads)
         self._predict = model.fit(threads=threads)
         self.rated = {row: place for place, row in enumerate(alignment.space_rows(name, space))}
+        self._groups, self._limits = problem.groups, _limits(problem)
+        self._held_out = np.clip(self._held_out, *self._limits[:, self._groups])
         columns = zip(self._held_out.T, problem.targets.T, strict=True)
         self._bands = [ErrorBands(held_out, rated, confidence) for held_out, rated in columns]
         with serial_libraries():
             self._unlikeness = Unlikeness(problem, threads)
-        self._groups = problem.groups
-        self._limits = _limits(problem)
 
     def rate(self, rows: Sequence[int]) -> Floats:
         """Predictions, low ends and high ends, (3, rows, attributes), within the ratings' range.
@@ -85,12 +85,12 @@ class Rater:
         is_rated = places >= 0
         predictions[is_rated] = self._held_out[places[is_rated]]
         groups = np.where(is_rated, self._groups[places], -1)
+        limits = self._limits[:, groups]
+        predictions = np.clip(predictions, *limits)
         columns = zip(self._bands, predictions.T, strict=True)
         low, high = np.stack([bands.around(column) for bands, column in columns], axis=2)
         further = self._unlikeness.widening(vectors, groups) * [b.large_error for b in self._bands]
-        return np.asarray(
-            np.clip([predictions, low - further, high + further], *self._limits[:, groups])
-        )
+        return np.asarray(np.clip([predictions, low - further, high + further], *limits))
 
 
 def _limits(problem: Problem) -> Floats:

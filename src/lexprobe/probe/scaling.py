@@ -16,7 +16,10 @@ from lexprobe.study.learners import Scaling
 Scaler = Callable[[Floats], Floats]
 
 FEW_DIMENSIONS = 50
-MIXED_UNITS = 30  # times the median spread; the first direction of an embedding has about 5
+DOMINANT = 100  # times the median spread; the first direction of an embedding has 3 to 30
+FAINT = 10  # times less than the median spread, beyond what sampling gives
+NARROW = 0.5  # mean cosine
+LENGTH_SHARE = 0.05
 ROUNDING = 1e-6  # of float32, relative to a number's size
 
 
@@ -25,14 +28,12 @@ class _Scaled:
     """Some `columns` of the vectors, moved and multiplied by a factor or a square matrix."""
 
     columns: slice
-    to_unit_length: bool
+    prepare: Scaler
     mean: Floats
     axes: Floats | float
 
     def __call__(self, vectors: Floats) -> Floats:
-        block = vectors[:, self.columns]
-        moved = (unit_length(block) if self.to_unit_length else block) - self.mean
-        return np.asarray(np.dot(moved, self.axes))
+        return np.asarray(np.dot(self.prepare(vectors[:, self.columns]) - self.mean, self.axes))
 
 
 def input_scaler(
@@ -48,16 +49,12 @@ def input_scaler(
     parts = []
     with serial_libraries():
         for start, stop in pairwise([0, *accumulate(blocks or vectors.shape[1:])]):
-            block, ways = vectors[:, start:stop], [scaling]
-            if scaling == "auto":
-                ways = ["unit", "features"] if _may_be_features(block) else ["unit"]
-            share = (len(ways) * max(len(blocks), 1)) ** -0.5
-            for way in ways:
-                rows = unit_length(block) if way == "unit" else block
-                axes = share * (_inverse_spread(rows) if way == "unit" else _whitening(rows))
-                parts.append(
-                    _Scaled(slice(start, stop), way == "unit", rows.mean(0) * centre, axes)
-                )
+            block = vectors[:, start:stop]
+            for way, share in (_shares(block) if scaling == "auto" else {scaling: 1}).items():
+                prepare, even_out = _WAYS[way]
+                rows = prepare(block)
+                axes = even_out(rows) * np.sqrt(share / max(len(blocks), 1))
+                parts.append(_Scaled(slice(start, stop), prepare, rows.mean(0) * centre, axes))
     return parts[0] if len(parts) == 1 else partial(_side_by_side, parts)
 
 
@@ -65,12 +62,32 @@ def _side_by_side(parts: list[_Scaled], vectors: Floats) -> Floats:
     return np.hstack([scale(vectors) for scale in parts])
 
 
-def _may_be_features(vectors: Floats) -> bool:
-    """Unit length suits embeddings, but destroys a few features, or many in different units."""
-    if not FEW_DIMENSIONS <= vectors.shape[1] <= MOST_FEATURES:
-        return bool(vectors.shape[1] < FEW_DIMENSIONS)
-    spreads = np.linalg.svdvals(vectors - vectors.mean(axis=0))
-    return bool(spreads[0] > MIXED_UNITS * np.median(spreads))
+def _shares(vectors: Floats) -> dict[str, float]:
+    """Unit length suits embeddings. These are signs that it would destroy a table of features."""
+    dim = vectors.shape[1]
+    if dim > MOST_FEATURES:
+        return {"unit": 1}
+    units = unit_length(vectors)
+    spreads = np.linalg.svdvals(units)
+    if dim == 1 or spreads[0] > DOMINANT * np.median(spreads):  # a few columns in large units
+        return {"features": 1}
+    least = spreads[spreads >= ROUNDING * spreads[0]][-1]
+    in_small_units = np.median(spreads) > FAINT * _by_chance(*sorted(units.shape)) * least
+    if dim < FEW_DIMENSIONS or in_small_units:
+        return {"unit": 0.5, "features": 0.5}
+    if np.square(units.mean(axis=0)).sum() > NARROW:  # then length is a direction like any other
+        return {"unit": 1 - LENGTH_SHARE, "length": LENGTH_SHARE}
+    return {"unit": 1}
+
+
+def _by_chance(dim: int, n_words: int) -> float:
+    """The ratio of largest to least spread that sampling alone gives (Marchenko and Pastur)."""
+    root = np.sqrt(dim / (n_words + 1))
+    return float((1 + root) / (1 - root))
+
+
+def _lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
 def _inverse_spread(units: Floats) -> float:
@@ -81,8 +98,8 @@ def _inverse_spread(units: Floats) -> float:
 def _whitening(vectors: Floats) -> Floats:
     """A matrix that evens out the spread of all directions, whatever the units of the columns.
 
-    It leaves the differences that sampling alone would give (Marchenko and Pastur's bounds).
-    Evening those out too would make all words equally far apart, as dimensions approach words.
+    With under four words per dimension it leaves some of the differences, because evening them all
+    out would make all words equally far apart.
     """
     n_words, dim = vectors.shape
     centred = vectors - vectors.mean(axis=0)
@@ -93,9 +110,15 @@ def _whitening(vectors: Floats) -> Floats:
     rank = np.linalg.matrix_rank(centred[:, varies] / deviations[varies], rtol=10 * ROUNDING)
     _, spreads, axes = np.linalg.svd(centred * varies, full_matrices=False)
     spreads, axes = spreads[:rank], axes[:rank]
-    chance = np.sqrt(rank / n_words)
-    kept = np.minimum(spreads, spreads[-1] * (1 + chance) / (1 - chance))
+    kept = np.minimum(spreads, spreads[-1] * max(1, _by_chance(rank, n_words) / _by_chance(1, 3)))
     return np.asarray(axes.T * (kept / spreads) @ axes * np.sqrt(n_words) / np.linalg.norm(kept))
+
+
+_WAYS: dict[str, tuple[Scaler, Callable[[Floats], Floats | float]]] = {
+    "unit": (unit_length, _inverse_spread),
+    "features": (np.asarray, _whitening),
+    "length": (_lengths, _whitening),
+}
 
 
 def random_axes(vectors: Floats, rng: np.random.Generator) -> Floats:

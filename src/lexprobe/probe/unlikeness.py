@@ -48,7 +48,8 @@ class Unlikeness:
         distances = self._distance(self._describe(vectors, groups))
         more_typical = np.interp(distances, self._usual, SHARES)[:, None]
         outlying = np.interp(more_typical, [1 - OUTLIER_SHARE, 1], [0, 1])
-        return np.asarray(np.maximum(more_typical * self._transfer, outlying))
+        beyond_all = np.sqrt(np.maximum(distances / (self._usual[-1] or np.inf), 1))[:, None]
+        return np.asarray(np.maximum(more_typical * self._transfer, outlying * beyond_all))
 
     def _distance(self, described: Floats) -> Floats:
         """Mahalanobis's. So too near counts like too far: SGNS puts rare words near the centre."""
@@ -73,7 +74,7 @@ def _growth_across_kinds(scaled: Floats, targets: Floats, groups: Ints, threads:
     together, on the two main axes of the vectors, and is not drawn at random."""
     vectors = in_own_span(scaled)
     axes = np.linalg.svd(vectors, full_matrices=False)[0]
-    quadrants = (axes[:, :2] > 0) @ np.array([1, 2])
+    quadrants = (axes[:, :2] > 0) @ np.array([1, 2])[: axes.shape[1]]
     errors = []
     for folds in (quadrants, assign_folds(groups, 4, 0)):
         if len(np.unique(folds)) < MIN_GROUPS:

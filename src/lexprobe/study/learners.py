@@ -17,8 +17,8 @@ class MappingSettings(Method):
 
     scaling: Scaling = "auto"
     """How vectors are prepared. `unit` sets them to length 1, as suits embeddings. `features`
-    keeps their lengths and evens out the units of their columns. `auto` is `unit`, with
-    `features` beside it for a space that may be a table of features. `raw` changes nothing."""
+    keeps their lengths and evens out the units of their columns. `auto` is `unit` for an
+    embedding, and keeps the lengths of a table of features. `raw` changes nothing."""
 
 
 class NetworkSettings(MappingSettings):
