@@ -52,7 +52,7 @@ def compare(space, learner, threads):
         rows = np.array(outside.space_rows("space", space))
         shared = np.isin(rows, list(rater.rated))
         with serial_libraries():
-            predicted = rater.rate(rows[~shared])
+            predicted, _, _ = rater.rate(rows[~shared])
         rated = binder.values[[rater.rated[row] for row in rows[shared]]]
         for attribute, norm in pairs.items():
             column = binder.attributes.index(attribute)
