@@ -5,6 +5,7 @@ import numpy as np
 from benchmarks.growth_benchmarks import catalogued, random_space
 from lexprobe.data.ratings import Ratings
 from lexprobe.probe.align import shared_words
+from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.study import load_study
 from lexprobe.tasks.scoring.outcomes import Outcomes
 from lexprobe.tasks.scoring.score import score_items
@@ -41,7 +42,8 @@ def on_ratings(spaces, analysis, random):
     words, attributes = [f"w{n}" for n in range(N_WORDS)], [f"a{n}" for n in range(N_ATTRIBUTES)]
     ratings = Ratings(words, attributes, random.normal(size=(N_WORDS, N_ATTRIBUTES)))
     predicted = {space: random.normal(ratings.values) for space in spaces}
-    return ratings_task(shared_words(ratings, {"any": random_space(words)}), predicted, analysis)
+    alignment = shared_words(ratings, {"any": random_space(words)})
+    return ratings_task(alignment, predicted, RidgeSettings(), analysis)
 
 
 METHOD = """Three settings are swept, with two seeds. Each space's outcomes are random, and are
