@@ -12,6 +12,8 @@ from lexprobe.probe.baselines import standing_among_others
 from lexprobe.probe.estimators import LearnerRegressor
 from lexprobe.probe.ranks import spearman
 from lexprobe.probe.single import probe_space
+from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.neighbours import neighbours
 from lexprobe.spaces.open import open_space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
@@ -153,12 +155,14 @@ def test_features_with_few_values_keep_their_zeros_and_their_score(columns):
 
 @pytest.mark.parametrize("columns", [1, 3])
 def test_a_file_of_features_keeps_its_rows_of_zeros(tmp_path, columns):
-    features = np.random.default_rng(0).integers(2, size=(100, columns))
+    features = np.random.default_rng(0).integers(2, size=(20, columns))
     lines = [" ".join([f"w{n}", *map(str, row)]) for n, row in enumerate(features)]
     (tmp_path / "features.txt").write_text("\n".join(lines))
     space = open_space(tmp_path / "features.txt")
     np.testing.assert_array_equal(space.vectors, features)
     assert space.has_vector.all()
+    with pytest.raises(UserError, match="no direction"):
+        neighbours(space, space.words[features.sum(axis=1).argmin()], 3)
 
 
 def test_standings_among_others_equal_a_loop():

@@ -17,6 +17,8 @@ from lexprobe.study.reductions import Measure
 def neighbours(space: Space, word: str, n: int) -> list[tuple[str, float]]:
     """The `n` other words most like a word, by the space's own measure, best first."""
     row = row_of(space, word)
+    if not space.vectors[row].any():  # a value in a table of features
+        raise UserError(f"'{word}' has only zeros, which give no direction to find neighbours in.")
     return nearest(space, space.vectors[row], n, [row])
 
 

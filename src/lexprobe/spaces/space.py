@@ -17,6 +17,8 @@ KIND = "space"
 DENSE_FORMAT, SPARSE_FORMAT = 1, 2
 MAX_EXPORTED_VALUES = 2**28  # of a sparse space: 1 GB of float32
 MOST_COLUMNS_OF_ZEROS = 50
+ROWS_TO_TELL = 10
+LEAST_CHANCE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,9 @@ class Space:
             return False
         zeros = self.vectors[:] == 0
         others = zeros[~zeros.all(axis=1)]
-        return len(others) > 0 and (self.dim == 1 or len(others) * others.mean(0).prod() >= 1)
+        if self.dim == 1:
+            return len(others) > 0
+        return len(others) >= ROWS_TO_TELL and len(others) * others.mean(0).prod() >= LEAST_CHANCE
 
     @cached_property
     def lowest(self) -> float:
