@@ -1,6 +1,6 @@
 """Shared items, intervals and paired differences."""
 
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -13,7 +13,9 @@ from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
 from lexprobe.tasks.scoring.columns import DIFFERENCES, SCORES
 from lexprobe.tasks.scoring.comparison import compare
 from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.scoring.kind import SHARE
 from lexprobe.tasks.scoring.outcomes import Outcomes, load_outcomes, save_outcomes
+from lexprobe.tasks.scoring.resampling import Resampling
 from lexprobe.tasks.scoring.sample import Sample
 from lexprobe.tasks.scoring.score import score_items
 from lexprobe.tasks.scoring.sharing import shared_items
@@ -93,6 +95,18 @@ def test_intervals_are_those_of_the_independent_units():
     assert (perfect["low"], perfect["high"]) == pytest.approx(
         stats.binomtest(20, 20).proportion_ci()
     )
+
+
+@pytest.mark.parametrize("rare", [1, 0])
+def test_an_accuracys_interval_leaves_out_what_the_answers_rule_out(rare):
+    """All pairs of 13 words, of which those with one word are all right, or all wrong."""
+    pairs = np.array(list(combinations(range(13), 2))).T
+    answers = np.where(pairs[0] == 0, rare, 1 - rare)
+    resampling = Resampling(np.arange(78), pairs, n_resamples=1000, seed=1, widening=1)
+    draws = resampling.total(answers) / resampling.total(np.ones(78))
+    score, low, high = resampling.interval(draws, SHARE, 0.95)
+    assert 0 < low < score < high < 1
+    assert high - low > 0.25  # for independent items it would be 0.16
 
 
 def test_auc_is_scikit_learns():

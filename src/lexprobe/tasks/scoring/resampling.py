@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import betaincinv, ndtri, stdtr, stdtrit
 
 from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
 from lexprobe.probe.intervals import Intervals
@@ -74,6 +74,13 @@ class Resampling:
             # All right or all wrong, as is every resample: Clopper and Pearson's exact interval.
             least = ((1 - confidence) / 2) ** (1 / min(self._sizes))
             low, high = (least, 1.0) if low else (0.0, 1 - least)
+        elif bounds == SHARE and by_unit > 0 and 0 < score < 1:
+            # Stretched draws can reach 0 or 1, which the answers rule out. So go no further than
+            # the exact interval for as many independent items as have this variance.
+            n_items, tail = score * (1 - score) / _variance(draws[1:]), (1 - confidence) / 2
+            right, wrong = score * n_items, (1 - score) * n_items
+            low = max(low, float(betaincinv(right, wrong + 1, tail)))
+            high = min(high, float(betaincinv(right + 1, wrong, 1 - tail)))
         return score, low, high
 
     def p_of_mean(self, values: Floats) -> float:
