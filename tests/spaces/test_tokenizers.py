@@ -100,14 +100,15 @@ def test_only_a_mixed_table_s_capitals_reach_the_model(family, tmp_path):
     save_model(tmp_path / "model", family)
     entry = {"encoder": str(tmp_path / "model"), "templates": ["{word}", "The {word}"]}
 
-    def vectors(*words):
+    def first_vector(*words):
         space = build(tmp_path / "out", list(words), **entry)
-        return space.vectors[shared_words(rated(list(words)), {"": space}).space_rows("", space)]
+        found = shared_words(rated(list(words)), {"": space}).entries[""]
+        return space.vectors[space.rows[found[0]]]
 
-    lower = vectors("dog", "a")[:1]
+    lower = first_vector("dog", "a")
     for written in ("DOG", "Dog"):
-        np.testing.assert_allclose(vectors(written), lower, atol=1e-5)
-        assert np.allclose(vectors(written, "a")[:1], lower, atol=1e-5) == (family == "uncased")
+        np.testing.assert_allclose(first_vector(written), lower, atol=1e-5)
+        assert np.allclose(first_vector(written, "a"), lower, atol=1e-5) == (family == "uncased")
 
 
 def test_a_word_list_in_capitals_is_encoded_in_lower_case(tmp_path):
