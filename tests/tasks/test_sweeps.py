@@ -2,17 +2,21 @@ import itertools
 
 import numpy as np
 import pytest
+from support.analyses import rated, space_of
 
 from lexprobe.data.output import read_csv
+from lexprobe.probe.align import shared_words
+from lexprobe.probe.predictions import cross_validate
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.study import Study, load_study
 from lexprobe.tasks.scoring.items import Items
 from lexprobe.tasks.scoring.outcomes import Outcomes
 from lexprobe.tasks.sweeps.columns import TEXT_COLUMNS
 from lexprobe.tasks.sweeps.halves import choose, halves
 from lexprobe.tasks.sweeps.tables import write_sweep_tables
-from lexprobe.tasks.sweeps.tasks import Task, benchmark_task
+from lexprobe.tasks.sweeps.tasks import Task, benchmark_task, ratings_task
 from lexprobe.tasks.sweeps.variance import variance_shares
 
 ANALYSIS = AnalysisSettings(bootstrap=0)
@@ -62,6 +66,25 @@ def test_choosing_among_noise_gains_nothing_on_the_other_half():
     assert np.mean([row["choosing_score"] for row in rows]) > 0.35
     assert np.mean([row["score"] for row in rows]) == pytest.approx(0, abs=0.06)
     assert np.mean([row["gain"] for row in rows]) == pytest.approx(0, abs=0.08)
+
+
+@pytest.mark.parametrize("planted", [0, 1])
+def test_a_sweep_over_ratings_gains_only_where_a_space_knows_them(planted):
+    rng, verdicts = np.random.default_rng(0), []
+    for seed in range(40):
+        ratings = rated(rng.normal(size=(80, 3)))
+        spaces = {f"s{n}": space_of(ratings.words, rng.normal(size=(80, 60))) for n in range(5)}
+        spaces["s0"].vectors[:, :3] += 5 * planted * ratings.values
+        found, ridge = shared_words(ratings, spaces), RidgeSettings()
+        problems = {name: found.problem(name, space) for name, space in spaces.items()}
+        predicted = {name: cross_validate(one, ridge, threads=1) for name, one in problems.items()}
+        analysis = AnalysisSettings(bootstrap=200, seed=seed)
+        task = ratings_task(found, predicted, ridge, analysis)
+        _, row = choose(task, [[name] for name in spaces], analysis)
+        verdicts.append([row["gain_low"] > 0, row["gain_high"] < 0, row["low"] > 0])
+    gains, losses, above_chance = np.sum(verdicts, axis=0)
+    assert losses <= 3
+    assert min(gains, above_chance) == 40 if planted else max(gains, above_chance) <= 3
 
 
 def test_a_tie_does_not_go_to_the_first_setting():
