@@ -38,9 +38,6 @@ include: "rules/sweeps.smk"
 include: "rules/report.smk"
 
 
-session.prepare_cache()
-
-
 onstart:
     session.start()
 

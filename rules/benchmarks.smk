@@ -20,14 +20,12 @@ rule read_benchmark:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/read_benchmark.py --store {input.store:q} --out {output.read:q}'
-        " --words-out {output.words:q} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --words-out {output.words:q} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.benchmarks.score_benchmarks)
@@ -49,14 +47,12 @@ rule score_benchmarks:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/score_benchmarks.py --space {input.space:q} --items {input.read:q}'
-        " --out {output:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --out {output:q} --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.benchmarks.benchmark_tables)
@@ -79,16 +75,14 @@ rule benchmark_tables:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/benchmark_tables.py --items {input.read:q}'
-        " --outcomes {input.outcomes:q} --spaces {input.spaces:q}"
-        " --out {output.scores:q} --differences-out {output.differences:q}"
-        " --compared-out {output.compared:q} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --outcomes {input.outcomes:q} --spaces {input.spaces:q} --out {output.scores:q}"
+        " --differences-out {output.differences:q} --compared-out {output.compared:q}"
+        " --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.benchmarks.benchmark_figures)
@@ -110,9 +104,9 @@ rule benchmark_figures:
         **stage.resources,
     params:
         out=subpath(output[0], parent=True),
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/benchmark_figures.py --scores {input.scores:q}'
-        " --out {params.out:q} --log {log:q}"
+        'python "$SCRIPTS"/benchmark_figures.py --scores {input.scores:q} --out {params.out:q}'
+        " --log {log:q} <<< {params.job:q}"

@@ -13,20 +13,18 @@ rule change_control:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         "../envs/spaces.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/change_control.py --stores {input.stores:q} --out {output:q}'
-        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+        " --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.change.change)
@@ -49,15 +47,14 @@ rule change:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
         tables=subpath(output[0], parent=True),
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/change.py --stores {input.stores:q} --spaces {input.spaces:q}'
         " --controls {input.controls:q} --tables {params.tables:q} --aligned {output.aligned:q}"
-        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+        " --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.change.change_figure)
@@ -78,11 +75,11 @@ rule change_figure:
     resources:
         **stage.resources,
     params:
-        depends=stage.depends,
+        job=stage.job,
         tables=subpath(input[0], parent=True),
         out=subpath(output[0], strip_suffix=".png"),
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/change_figure.py --tables {params.tables:q} --out {params.out:q}'
-        " --log {log:q}"
+        " --log {log:q} <<< {params.job:q}"

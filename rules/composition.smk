@@ -1,7 +1,5 @@
 # Parses and spaces -> observed phrases -> outcomes of each model of composition.
 
-plan.benchmarks.contribute(plan.composition.outcome_files())
-
 stage = session.stage(plan.composition.observe_phrases)
 
 
@@ -21,14 +19,13 @@ rule observe_phrases:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/observe_phrases.py --store {input.store:q} --space {input.space:q}'
-        " --counts {input.counts:q} --least {params.settings:q} --out {output:q}"
-        " --threads {threads} --log {log:q}"
+        " --counts {input.counts:q} --out {output:q} --threads {threads} --log {log:q}"
+        " <<< {params.job:q}"
 
 
 stage = session.stage(plan.composition.compose)
@@ -50,14 +47,13 @@ rule compose:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/compose.py --space {input.space:q} --phrases {input.phrases:q}'
         " --items {input.items_read:q} --out {output.outcomes:q} --fits {output.fits:q}"
-        " --log {log:q} --settings - <<< {params.settings:q}"
+        " --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.composition.composition_table)
@@ -78,10 +74,9 @@ rule composition_table:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/composition_table.py --fits {input:q} --out {output:q}'
-        " --log {log:q} --skipped - <<< {params.settings:q}"
+        'python "$SCRIPTS"/composition_table.py --fits {input:q} --out {output:q} --log {log:q}'
+        " <<< {params.job:q}"

@@ -5,26 +5,25 @@ stage = session.stage(plan.corpus.extract)
 
 rule extract:
     """Read a corpus to annotate into passages."""
+    input:
+        unpack(stage.inputs),
     output:
         directory(plan.corpus.passages),
     log:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         "../envs/text.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/extract.py --out {output:q} --log {log:q}'
-        " --settings - <<< {params.settings:q}"
+        'python "$SCRIPTS"/extract.py --out {output:q} --log {log:q} <<< {params.job:q}'
 
 
 stage = session.stage(plan.corpus.annotate)
@@ -40,21 +39,18 @@ rule annotate:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         "../envs/spacy.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/annotate.py --passages {input.passages:q} --out {output:q}'
-        " --code {params.depends:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.corpus.tokenise)
@@ -70,20 +66,18 @@ rule tokenise:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         "../envs/text.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/tokenise.py --out {output:q} --threads {threads} --log {log:q}'
-        " --settings - <<< {params.settings:q}"
+        " <<< {params.job:q}"
 
 
 stage = session.stage(plan.corpus.merge)
@@ -99,17 +93,15 @@ rule merge:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         "../envs/text.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/merge.py --shards {input.shards:q} --out {output:q}'
-        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+        " --threads {threads} --log {log:q} <<< {params.job:q}"

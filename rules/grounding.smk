@@ -19,14 +19,13 @@ rule ground:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/ground.py --spaces {input.spaces:q} --ratings {input.ratings:q}'
         " --items {input.benchmarks:q} --out {output:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " <<< {params.job:q}"
 
 
 stage = session.stage(plan.grounding.grounding_tables)
@@ -47,14 +46,12 @@ rule grounding_tables:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/grounding_tables.py --comparisons {input.comparisons:q}'
-        " --spaces {input.spaces:q} --out {output:q} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --spaces {input.spaces:q} --out {output:q} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.grounding.grounding_figure)
@@ -76,9 +73,9 @@ rule grounding_figure:
     resources:
         **stage.resources,
     params:
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/grounding_figure.py --table {input.table:q} --out {output.png:q}'
-        " --log {log:q}"
+        " --log {log:q} <<< {params.job:q}"

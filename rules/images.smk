@@ -5,26 +5,26 @@ stage = session.stage(plan.images.codebook)
 
 rule codebook:
     """Fit the codebook of visual words."""
+    input:
+        unpack(stage.inputs),
     output:
         plan.images.codebook_path,
     log:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         "../envs/vision.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/codebook.py --out {output:q} --threads {threads} --log {log:q}'
-        " --settings - <<< {params.settings:q}"
+        " <<< {params.job:q}"
 
 
 stage = session.stage(plan.images.describe_images)
@@ -40,17 +40,15 @@ rule describe_images:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         stage.env
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/describe_images.py --codebook {input.codebook:q} --out {output:q}'
-        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+        " --threads {threads} --log {log:q} <<< {params.job:q}"

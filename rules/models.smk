@@ -19,13 +19,12 @@ rule count:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/count.py --store {input.store:q} --out {output:q}'
-        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+        " --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.models.train)
@@ -44,21 +43,18 @@ rule train:
     wildcard_constraints:
         corpus=any_of(plan.common.study.corpora),
         model=any_of(plan.models.whole),
-    cache: session.caching
     conda:
         "../envs/spaces.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/train.py --store {input.store:q} --counts {input.counts:q}'
-        " --out {output:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --out {output:q} --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.models.train_base)
@@ -74,21 +70,18 @@ rule train_base:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         "../envs/spaces.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/train.py --store {input.store:q} --counts {input.counts:q}'
-        " --out {output:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --out {output:q} --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.models.derive)
@@ -107,16 +100,14 @@ rule derive:
     wildcard_constraints:
         corpus=any_of(plan.common.study.corpora),
         model=any_of(plan.models.derived),
-    cache: session.caching
     conda:
         "../envs/spaces.yaml"
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/derive.py --base {input.base:q} --out {output:q} --log {log:q}'
-        " --settings - <<< {params.settings:q}"
+        " <<< {params.job:q}"

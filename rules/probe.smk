@@ -5,6 +5,8 @@ stage = session.stage(plan.probe.read_ratings)
 
 rule read_ratings:
     """Read one table of ratings."""
+    input:
+        unpack(stage.inputs),
     output:
         paths.ratings,
     log:
@@ -17,13 +19,11 @@ rule read_ratings:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/read_ratings.py --out {output:q} --log {log:q}'
-        " --settings - <<< {params.settings:q}"
+        'python "$SCRIPTS"/read_ratings.py --out {output:q} --log {log:q} <<< {params.job:q}'
 
 
 stage = session.stage(plan.probe.align)
@@ -45,12 +45,12 @@ rule align:
     resources:
         **stage.resources,
     params:
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/align.py --ratings {input.ratings:q} --stores {input.stores:q}'
-        " --spaces {input.spaces:q} --out {output:q} --log {log:q}"
+        " --spaces {input.spaces:q} --out {output:q} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.probe.cross_validate)
@@ -72,15 +72,13 @@ rule cross_validate:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/cross_validate.py --alignment {input.alignment:q}'
         " --space {input.space:q} --name {wildcards.corpus:q}/{wildcards.model:q}"
-        " --out {output:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --out {output:q} --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.probe.analyse)
@@ -102,15 +100,13 @@ rule analyse:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/analyse.py --alignment {input.alignment:q} --space {input.space:q}'
         " --predictions {input.predictions:q} --name {wildcards.corpus:q}/{wildcards.model:q}"
-        " --out {output:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --out {output:q} --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.probe.tables)
@@ -135,16 +131,14 @@ rule tables:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
         out=subpath(output[0], parent=True),
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/tables.py --shared {input.shared:q}'
-        " --alignments {output.alignments:q}"
-        " --analyses {input.analyses:q} --out {params.out:q} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --alignments {output.alignments:q} --analyses {input.analyses:q} --out {params.out:q}"
+        " --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.probe.unrated)
@@ -166,11 +160,9 @@ rule unrated:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/unrated.py --space {input.space:q} --ratings {input.ratings:q}'
-        " --out {output:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --out {output:q} --threads {threads} --log {log:q} <<< {params.job:q}"

@@ -21,14 +21,14 @@ rule summary:
     resources:
         **stage.resources,
     params:
-        depends=stage.depends,
+        job=stage.job,
         tables=subpath(input[0], parent=True),
         out=subpath(output[0], parent=True),
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/summary.py --tables {params.tables:q}'
-        " --ratings {wildcards.ratings:q} --out {params.out:q} --log {log:q}"
+        " --ratings {wildcards.ratings:q} --out {params.out:q} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.probe.figures)
@@ -53,14 +53,14 @@ rule figures:
     resources:
         **stage.resources,
     params:
-        depends=stage.depends,
+        job=stage.job,
         tables=subpath(input[0], parent=True),
         out=subpath(output[0], parent=True),
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/figures.py --tables {params.tables:q}'
-        " --ratings {wildcards.ratings:q} --out {params.out:q} --log {log:q}"
+        " --ratings {wildcards.ratings:q} --out {params.out:q} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.report.provenance)
@@ -82,14 +82,12 @@ rule provenance:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
-        logs=paths.logs,
+        job=stage.job,
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/provenance.py --logs {params.logs:q} --study-out {output.study:q}'
-        " --run-out {output.run:q} --log {log:q} --settings - <<< {params.settings:q}"
+        'python "$SCRIPTS"/provenance.py --study-out {output.study:q} --run-out {output.run:q}'
+        " --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.report.report)
@@ -110,8 +108,8 @@ rule report:
     resources:
         **stage.resources,
     params:
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/report.py --out {output:q} --log {log:q}'
+        'python "$SCRIPTS"/report.py --out {output:q} --log {log:q} <<< {params.job:q}'

@@ -13,20 +13,18 @@ rule parse_sentences:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         "../envs/spacy.yaml"
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/parse_sentences.py --items {input:q} --out {output:q}'
-        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+        " --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.sentences.train_autoencoder)
@@ -48,14 +46,12 @@ rule train_autoencoder:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/train_autoencoder.py --space {input.space:q} --store {input.store:q}'
-        " --out {output:q} --threads {threads} --log {log:q}"
-        " --settings - <<< {params.settings:q}"
+        " --out {output:q} --threads {threads} --log {log:q} <<< {params.job:q}"
 
 
 stage = session.stage(plan.sentences.score_sentences)
@@ -77,11 +73,10 @@ rule score_sentences:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/score_sentences.py --space {input.space:q} --items {input.pairs:q}'
         " --parses {input.parses:q} --autoencoder {input.autoencoder:q} --out {output:q}"
-        " --threads {threads} --log {log:q} --settings - <<< {params.settings:q}"
+        " --threads {threads} --log {log:q} <<< {params.job:q}"

@@ -21,14 +21,13 @@ rule sweep_tables:
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
         out=subpath(output[0], parent=True),
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/sweep_tables.py --out {params.out:q} --log {log:q}'
-        " --settings - <<< {params.settings:q}"
+        " <<< {params.job:q}"
 
 
 stage = session.stage(plan.sweeps.sweep_figure)
@@ -50,10 +49,10 @@ rule sweep_figure:
     resources:
         **stage.resources,
     params:
-        depends=stage.depends,
+        job=stage.job,
         tables=subpath(input[0], parent=True),
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/sweep_figure.py --tables {params.tables:q} --model {wildcards.swept:q}'
-        " --out {output.png:q} --log {log:q}"
+        'python "$SCRIPTS"/sweep_figure.py --tables {params.tables:q}'
+        " --model {wildcards.swept:q} --out {output.png:q} --log {log:q} <<< {params.job:q}"

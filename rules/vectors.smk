@@ -13,19 +13,16 @@ rule import_vectors:
         stage.log,
     benchmark:
         stage.benchmark
-    cache: session.caching
     conda:
         stage.env
     threads: stage.threads
     resources:
         **stage.resources,
     params:
-        settings=stage.settings,
-        depends=stage.depends,
+        job=stage.job,
     message:
         stage.message
     shell:
         'python "$SCRIPTS"/import_vectors.py --ratings {input.ratings:q}'
-        " --word-lists {input.word_lists:q}"
-        " --parts {input.parts:q} --store {input.store:q} --out {output:q} --threads {threads}"
-        " --log {log:q} --settings - <<< {params.settings:q}"
+        " --word-lists {input.word_lists:q} --parts {input.parts:q} --store {input.store:q}"
+        " --out {output:q} --threads {threads} --log {log:q} <<< {params.job:q}"

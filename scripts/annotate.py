@@ -5,10 +5,11 @@ from pathlib import Path
 from lexprobe.corpus.annotate import annotate_unless_kept
 from lexprobe.corpus.parsing_plan import Parsing
 from lexprobe.workflow.job import run
+from lexprobe.workflow.ticket import CODE, Ticket
 
 
-def main(passages: Path, settings: Parsing, out: Path, code: str, threads: int) -> None:
-    annotate_unless_kept(passages, settings, out, code, threads=threads)
+def main(passages: Path, settings: Parsing, out: Path, ticket: Ticket, threads: int) -> None:
+    annotate_unless_kept(passages, settings, out, ticket.recipe[CODE], threads=threads)
 
 
 if __name__ == "__main__":

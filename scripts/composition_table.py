@@ -6,8 +6,8 @@ from lexprobe.tasks.phrases.composition_table import write_fits
 from lexprobe.workflow.job import run
 
 
-def main(fits: list[Path], skipped: list[dict[str, str]], out: Path) -> None:
-    write_fits(out, fits, skipped)
+def main(fits: list[Path], settings: list[dict[str, str]], out: Path) -> None:
+    write_fits(out, fits, skipped=settings)
 
 
 if __name__ == "__main__":

@@ -11,10 +11,10 @@ from lexprobe.workflow.job import run
 
 
 def main(
-    store: Path, space: Path, counts: list[Path], least: FittedSettings, out: Path, threads: int
+    store: Path, space: Path, counts: list[Path], settings: FittedSettings, out: Path, threads: int
 ) -> None:
     tokens, vectors = TokenStore.open(store), Space.load(space)
-    observed = observe_phrases(tokens, vectors, least, counts=counts, threads=threads)
+    observed = observe_phrases(tokens, vectors, settings, counts=counts, threads=threads)
     save_observed(out, observed, vectors)
 
 

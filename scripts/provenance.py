@@ -5,11 +5,13 @@ from pathlib import Path
 from lexprobe.runtime.files import write_json
 from lexprobe.workflow.job import run
 from lexprobe.workflow.provenance import Facts, describe_run
+from lexprobe.workflow.receipts import platforms
+from lexprobe.workflow.ticket import Ticket
 
 
-def main(settings: Facts, logs: Path, study_out: Path, run_out: Path) -> None:
+def main(settings: Facts, ticket: Ticket, study_out: Path, run_out: Path) -> None:
     write_json(study_out, settings.study.model_dump(mode="json"))
-    write_json(run_out, describe_run(settings, logs))
+    write_json(run_out, describe_run(settings, platforms(ticket.input_receipts())))
 
 
 if __name__ == "__main__":

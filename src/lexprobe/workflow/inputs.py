@@ -4,9 +4,9 @@ Rules depend on these files by checksum, not as Snakemake inputs. So a touched f
 a replaced one is noticed whatever its date, and 100,000 files do not slow the planning down.
 """
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 
 from lexprobe.corpus.pieces import Shard
@@ -15,7 +15,7 @@ from lexprobe.data import catalogue
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.ratings import RatingsSettings
 from lexprobe.study.study import Study
-from lexprobe.workflow.memo import Checksums, fingerprint
+from lexprobe.workflow.memo import Checksums, Stamp, fingerprint
 
 
 class Inputs:
@@ -32,7 +32,8 @@ class Inputs:
         self.downloads: list[str] = []
         self._declared: list[Path] = []
         self._published: dict[Path, str] = {}
-        self._memo_folder = memo_folder
+        self._memo = Checksums(memo_folder / "inputs.json")
+        self._found: dict[Path, str] = {}
 
         for name, corpus in study.corpora.items():
             with blaming(f"corpora.{name}"):
@@ -54,17 +55,24 @@ class Inputs:
 
     def content(self, files: Iterable[Path]) -> str:
         """Changes when, and only when, the content of one of the files does."""
-        return fingerprint(list(self._checksums.of(list(files)).values()))
+        return fingerprint(list(self._checksums(list(files)).values()))
+
+    def stamps(self, files: Iterable[Path]) -> dict[str, Stamp]:
+        """The state of the files whose `content` was taken, by which a job notices an edit."""
+        return {str(f): self._memo.stamp_of(f) for f in files if f not in self._published}
 
     def checksums(self) -> dict[Path, str]:
         """The SHA-256 of every input."""
         texts = [file for shards in self.shards.values() for s in shards for file in s.files]
         tables = [file for files in self.ratings.values() for file in files]
-        return self._checksums.of([*texts, *tables, *self._declared])
+        return self._checksums([*texts, *tables, *self._declared])
 
-    @cached_property
-    def _checksums(self) -> Checksums:
-        return Checksums(self._memo_folder / "inputs.json", self._published)
+    def _checksums(self, files: list[Path]) -> dict[Path, str]:
+        """Each is taken once, so that all jobs of a run are planned on the same content."""
+        known = ChainMap(self._found, self._published)
+        self._found |= self._memo.of_each(file for file in files if file not in known)
+        self._memo.save()
+        return {file: known[file] for file in files}
 
     def _ratings_files(self, settings: RatingsSettings) -> list[Path]:
         if settings.dataset is None:

@@ -19,6 +19,8 @@ from pydantic import TypeAdapter
 from lexprobe.runtime.errors import UserError, exit_on_user_error
 from lexprobe.runtime.locks import is_held
 from lexprobe.runtime.progress import log, show_messages
+from lexprobe.workflow.receipts import Platform
+from lexprobe.workflow.ticket import Ticket
 
 # How a log marks a user's error, and the record of a job that finished.
 ERROR, FINISHED = "Error: ", "Finished: "
@@ -34,20 +36,33 @@ _LIBRARIES = (
 def run(stage: Callable[..., None]) -> None:
     """Call `stage` with an option for each parameter. Messages go to the terminal and to `--log`.
 
-    Paths, lists of paths, numbers and names are given plainly. Anything else is JSON, or `-` for
-    JSON on standard input, which has no limit on its length.
+    Paths, lists of paths, numbers and names are options. Standard input, which has no limit on its
+    length, gives the job's `ticket` and its `settings`, each as a line of JSON.
     """
+    parameters = inspect.signature(stage).parameters
     parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(stage)))
     parser.add_argument("--log", type=Path, default=Path(os.devnull))
-    for name, parameter in inspect.signature(stage).parameters.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", required=True, **_option(parameter))
+    for name in parameters.keys() - {"settings", "ticket"}:
+        kind = parameters[name].annotation
+        option: Any = {"type": Path, "nargs": "*"} if kind == list[Path] else {"type": kind}
+        parser.add_argument(f"--{name.replace('_', '-')}", required=True, **option)
     arguments = vars(parser.parse_args())
+    ticket = Ticket(**json.loads(sys.stdin.buffer.readline()))
+    if "ticket" in parameters:
+        arguments["ticket"] = ticket
+    if "settings" in parameters:
+        kind = parameters["settings"].annotation
+        arguments["settings"] = TypeAdapter(kind).validate_json(sys.stdin.buffer.read())
     if "threads" in arguments and (given := os.environ.get("SLURM_CPUS_PER_TASK")):
         # On the node, Snakemake counts the threads anew, without the login node's --cores.
         arguments["threads"] = min(arguments["threads"], int(given))
 
     if lock := os.environ.get(RUN_LOCK):
         threading.Thread(target=_end_with_the_run, args=[Path(lock)], daemon=True).start()
+
+    def work() -> Platform:
+        stage(**arguments)
+        return _platform()
 
     show_messages()
     logging.raiseExceptions = False  # or a full disk gives a traceback for each message
@@ -58,7 +73,7 @@ def run(stage: Callable[..., None]) -> None:
         log.addHandler(logging.StreamHandler(file))
         faulthandler.enable(file)
         try:
-            stage(**arguments)
+            ticket.redeem(work)
         except (UserError, OSError) as error:
             log.error("%s%s", ERROR, error)
             raise SystemExit(2) from None
@@ -67,7 +82,7 @@ def run(stage: Callable[..., None]) -> None:
         except Exception:
             log.exception("This is a bug in lexprobe.")
             raise SystemExit(1) from None
-        record = {"cpu": cpu_name(), "threads": arguments.get("threads", 1), "versions": _loaded()}
+        record = {"threads": arguments.get("threads", 1), **_platform()}
         print(FINISHED + json.dumps(record), file=file)
         faulthandler.disable()
 
@@ -86,20 +101,7 @@ def cpu_name() -> str:
     return platform.processor() or platform.machine()
 
 
-def _loaded() -> dict[str, str]:
+def _platform() -> Platform:
     modules = {name: sys.modules[name] for name in _LIBRARIES if name in sys.modules}
     versions = {name: str(getattr(m, "__version__", "unknown")) for name, m in modules.items()}
-    return {"python": platform.python_version(), **versions}
-
-
-def _option(parameter: inspect.Parameter) -> dict[str, Any]:
-    kind = parameter.annotation
-    if kind == list[Path]:
-        return {"type": Path, "nargs": "*"}
-    if kind in (Path, int, str):
-        return {"type": kind}
-
-    def settings(text: str) -> Any:
-        return TypeAdapter(kind).validate_json(sys.stdin.buffer.read() if text == "-" else text)
-
-    return {"type": settings, "metavar": "JSON"}
+    return {"cpu": cpu_name(), "python": platform.python_version(), **versions}

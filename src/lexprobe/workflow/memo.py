@@ -2,20 +2,28 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from lexprobe.runtime.files import write_json
+from lexprobe.runtime.files import write_json, write_text
 from lexprobe.runtime.progress import Progress
+
+Stamp = list[int]
+
+
+def stamp(path: Path) -> Stamp:
+    """Changes when the file is written to, even by a copy that keeps an older date."""
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 class Memo:
     """`describe(path)`, which must fit in JSON, remembered in the file `record` between runs."""
 
     def __init__(self, record: Path, describe: Callable[[Path], Any]) -> None:
-        self._record = record
+        self._record = record.absolute()
         self._describe = describe
         self._changed = False
         try:
@@ -24,14 +32,16 @@ class Memo:
             self._known = {}
 
     def of(self, path: Path) -> Any:
-        status = path.stat()
-        # The change time also moves when a copy keeps an older modification time.
-        stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-        known = self._known.get(str(path))
-        if known is None or known[0] != stamp:
-            known = self._known[str(path)] = [stamp, self._describe(path)]
+        now, known = stamp(path), self._known.get(str(path))
+        if known is None or known[0] != now:
+            known = self._known[str(path)] = [now, self._describe(path)]
             self._changed = True
         return known[1]
+
+    def stamp_of(self, path: Path) -> Stamp:
+        """The file's stamp when `of` was last called."""
+        found: Stamp = self._known[str(path)][0]
+        return found
 
     def save(self) -> None:
         if self._changed:
@@ -40,21 +50,30 @@ class Memo:
             self._changed = False
 
 
-class Checksums:
-    """The SHA-256 of files. Those in `known` are not read."""
+class Checksums(Memo):
+    """The SHA-256 of files."""
 
-    def __init__(self, record: Path, known: Mapping[Path, str] | None = None) -> None:
-        self._memo = Memo(record, _sha256)
-        self._found = dict(known or {})
+    def __init__(self, record: Path) -> None:
+        super().__init__(record, sha256)
 
-    def of(self, files: Sequence[Path]) -> dict[Path, str]:
-        sizes = {file: file.stat().st_size for file in files if file not in self._found}
-        progress = Progress("Checksums of the inputs", sum(sizes.values()))
+    def of_each(self, files: Iterable[Path]) -> dict[Path, str]:
+        sizes = {file: file.stat().st_size for file in files}
+        progress, found = Progress("Checksums", sum(sizes.values())), {}
         for file, size in sizes.items():
-            self._found[file] = self._memo.of(file)
+            found[file] = self.of(file)
             progress.advance(size)
-        self._memo.save()
-        return {file: self._found[file] for file in files}
+        return found
+
+
+def or_last_seen(record: Path, version: str) -> str:
+    """Software that is not installed counts as last seen, so that its results still serve."""
+    seen = ""
+    with suppress(OSError):
+        seen = record.read_text()
+    if version and version != seen:
+        with suppress(OSError):  # a dry run works in a read-only folder
+            write_text(record, version)
+    return version or seen
 
 
 def fingerprint(content: Any) -> str:
@@ -62,6 +81,6 @@ def fingerprint(content: Any) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
 
 
-def _sha256(path: Path) -> str:
+def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

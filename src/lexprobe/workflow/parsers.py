@@ -6,29 +6,19 @@ from pathlib import Path
 from lexprobe.corpus.listing import list_files
 from lexprobe.corpus.parsing_plan import installed_versions, package_folder, pipeline_folder
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import write_text
 from lexprobe.workflow.jobs.base import Common
-from lexprobe.workflow.memo import fingerprint
+from lexprobe.workflow.memo import fingerprint, or_last_seen
 
 
 def parser_digest(pipeline: str, common: Common) -> str:
     """Changes with spaCy's version, and with any file of the pipeline."""
     own = _content(pipeline_folder(pipeline), common)
-    # Snakemake itself watches what a conda environment holds.
-    return own if common.in_conda else fingerprint([own, _installed(pipeline, common)])
-
-
-def _installed(pipeline: str, common: Common) -> str:
-    """Where it is not installed, it counts as last seen, so that finished parses still serve."""
-    record, digest = common.memo_folder / "parsers" / fingerprint(pipeline), ""
-    with suppress(OSError):
-        digest = record.read_text()
+    installed = ""
     with suppress(UserError):
         found = [installed_versions(pipeline), _content(package_folder(pipeline), common)]
-        if digest != (digest := fingerprint(found)):
-            with suppress(OSError):  # a dry run works in a read-only folder
-                write_text(record, digest)
-    return digest
+        installed = fingerprint(found)
+    record = common.memo_folder / "parsers" / fingerprint(pipeline)
+    return own if common.in_conda else fingerprint([own, or_last_seen(record, installed)])
 
 
 def _content(folder: Path | None, common: Common) -> str:

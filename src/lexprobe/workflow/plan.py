@@ -25,23 +25,21 @@ class Plan:
         self.corpus = CorpusJobs(common)
         self.models = ModelJobs(common, self.corpus)
         self.images = ImageJobs(common)
-        self.vectors = VectorJobs(common, self.corpus, self.models, self.images)
+        self.vectors = VectorJobs(common, self.images)
         self.probe = ProbeJobs(common)
         self.benchmarks = BenchmarkJobs(common)
         self.composition = CompositionJobs(common, self.models, self.corpus)
         self.sentences = SentenceJobs(common, self.corpus, self.benchmarks)
+        self.benchmarks.contribute(self.composition.outcome_files())
         self.change = ChangeJobs(common, self.models)
         self.grounding = GroundingJobs(common)
         self.sweeps = SweepJobs(common, self.benchmarks)
         self.parts: list[Jobs] = [part for part in vars(self).values() if isinstance(part, Jobs)]
-        self.report = ReportJobs(common, self.parts)
+        self.report = ReportJobs(common, self.parts, self.benchmarks.functions())
         self.parts.append(self.report)
 
     def targets(self) -> list[str]:
         return [file for part in self.parts for file in [*part.targets(), *part.reported()]]
-
-    def work_folders(self) -> list[str]:
-        return [folder for part in self.parts for folder in part.work_folders()]
 
     def constraints(self) -> dict[str, Iterable[str]]:
         """The values that each named wildcard may take."""

@@ -1,13 +1,11 @@
 """How a study's results were made."""
 
-import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexprobe.study.settings import Settings
 from lexprobe.study.study import Study
-from lexprobe.workflow.job import FINISHED
+from lexprobe.workflow.receipts import Platform
 
 
 class Facts(NamedTuple):
@@ -19,24 +17,20 @@ class Facts(NamedTuple):
     snakemake: str
 
 
-def describe_run(facts: Facts, logs: Path) -> dict[str, Any]:
+def describe_run(facts: Facts, platforms: list[Platform]) -> dict[str, Any]:
     """The content of run.json.
 
-    CPU types and versions come from the jobs' own logs, since jobs may have run on other nodes, in
-    conda environments, or before an upgrade. Where jobs differ, every value is given.
+    CPU types and versions come from the jobs' own receipts, since jobs may have run on other nodes,
+    in conda environments, or before an upgrade. Where jobs differ, every value is given.
     """
-    cpus: set[str] = set()
-    versions = {"snakemake": {facts.snakemake}}
-    for log in set(logs.rglob("*.log")) - {logs / "provenance.log", logs / "report.log"}:
-        for line in log.read_text(encoding="utf-8", errors="replace").split("\n")[-2:]:
-            if line.startswith(FINISHED):
-                record = json.loads(line.removeprefix(FINISHED))
-                cpus.add(record["cpu"])
-                for library, version in record["versions"].items():
-                    versions.setdefault(library, set()).add(version)
+    found: dict[str, set[str]] = {"snakemake": {facts.snakemake}}
+    for platform in platforms:
+        for name, value in platform.items():
+            found.setdefault(name, set()).add(value)
+    versions = {name: "; ".join(sorted(found[name])) for name in sorted(found)}
     return {
-        "cpu": "; ".join(sorted(cpus)),
-        "versions": {name: "; ".join(sorted(versions[name])) for name in sorted(versions)},
+        "cpu": versions.pop("cpu", ""),
+        "versions": versions,
         "seeds": _seeds(facts.study),
         "inputs": facts.checksums,
         "missing": facts.missing,

@@ -1,11 +1,12 @@
 """One invocation of Snakemake: its study, its shell, and what happens before and after the jobs."""
 
+import os
 import re
 import shlex
-import shutil
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -18,16 +19,17 @@ from lexprobe.runtime.progress import log, show_messages
 from lexprobe.runtime.scratch import sweep_below
 from lexprobe.study.study import read_study
 from lexprobe.workflow.digest import PACKAGE
+from lexprobe.workflow.graph import Graph, Rule
 from lexprobe.workflow.job import ERROR
 from lexprobe.workflow.jobs.base import MANY_THREADS, Common, Job
 from lexprobe.workflow.memo import fingerprint
 from lexprobe.workflow.plan import Plan
+from lexprobe.workflow.receipts import Results
 from lexprobe.workflow.run_lock import RunLock
 from lexprobe.workflow.stage import Stage
+from lexprobe.workflow.upkeep import Owner, Upkeep
 
 MEMO = Path(".snakemake/lexprobe")
-# Hours of parsing must outlast a quick run with a smaller `max_tokens`.
-_DEAR_WORK = ("parsed",)
 
 
 class Session:
@@ -37,7 +39,7 @@ class Session:
         self._workflow = workflow
         self._scripts = Path(str(workflow.basedir), "scripts")
         self._logs_before: dict[Path, int] = {}
-        self.caching = workflow.workflow_settings.cache is not None
+        self._stages: dict[str, Stage] = {}
         self._in_conda = any(
             method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
         )
@@ -46,17 +48,39 @@ class Session:
         with exit_on_user_error():
             # Not Snakemake's `config`, which merges in config.yaml and reads `no` as false.
             given = workflow.config_settings
-            study = read_study(given.configfiles or [self._default_file()], given.config)
+            files = given.configfiles or [self._default_file()]
+            study = read_study(files, given.config)
             threads = min(limits.max_threads or MANY_THREADS, limits.cores or MANY_THREADS)
             self.plan = Plan(Common(study, self._scripts, MEMO, threads, self._in_conda))
-        self.paths = self.plan.common.paths
+            self.paths = self.plan.common.paths
+            self._owner = Owner(Results(Path(self.paths.root)), files)
+            self._owner.check()
         self._lock = RunLock(MEMO / "runs" / study.name, self.paths.root)
         if workflow.is_main_process:
             self._lock.clear_stale()
             self._say_what_is_missing()
 
     def stage(self, describe: Callable[..., Job]) -> Stage:
-        return Stage(describe, self.paths)
+        force = self._force if self._workflow.is_main_process else None
+        stage = Stage(describe, self.paths, lambda: self._graph, force)
+        return self._stages.setdefault(describe.__name__, stage)
+
+    def _force(self, files: list[str]) -> None:
+        self._workflow.dag.forcefiles.update(files)
+
+    @cached_property
+    def _graph(self) -> Graph:
+        """First used when Snakemake has read all the rules, and builds its own graph."""
+        # Receipts take the place of what Snakemake remembers in .snakemake/.
+        self._workflow.dag_settings.rerun_triggers = frozenset()
+        dag, is_caching = self._workflow.dag, self._workflow.workflow_settings.cache is not None
+        rules = {
+            rule.name: Rule(stage.describe, rule.output, rule.shellcmd, rule in dag.forcerules)
+            for rule in self._workflow.rules
+            if (stage := self._stages.get(rule.name))
+        }
+        cache = Path(os.environ["SNAKEMAKE_OUTPUT_CACHE"], "lexprobe") if is_caching else None
+        return Graph(self.plan.common, rules, self.plan.targets(), dag.forcefiles, cache)
 
     def constraints(self) -> dict[str, str]:
         """Wildcards match the study's own names only."""
@@ -75,12 +99,6 @@ class Session:
         scripts = f"export PYTHONSAFEPATH=1 SCRIPTS={shlex.quote(str(self._scripts))}"
         return f"set -euo pipefail; {scripts}; {python};".replace("{", "{{").replace("}", "}}")
 
-    def prepare_cache(self) -> None:
-        """Snakemake caches no rule that has a benchmark, so with --cache those rules go without."""
-        for rule in self._workflow.rules:
-            if rule.cache and rule.cache.output:
-                rule._benchmark = None
-
     def start(self) -> None:
         """Download what the jobs need. This runs on a cluster's login node, which has a network."""
         self._logs_before = self._logs()
@@ -93,22 +111,27 @@ class Session:
                 fetch(name)
             for part in self.plan.parts:
                 part.prepare(on_cluster=self._workflow.non_local_exec)
+            self._owner.claim()
+            Upkeep(self._graph).before(
+                self._graph.node(job.rule.name, job.wildcards_dict)
+                for job in self._workflow.dag.needrun_jobs()
+                if job.rule.name in self._stages
+            )
 
     def succeed(self) -> None:
-        """Remove the shards and counts that no setting leads to any more. They are large."""
         self._lock.note_end()
         sweep_below(Path(self.paths.root))  # what jobs that were killed and retried left
-        used = set(map(Path, self.plan.work_folders()))
-        for path in set(Path(self.paths.root).glob("work/*/*/*")) - used:
-            if path.parent.parent.name in _DEAR_WORK:
-                continue
-            if path.is_symlink() or path.is_file():
-                path.unlink()
-            else:
-                shutil.rmtree(path, ignore_errors=True)
+        with exit_on_user_error():
+            Upkeep(self._graph).after()
         self._say_what_is_missing()
-        report = Path(self.paths.report)
-        log.info("Results: %s", report if report.exists() else report.parent)
+        results, report = self._graph.results, self._graph.within(self.paths.report)
+        maker = self._graph.planned.get(report)
+        if maker and results.finished(report, maker.key) and Path(self.paths.report).exists():
+            log.info("Results: %s", self.paths.report)
+        elif maker and Path(self.paths.report).exists():
+            log.info("Results: %s. Its report is from an earlier run.", results.root)
+        else:
+            log.info("Results: %s", results.root)
 
     def fail(self) -> None:
         """End on the user's errors, which Snakemake's own messages have pushed off the screen."""

@@ -1,34 +1,56 @@
-"""A `Plan`'s jobs in the form that a rule's directives take."""
+"""A job of the graph in the form that a rule's directives take."""
 
+import json
 from collections.abc import Callable
 from functools import cache
-from inspect import signature
 from typing import Any
 
+from snakemake.io import ancient  # type: ignore[import-untyped]
+
 from lexprobe.runtime.errors import exit_on_user_error
-from lexprobe.workflow.jobs.base import Job
+from lexprobe.runtime.progress import log
+from lexprobe.study.resources import Request
+from lexprobe.workflow.graph import WORK, Graph, Node, job_name
+from lexprobe.workflow.jobs.base import SMALL, Job
 from lexprobe.workflow.layout import Layout
 
 
 class Stage:
-    """One rule. `describe` is the method of `Jobs` that gives its job for some wildcards."""
+    """One rule. `describe` is the method of `Jobs` that gives its job for some wildcards.
 
-    def __init__(self, describe: Callable[..., Job], paths: Layout) -> None:
-        wildcards = [f"{{{name}}}" for name in signature(describe).parameters]
-        stem = "/".join([describe.__name__, *wildcards])
+    `force` makes Snakemake run the job of some files. It is None on a cluster's node, which runs
+    the job that it was given.
+    """
+
+    def __init__(
+        self,
+        describe: Callable[..., Job],
+        paths: Layout,
+        graph: Callable[[], Graph],
+        force: Callable[[list[str]], None] | None,
+    ) -> None:
+        stem = job_name(describe)
         self.message = stem.replace("{", "{wildcards.")
         self.log = f"{paths.logs}/{stem}.log"
         self.benchmark = f"{paths.benchmarks}/{stem}.tsv"
-        self._describe = cache(describe)
+        self.describe, self._graph, self._force, self._root = describe, graph, force, paths.root
+        self._needed = cache(self._decide)
 
     def inputs(self, wildcards: Any) -> dict[str, Any]:
-        return self._job(wildcards).inputs
+        """All are `ancient`, because receipts, not dates, decide what runs."""
+        with exit_on_user_error():
+            needed = self._needed(node := self._node(wildcards))
+        return {
+            role: [ancient(file) for file in files if self._graph().within(file) in needed]
+            for role, files in node.job.listed().items()
+        }
 
-    def settings(self, wildcards: Any) -> str:
-        return self._job(wildcards).settings_json()
-
-    def depends(self, wildcards: Any) -> str:
-        return " ".join(self._job(wildcards).depends)
+    def job(self, wildcards: Any) -> str:
+        """The script's standard input: a line with its ticket, and one with its settings."""
+        with exit_on_user_error():
+            node = self._node(wildcards)
+            ticket = node.ticket(has_inputs=self._needed(node) == {*node.inputs})
+            return f"{json.dumps(ticket._asdict())}\n{node.job.settings_json()}"
 
     def threads(self, wildcards: Any) -> int:
         return self._job(wildcards).threads
@@ -40,12 +62,33 @@ class Stage:
     def resources(self) -> dict[str, Callable[..., int]]:
         """Memory and time, doubled at each retry."""
         return {
-            "mem_mb": lambda wildcards, attempt: self._job(wildcards).request.mem_mb << attempt - 1,
-            "runtime": lambda wildcards, attempt: (
-                self._job(wildcards).request.minutes << attempt - 1
-            ),
+            "mem_mb": lambda wildcards, attempt: self._request(wildcards).mem_mb << attempt - 1,
+            "runtime": lambda wildcards, attempt: self._request(wildcards).minutes << attempt - 1,
         }
+
+    def _decide(self, node: Node) -> set[str]:
+        """Have the job run if it must, and give the inputs that Snakemake is to provide."""
+        if self._force and node.present and node.must_run:
+            self._force([f"{self._root}/{output}" for output in node.outputs])
+            if node.cause:
+                log.info("%s runs again: %s.", node.name, node.cause)
+        if self._is_copied(node):
+            return {file for file in node.inputs if not file.startswith(WORK)}
+        if self._force and node.present == node.outputs and not node.must_run:
+            # Or it would run again whenever another job brings a deleted input back.
+            return {file for file in node.inputs if file in self._graph().maker(file).present}
+        return {*node.inputs}
+
+    def _is_copied(self, node: Node) -> bool:
+        return node.twin is not None if self._force else node.has_spare()
+
+    def _request(self, wildcards: Any) -> Request:
+        request = self._job(wildcards).request
+        return SMALL if self._is_copied(self._node(wildcards)) else request
+
+    def _node(self, wildcards: Any) -> Node:
+        return self._graph().node(self.describe.__name__, dict(wildcards.items()))
 
     def _job(self, wildcards: Any) -> Job:
         with exit_on_user_error():
-            return self._describe(**dict(wildcards.items()))
+            return self._node(wildcards).job

@@ -26,15 +26,22 @@ PER_CELL = Request(1500, 30)
 
 @dataclass(frozen=True)
 class Job:
-    """A job runs again when one of `inputs`, `settings` or `depends` changes, and only then."""
+    """A job runs again when `inputs`, `settings`, `depends` or `reads` changes, and only then."""
 
-    inputs: dict[str, Any] = field(default_factory=dict)
+    inputs: Mapping[str, str | list[str]] = field(default_factory=dict)
     settings: Any = None
     depends: Sequence[str] = ()
-    """Digests of its code, and of the files that it reads from outside the workflow."""
+    """Digests of its code, with the libraries that it imports."""
     request: Request = SMALL
     threads: int = 1
     env: str = ""
+    reads: Sequence[Path] = ()
+    """Its files from outside the workflow."""
+    is_costly: bool = False
+    """Then an equal result is reused. It must have one output, which no name decides."""
+
+    def listed(self) -> dict[str, list[str]]:
+        return {role: [own] if isinstance(own, str) else own for role, own in self.inputs.items()}
 
     def settings_json(self) -> str:
         return json.dumps(to_jsonable_python(self.settings))
@@ -62,7 +69,7 @@ class Common:
         self.max_threads = max_threads
         self.in_conda = in_conda
         self.memo_folder = memo_folder
-        source = Code(memo_folder)
+        source = Code(memo_folder, scripts.with_name("envs") if in_conda else None)
         self.digest = cache(
             lambda script, functions, data: source.digest(scripts / f"{script}.py", functions, data)
         )
@@ -84,10 +91,6 @@ class Jobs:
 
     def reported(self) -> list[str]:
         """The results that the report is written from."""
-        return []
-
-    def work_folders(self) -> list[str]:
-        """What the study still uses of work/*/*/*. The rest is removed after a run."""
         return []
 
     def constraints(self) -> Mapping[str, Iterable[str]]:

@@ -8,7 +8,6 @@ from lexprobe.study.study import Study
 from lexprobe.workflow.inputs import blaming
 from lexprobe.workflow.jobs.base import LARGE, PER_CELL, SMALL, Common, Job, Jobs
 from lexprobe.workflow.layout import Layout
-from lexprobe.workflow.memo import fingerprint
 
 
 class BenchmarkPaths:
@@ -66,8 +65,9 @@ class BenchmarkJobs(Jobs):
         return Job(
             {"store": self.stores([settings.corpus] if settings.corpus else [])},
             settings,
-            [code, self.inputs.content(self._sources[benchmark])],
+            [code],
             LARGE if settings.corpus else SMALL,
+            reads=self._sources[benchmark],
         )
 
     def score_benchmarks(self, corpus: str, model: str) -> Job:
@@ -90,7 +90,7 @@ class BenchmarkJobs(Jobs):
                 "spaces": [*map(self.paths.space_named, spaces)],
             },
             (self.study.benchmarks, self.study.analysis),
-            [self.code("benchmark_tables", *self.functions()), fingerprint(outcomes)],
+            [self.code("benchmark_tables", *self.functions())],
             LARGE,
         )
 

@@ -34,9 +34,6 @@ class ChangeJobs(Jobs):
         files = [*self.tables, *self.figures]
         return [file for name in self._entries for file in self.paths.each(files, change=name)]
 
-    def work_folders(self) -> list[str]:
-        return [folder for name in self._entries for folder in self._control_folders(name)]
-
     def constraints(self) -> Mapping[str, Iterable[str]]:
         controls = [control for own in self._controls.values() for control in own]
         return {"change": self._entries, "control": controls}
@@ -57,6 +54,7 @@ class ChangeJobs(Jobs):
             [self.code("change_control", model.locate())],
             Request(max(step.mem_mb for step in steps), sum(step.minutes for step in steps)),
             threads,
+            is_costly=True,
         )
 
     def change(self, change: str) -> Job:

@@ -81,6 +81,7 @@ class CompositionJobs(Jobs):
             [self.code("observe_phrases")],
             Request(training.mem_mb + phrases_mb, max(training.minutes, LARGE.minutes)),
             threads,
+            is_costly=True,
         )
 
     def compose(self, corpus: str, model: str) -> Job:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from lexprobe.corpus.parsing_plan import Extraction, Parsing, check_installed, kept_folder
+from lexprobe.corpus.parsing_plan import Extraction, Parsing, check_installed
 from lexprobe.corpus.pieces import BYTES_PER_TOKEN, Layout, Shard
 from lexprobe.corpus.plan import plan_extraction, plan_parsed_shards, plan_parsing
 from lexprobe.study import resources
@@ -40,12 +40,6 @@ class CorpusJobs(Jobs):
             self._parsings.setdefault(text, plan_parsing(extraction, str(corpus.annotate)))
             self._shards[name] = plan_parsed_shards(corpus, self._parsed_files(text, corpus))
 
-    def work_folders(self) -> list[str]:
-        shards = [part for corpus in self.study.corpora for part in self._shard_folders(corpus)]
-        passages = [self.passages.format(text=text) for text in self._extractions]
-        parsed = [file for text in self._parsings for file in self._parsed_files(text)]
-        return [*shards, *passages, *parsed, *(str(kept_folder(Path(file))) for file in parsed)]
-
     def constraints(self) -> Mapping[str, Iterable[str]]:
         return {"text": self._extractions}
 
@@ -66,19 +60,15 @@ class CorpusJobs(Jobs):
             for piece in shard.pieces
         )
 
-    def identity(self, corpus: str) -> list[Job]:
-        """Jobs whose settings and digests together tell this store from any other."""
-        text = self._texts.get(corpus)
-        parsing = [self.extract(text), self.annotate(text, "0")] if text else []
-        return [*parsing, self.tokenise(corpus, "0"), self.merge(corpus)]
-
     def extract(self, text: str) -> Job:
         settings = self._extractions[text]
         minutes = _for_reading(settings.shards, settings.enough, threads=1, markup=True).minutes
         return Job(
             settings=settings,
-            depends=[self.code("extract"), self._content(settings.shards)],
+            depends=[self.code("extract")],
             request=Request(_PARSING.mem_mb, minutes),
+            reads=[file for shard in settings.shards for file in shard.files],
+            is_costly=True,
         )
 
     def annotate(self, text: str, part: str) -> Job:
@@ -88,6 +78,7 @@ class CorpusJobs(Jobs):
             settings,
             [self.code("annotate"), parser_digest(settings.pipeline, self.common)],
             _PARSING,
+            is_costly=True,
         )
 
     def tokenise(self, corpus: str, shard: str) -> Job:
@@ -98,24 +89,22 @@ class CorpusJobs(Jobs):
         return Job(
             {"parsed": [span.path for span in settings.spans] if is_parsed else []},
             settings,
-            [self.code("tokenise"), "" if is_parsed else self._content([settings])],
+            [self.code("tokenise")],
             _for_reading([settings], settings.enough, threads=threads, markup=markup),
             threads,
+            reads=[] if is_parsed else settings.files,
+            is_costly=True,
         )
 
     def merge(self, corpus: str) -> Job:
-        # --cache hashes a job's inputs as a set, so their order is declared here.
-        order = [self._content([shard]) for shard in self.inputs.shards[corpus]]
         return Job(
             {"shards": self._shard_folders(corpus)},
             self.study.corpora[corpus].vocabulary(),
-            [self.code("merge"), *order],
+            [self.code("merge")],
             resources.for_merging(self.size(corpus)),
             self.threads(SOME_THREADS),
+            is_costly=True,
         )
-
-    def _content(self, shards: list[Shard]) -> str:
-        return self.inputs.content(file for shard in shards for file in shard.files)
 
     def _shard_folders(self, corpus: str) -> list[str]:
         numbers = range(len(self._shards[corpus]))

@@ -52,7 +52,7 @@ class GroundingJobs(Jobs):
         return Job(
             {"comparisons": comparisons, "spaces": [*map(self.paths.space_named, self._grounded)]},
             (self._grounded, outside_grid(self.study)),
-            [self.code("grounding_tables"), *self.study.grounding],
+            [self.code("grounding_tables")],
             PER_CELL,
         )
 

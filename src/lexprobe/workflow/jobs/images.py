@@ -35,9 +35,6 @@ class ImageJobs(Jobs):
             by_size = math.ceil(sum(f.stat().st_size for f in self._files[name]) / BYTES_PER_SHARD)
             self._n_shards[name] = images.shards or min(max(1, by_size), MOST_SHARDS)
 
-    def work_folders(self) -> list[str]:
-        return [shard for name in self._visual for shard in self.shards(name)]
-
     def constraints(self) -> Mapping[str, Iterable[str]]:
         return {"visual": self._visual}
 
@@ -52,17 +49,15 @@ class ImageJobs(Jobs):
         numbers = range(self._n_shards[visual])
         return [self.shard_path.format(visual=visual, shard=number) for number in numbers]
 
-    def identity(self, visual: str) -> str:
-        """Tells these images and their description from any other."""
-        return fingerprint(self.describe_images(visual, "0").depends)
-
     def codebook(self, visual: str) -> Job:
         images = self._visual[visual]
         return Job(
             settings=images.for_codebook(),
-            depends=[self.code("codebook"), self._content(visual)],
+            depends=[self.code("codebook"), self._labels(visual)],
             request=self._request(images, 2 * images.codebook_sample >> 10),
             threads=self.threads(SOME_THREADS),
+            reads=self._files[visual],
+            is_costly=True,
         )
 
     def describe_images(self, visual: str, shard: str) -> Job:
@@ -71,26 +66,22 @@ class ImageJobs(Jobs):
         return Job(
             {"codebook": codebook},
             (images, int(shard), self._n_shards[visual]),
-            [
-                self.code("describe_images", images.locate()),
-                self._content(visual),
-                self.inputs.content(model_files(images.encoder)),
-                *([self.code("codebook")] if codebook else []),
-            ],
+            [self.code("describe_images", images.locate()), self._labels(visual)],
             self._request(images, 2000 if images.encoder else 0),
             self.threads(SOME_THREADS),
             "image_encoders" if images.encoder else "vision",
+            reads=[*self._files[visual], *model_files(images.encoder)],
+            is_costly=True,
         )
 
-    def _content(self, visual: str) -> str:
+    def _labels(self, visual: str) -> str:
         """The files' names are their labels, so they count as much as what the files hold.
 
         Where the whole collection lies does not count.
         """
-        files = self._files[visual]
-        places = [str(file.absolute()) for file in files]
+        places = [str(file.absolute()) for file in self._files[visual]]
         top = len(str(Path(os.path.commonpath(places or ["/"])).parent.parent))
-        return fingerprint([self.inputs.content(files), *(place[top:] for place in places)])
+        return fingerprint([place[top:] for place in places])
 
     def _request(self, images: ImageSettings, further_mb: int) -> Request:
         # Each thread may hold one image of the largest size.

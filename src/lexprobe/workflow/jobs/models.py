@@ -1,6 +1,5 @@
 """From token stores to trained spaces. Models share the counts and bases that they can."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from lexprobe.runtime.errors import UserError
@@ -17,10 +16,13 @@ class ModelJobs(Jobs):
         super().__init__(common)
         models = self.study.model_variants() if self.study.corpora else {}
         self._contexts = {c.label: c for model in models.values() if (c := model.counting())}
-        labels = {name: _label(model.base()) for name, model in models.items()}
-        users = Counter(labels.values())
-        self.derived = {name: label for name, label in labels.items() if users[label] > 1}
-        self.whole = [name for name in models if name not in self.derived]
+        # A model that is its own base is trained in its place, where the others can read it.
+        self._trained_as: dict[str, str] = {}
+        for name, model in models.items():
+            if model == model.base():
+                self._trained_as.setdefault(_label(model), name)
+        self.whole = list(self._trained_as.values())
+        self.derived = {n: _label(m.base()) for n, m in models.items() if n not in self.whole}
         self._bases = {label: models[name].base() for name, label in self.derived.items()}
         self._models = models
         for space, model in common.trained.items():
@@ -35,12 +37,6 @@ class ModelJobs(Jobs):
     def targets(self) -> list[str]:
         return [*map(self.paths.space_named, self.common.trained)]
 
-    def work_folders(self) -> list[str]:
-        corpora, models = self.study.corpora, self._models.values()
-        counts = [part for c in corpora for model in models for part in self.counts(c, model)]
-        bases = [self.paths.base.format(corpus=c, base=b) for c in corpora for b in self._bases]
-        return counts + bases
-
     def constraints(self) -> Mapping[str, Iterable[str]]:
         return {"contexts": self._contexts, "base": self._bases}
 
@@ -53,6 +49,7 @@ class ModelJobs(Jobs):
             [self.code("count")],
             resources.for_counting(size, settings, threads),
             threads,
+            is_costly=True,
         )
 
     def train(self, corpus: str, model: str) -> Job:
@@ -62,12 +59,16 @@ class ModelJobs(Jobs):
         return self.training(corpus, self._bases[base])
 
     def derive(self, corpus: str, model: str) -> Job:
-        settings = self._models[model]
+        settings, label = self._models[model], self.derived[model]
+        base = self.paths.base.format(corpus=corpus, base=label)
+        if whole := self._trained_as.get(label):
+            base = self.paths.space.format(corpus=corpus, model=whole)
         return Job(
-            {"base": self.paths.base.format(corpus=corpus, base=self.derived[model])},
+            {"base": base},
             settings,
             [self.code("derive", settings.locate())],
             Request(resources.for_training(self.size(corpus), settings, 1).mem_mb, SMALL.minutes),
+            is_costly=True,
         )
 
     def training(self, corpus: str, model: ModelSettings) -> Job:
@@ -81,6 +82,7 @@ class ModelJobs(Jobs):
             [self.code("train", model.locate())],
             resources.for_training(self.size(corpus), model, threads),
             threads,
+            is_costly=True,
         )
 
     def counts(self, corpus: str, model: ModelSettings) -> list[str]:

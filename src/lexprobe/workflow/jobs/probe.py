@@ -7,7 +7,6 @@ from lexprobe.study.analysis import Design
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.workflow.inputs import blaming
 from lexprobe.workflow.jobs.base import LARGE, PER_CELL, SOME_THREADS, Common, Job, Jobs
-from lexprobe.workflow.memo import fingerprint
 
 
 class ProbeJobs(Jobs):
@@ -38,11 +37,11 @@ class ProbeJobs(Jobs):
     def read_ratings(self, ratings: str) -> Job:
         # `optional` says what to do without the file, and nothing about its content.
         settings = self.study.ratings[ratings].model_copy(update={"optional": False})
-        content = self.inputs.content(self.inputs.ratings[ratings])
-        return Job(settings=settings, depends=[self.code("read_ratings"), content])
+        files = self.inputs.ratings[ratings]
+        return Job(settings=settings, depends=[self.code("read_ratings")], reads=files)
 
     def align(self, ratings: str) -> Job:
-        sources = {
+        sources: dict[str, Any] = {
             "ratings": self.paths.ratings.format(ratings=ratings),
             "stores": self.stores(self.study.corpora if self.common.trained else []),
             "spaces": self._awaited,
@@ -95,7 +94,7 @@ class ProbeJobs(Jobs):
         return Job(
             {"shared": shared, "analyses": analyses},
             (design, study.analysis),
-            [self.code("tables"), fingerprint(analyses)],
+            [self.code("tables")],
             PER_CELL,
         )
 
@@ -114,9 +113,10 @@ class ProbeJobs(Jobs):
                 "ratings": self.paths.ratings.format(ratings=self._teacher(entry)),
             },
             (settings, self.study.analysis.confidence),
-            [self.code("unrated", settings.learner.locate()), self.inputs.content(words)],
+            [self.code("unrated", settings.learner.locate())],
             LARGE,
             self.threads(SOME_THREADS),
+            reads=words,
         )
 
     def alignments(self) -> list[str]:

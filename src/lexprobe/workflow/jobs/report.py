@@ -7,8 +7,11 @@ from lexprobe.workflow.jobs.base import PER_CELL, Common, Job, Jobs
 
 
 class ReportJobs(Jobs):
-    def __init__(self, common: Common, others: Sequence[Jobs]) -> None:
+    """`describers` are the kinds of benchmark, which the report loads by name."""
+
+    def __init__(self, common: Common, others: Sequence[Jobs], describers: list[str]) -> None:
         super().__init__(common)
+        self._describers = describers
         self._results = [file for part in others for file in part.reported()]
 
     def targets(self) -> list[str]:
@@ -28,5 +31,6 @@ class ReportJobs(Jobs):
 
     def report(self) -> Job:
         read = [*self._results, self.paths.study_json, self.paths.run_json]
-        digest = self.code("report", data=("report/templates/*", "report/captions/*"))
+        data = ("report/templates/*", "report/captions/*")
+        digest = self.code("report", *self._describers, data=data)
         return Job({"results": read}, depends=[digest], request=PER_CELL)

@@ -71,6 +71,7 @@ class SentenceJobs(Jobs):
             [self.code("parse_sentences"), parser_digest(parser, self.common)],
             Request(1000 + 1000 * threads, LARGE.minutes),
             threads,
+            is_costly=True,
         )
 
     def train_autoencoder(self, corpus: str, model: str, composer: str) -> Job:
@@ -83,6 +84,7 @@ class SentenceJobs(Jobs):
             [self.code("train_autoencoder")],
             LARGE,
             self.share(len(self.common.spaces)),
+            is_costly=True,
         )
 
     def score_sentences(self, corpus: str, model: str, composer: str) -> Job:

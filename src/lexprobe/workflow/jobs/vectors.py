@@ -9,19 +9,14 @@ from lexprobe.study.resources import Request
 from lexprobe.study.vectors import PRETRAINED, VectorsSettings, outside_grid
 from lexprobe.workflow.inputs import blaming
 from lexprobe.workflow.jobs.base import LARGE, SOME_THREADS, Common, Job, Jobs
-from lexprobe.workflow.jobs.corpus import CorpusJobs
 from lexprobe.workflow.jobs.images import ImageJobs
-from lexprobe.workflow.jobs.models import ModelJobs
-from lexprobe.workflow.memo import fingerprint
 from lexprobe.workflow.parsers import parser_digest
 
 
 class VectorJobs(Jobs):
-    def __init__(
-        self, common: Common, corpus: CorpusJobs, models: ModelJobs, images: ImageJobs
-    ) -> None:
+    def __init__(self, common: Common, images: ImageJobs) -> None:
         super().__init__(common)
-        self._corpus, self._models, self._images = corpus, models, images
+        self._images = images
         self._spaces = self.study.pretrained_spaces()
         for name, vectors in self.study.vectors.items():
             with blaming(f"vectors.{name}"):
@@ -62,14 +57,13 @@ class VectorJobs(Jobs):
             settings,
             [
                 self.code("import_vectors", settings.locate()),
-                self.inputs.content(files),
                 *([parser_digest(settings.spacy, self.common)] if settings.spacy else []),
-                *map(self._identity, settings.parts()),  # in order, as in `merge`
-                *([self._images.identity(model)] if settings.images else []),
             ],
             Request(LARGE.mem_mb + whole_files_mb, LARGE.minutes),
             self.threads(SOME_THREADS if settings.encoder else 1),
             settings.environment(),
+            reads=files,
+            is_costly=True,
         )
 
     def _files(self, settings: VectorsSettings) -> list[Path]:
@@ -78,11 +72,3 @@ class VectorJobs(Jobs):
             catalogue.entry(settings.norms.dataset, "ratings")
             return self.inputs.dataset(settings.norms.dataset)
         return self.inputs.own(settings.files())
-
-    def _identity(self, space: str) -> str:
-        corpus, model = space.split("/")
-        if corpus == PRETRAINED:
-            jobs = [self.import_vectors(model)]
-        else:
-            jobs = [*self._corpus.identity(corpus), self._models.train(corpus, model)]
-        return fingerprint([(job.settings_json(), job.depends) for job in jobs])
