@@ -19,7 +19,7 @@ wildcard_constraints:
 rule all:
     default_target: True
     input:
-        plan.targets(),
+        session.targets,
     message:
         "The whole study"
 

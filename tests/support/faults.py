@@ -22,7 +22,8 @@ if "--log" in sys.argv:
 
     def replace(source, target, replace=os.replace):
         replace(source, target)
-        if "/results/" in os.path.abspath(target) and ".partial-" not in str(target):
+        is_result = "/results/" in os.path.abspath(target) and ".receipts" not in str(target)
+        if is_result and ".partial-" not in str(target):
             if not struck.exists():
                 struck.write_text(job)
                 os.killpg(0, int(blow))

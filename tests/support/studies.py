@@ -82,6 +82,20 @@ def jobs_in(output):
     return set(re.findall(r"^Job \d+: (\S+)$", output, re.MULTILINE))
 
 
+def change(folder, keys, value):
+    study = yaml.safe_load((folder / "config.yaml").read_text())
+    *sections, key = keys.split(".")
+    inner = study
+    for section in sections:
+        inner = inner[section]
+    inner[key] = value
+    save(folder, study)
+
+
+def pending(folder, *args, **options):
+    return jobs_in(snakemake(folder, "--dry-run", *args, **options))
+
+
 def results_of(folder, *parts):
     """The bytes of a study's results, by path."""
     files = [file for part in parts for file in (folder / part).rglob("[!.]*") if file.is_file()]

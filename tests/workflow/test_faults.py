@@ -131,8 +131,8 @@ class Trial:
 
     def results(self):
         found = results_of(self.folder, RESULTS)
-        timed = f"{RESULTS}/logs/", f"{RESULTS}/benchmarks/"
-        return {name: content for name, content in found.items() if not name.startswith(timed)}
+        apart = tuple(f"{RESULTS}/{part}/" for part in ("logs", "benchmarks", ".receipts"))
+        return {name: content for name, content in found.items() if not name.startswith(apart)}
 
     def check_same_as_undisturbed(self):
         found = self.results()
@@ -140,7 +140,7 @@ class Trial:
         assert [name for name in found if found[name] != self.expected[name]] == []
         hidden = {path.name for path in (self.folder / RESULTS).rglob(".*")}
         hidden -= {".00000.conllu.gz.kept"}
-        assert hidden == {".snakemake_timestamp"}
+        assert hidden == {".snakemake_timestamp", ".receipts"}
 
 
 def check_blows(tmp_path, study, blows, rules):

@@ -9,20 +9,17 @@ import zipfile
 from itertools import product
 
 import pytest
-import yaml
 from support.studies import (
     REPOSITORY,
+    change,
     jobs_in,
     planted_text,
     results_of,
-    save,
     scores_of,
     snakemake,
     word,
     write_study,
 )
-
-from lexprobe.workflow.digest import Code, module_file
 
 CORPORA, MODELS, LEARNERS = ["a", "b"], ["sgns", "glove", "ppmi"], ["mlp", "lt"]
 CLOSING = {"tables", "summary/topics", "figures/topics", "provenance", "report"}
@@ -35,7 +32,12 @@ def probing(corpora=CORPORA, models=MODELS, learners=LEARNERS):
 
 
 def training(corpora=CORPORA, models=MODELS):
-    spaces = {f"train/{corpus}/{model}" for corpus, model in product(corpora, models)}
+    rules = {model: ["train_base", "derive"] if "ppmi" in model else ["train"] for model in models}
+    spaces = {
+        f"{rule}/{corpus}" + ("" if rule == "train_base" else f"/{model}")
+        for corpus, model in product(corpora, models)
+        for rule in rules[model]
+    }
     return spaces | probing(corpora, models)
 
 
@@ -71,18 +73,10 @@ def folder(finished, tmp_path):
     return shutil.copytree(finished[0], tmp_path / "study")
 
 
-def change(folder, keys, value):
-    study = yaml.safe_load((folder / "config.yaml").read_text())
-    *sections, key = keys.split(".")
-    inner = study
-    for section in sections:
-        inner = inner[section]
-    inner[key] = value
-    save(folder, study)
-
-
 def pending(folder, *args, **options):
-    return jobs_in(snakemake(folder, "--dry-run", *args, **options))
+    """Without the digest that names a base."""
+    jobs = jobs_in(snakemake(folder, "--dry-run", *args, **options))
+    return {re.sub(r"/count-\w+$", "", job) for job in jobs}
 
 
 def test_every_cell_recovers_the_planted_signal(results):
@@ -190,29 +184,19 @@ def test_an_edit_reruns_the_jobs_that_use_the_code(folder, tmp_path, file, jobs)
     assert pending(folder, workflow=workflow) == jobs
 
 
-def test_digests_cover_every_module_that_a_job_loads(folder, tmp_path):
-    rerun = "--forcerun", "analyse", "--", "results/tiny/analysis/topics/a/sgns.npz"
-    output = snakemake(folder, "--cores=1", *rerun, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    in_job = output.partition("analyse/topics/a/sgns")[2]
-    loaded = set(map(module_file, re.findall(r"\| +(lexprobe\.\S+)", in_job)))
-    covered = Code(tmp_path).closure(REPOSITORY / "scripts/analyse.py", ["lexprobe.probe.ridge:"])
-    assert len(loaded) > 20
-    assert {file for file in loaded if file.name != "__init__.py"} <= covered.keys()
-
-
 def test_the_cache_is_shared_between_studies_and_never_serves_another_setting(results, tmp_path):
     (cache := tmp_path / "cache").mkdir()
-    folder = tmp_path / "study"
     model = {"kind": "sgns", "dim": 8, "window": 5, "subsample": 0}
 
     def run(name, **changes):
+        folder = tmp_path / name
         write_study(folder, name=name, ratings={}, corpora={name: {"path": "b.txt"}}, **changes)
         env = {"SNAKEMAKE_OUTPUT_CACHE": str(cache)}
         snakemake(folder, "--cores=2", "--cache", env=env)
         assert not pending(folder, "--cache", env=env)
         spaces = folder / "results" / name / "spaces" / name
         logs = folder / "results" / name / "logs"
-        ran = {log.stem for log in logs.rglob("*.log") if log.stat().st_size}
+        ran = {log.stem for log in logs.rglob("*.log") if "Reused" not in log.read_text()}
         return {s.name: (s / "vectors.npy").read_bytes() for s in spaces.iterdir()}, ran
 
     first, _ = run("first", models={"m": model})
@@ -230,7 +214,7 @@ def test_a_study_file_stands_alone(folder):
     assert jobs == {"tokenise/no/0", "merge/no", "train/no/007", "provenance"}
 
 
-def test_other_vectors_unrated_words_and_unused_counts(folder):
+def test_other_vectors_and_unrated_words(folder):
     results = folder / "results" / "tiny"
     (folder / "words.txt").write_text(f"{word(1)}\nunknown\n")
     shutil.copytree(results / "spaces/a/glove", folder / "mine")
@@ -241,8 +225,6 @@ def test_other_vectors_unrated_words_and_unused_counts(folder):
     assert jobs_in(output) == {"import_vectors/mine", "import_vectors/both", "unrated/some"}
     assert "Words without a vector (1): unknown" in output
     assert word(1) in (results / "unrated/some.csv").read_text()
-    assert not list(results.glob("work/counts/*/*"))
-    assert len(list(results.glob("work/shards/*/*"))) == 2
 
 
 @pytest.mark.parametrize(

@@ -168,7 +168,11 @@ class Node:
     @cached_property
     def must_run(self) -> bool:
         """If its outputs are wanted. One that only lacks them may not."""
-        return not self._is_current or self._is_disturbed or bool(self._damaged)
+        return not self._is_current or self._is_disturbed or bool(self.damaged)
+
+    @property
+    def is_settled(self) -> bool:
+        return self.present == self.outputs and not self.must_run
 
     @cached_property
     def cause(self) -> str | None:
@@ -176,14 +180,13 @@ class Node:
         for receipt in self.receipts.values():
             if receipt and (new := [k for k, v in self.recipe.items() if receipt.recipe[k] != v]):
                 return f"its {' and '.join(new)} changed"
-        if self._damaged:
-            return f"{self._results.root / self._damaged[0]} is not as it was written"
+        if self.damaged:
+            return f"{self._results.root / self.damaged[0]} is not as it was written"
         return None
 
     @cached_property
     def twin(self) -> Twin | None:
-        is_settled = self.present and not self.must_run
-        if is_settled or self.is_forced or not self.job.is_costly:
+        if self.is_settled or self.is_forced or not self.job.is_costly:
             return None
         itself = self._results.root / self.outputs[0]
         return next(
@@ -231,7 +234,7 @@ class Node:
     @cached_property
     def _is_disturbed(self) -> bool:
         """Whether it, and so all that follows, runs again though its key may be the same."""
-        lost = {*self.outputs} - {*self.present} | {*self._damaged}
+        lost = {*self.outputs} - {*self.present} | {*self.damaged}
         receipt = self.receipts[self.outputs[0]]
         return (
             self.is_forced
@@ -241,7 +244,7 @@ class Node:
         )
 
     @cached_property
-    def _damaged(self) -> list[str]:
+    def damaged(self) -> list[str]:
         return [
             output
             for output in (self.present if self._is_current else [])

@@ -44,7 +44,9 @@ def run(stage: Callable[..., None]) -> None:
     parser.add_argument("--log", type=Path, default=Path(os.devnull))
     for name in parameters.keys() - {"settings", "ticket"}:
         kind = parameters[name].annotation
-        option: Any = {"type": Path, "nargs": "*"} if kind == list[Path] else {"type": kind}
+        # A job that reuses a result is not given all of its inputs.
+        is_list = kind == list[Path]
+        option: Any = {"type": Path if is_list else kind, "nargs": "*" if is_list else "?"}
         parser.add_argument(f"--{name.replace('_', '-')}", required=True, **option)
     arguments = vars(parser.parse_args())
     ticket = Ticket(**json.loads(sys.stdin.buffer.readline()))

@@ -65,6 +65,13 @@ class Session:
         stage = Stage(describe, self.paths, lambda: self._graph, force)
         return self._stages.setdefault(describe.__name__, stage)
 
+    def targets(self, wildcards: Any) -> list[str]:
+        """What a whole run makes, and any damaged step on the way to it."""
+        with exit_on_user_error():
+            planned = self._graph.planned.items()
+            damaged = [f"{self.paths.root}/{out}" for out, node in planned if out in node.damaged]
+        return self.plan.targets() + damaged
+
     def _force(self, files: list[str]) -> None:
         self._workflow.dag.forcefiles.update(files)
 
@@ -73,6 +80,7 @@ class Session:
         """First used when Snakemake has read all the rules, and builds its own graph."""
         # Receipts take the place of what Snakemake remembers in .snakemake/.
         self._workflow.dag_settings.rerun_triggers = frozenset()
+        self._workflow.dag.ignore_incomplete = True
         dag, is_caching = self._workflow.dag, self._workflow.workflow_settings.cache is not None
         rules = {
             rule.name: Rule(stage.describe, rule.output, rule.shellcmd, rule in dag.forcerules)

@@ -37,11 +37,12 @@ class Stage:
         self._needed = cache(self._decide)
 
     def inputs(self, wildcards: Any) -> dict[str, Any]:
-        """All are `ancient`, because receipts, not dates, decide what runs."""
+        """Those of a settled job are `ancient`, because dates do not count."""
         with exit_on_user_error():
             needed = self._needed(node := self._node(wildcards))
+        mark = ancient if self._is_settled(node) else str
         return {
-            role: [ancient(file) for file in files if self._graph().within(file) in needed]
+            role: [mark(file) for file in files if self._graph().within(file) in needed]
             for role, files in node.job.listed().items()
         }
 
@@ -74,10 +75,13 @@ class Stage:
                 log.info("%s runs again: %s.", node.name, node.cause)
         if self._is_copied(node):
             return {file for file in node.inputs if not file.startswith(WORK)}
-        if self._force and node.present == node.outputs and not node.must_run:
-            # Or it would run again whenever another job brings a deleted input back.
-            return {file for file in node.inputs if file in self._graph().maker(file).present}
+        if self._is_settled(node):
+            # Snakemake would run it again after any job before it, or else skip all that follows.
+            return {file for file in node.inputs if self._graph().maker(file).is_settled}
         return {*node.inputs}
+
+    def _is_settled(self, node: Node) -> bool:
+        return self._force is not None and node.is_settled
 
     def _is_copied(self, node: Node) -> bool:
         return node.twin is not None if self._force else node.has_spare()
