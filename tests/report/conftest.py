@@ -1,12 +1,11 @@
 import pytest
+from support.report_page import write_pages
 from support.report_study import write_study
-
-from lexprobe.report.page import write_report
 
 
 @pytest.fixture(scope="session")
 def results(tmp_path_factory):
-    """A finished study with its report.html. Tests that change it take a copy."""
+    """A finished study with its two pages. Tests that change it take a copy."""
     folder = write_study(tmp_path_factory.mktemp("results"))
-    write_report(folder, folder / "report.html")
+    write_pages(folder)
     return folder

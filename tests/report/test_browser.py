@@ -1,4 +1,4 @@
-"""report.html in real Chromium."""
+"""report.html and lookup.html in real Chromium."""
 
 import shutil
 import unicodedata
@@ -6,12 +6,12 @@ import unicodedata
 import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
+from support.report_page import write_pages
 from support.report_study import ATTRIBUTES, UNKNOWN, write_study
 from support.report_tables import AWKWARD
 
 from lexprobe.probe.align import Alignment
 from lexprobe.probe.predictions import read_predictions
-from lexprobe.report.page import write_report
 from lexprobe.report.results import Tables
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -28,21 +28,21 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a study's report, and fails the test on any error, request or injected script."""
+    """Opens a study's page, and fails the test on any error, request or injected script."""
     page, problems = browser.new_page(offline=True), []
     page.on("pageerror", lambda error: problems.append(error.message))
     page.on("console", lambda message: problems.append(message.text))
 
     def note_request(request):
-        if not request.url.endswith("/report.html"):
+        if not request.url.endswith(("/report.html", "/lookup.html")):
             problems.append(request.url)
 
-    def open_report(folder):
-        page.goto((folder / "report.html").as_uri())
+    def open_page(folder, name="report"):
+        page.goto((folder / f"{name}.html").as_uri())
         return page
 
     page.on("request", note_request)
-    yield open_report
+    yield open_page
     assert (problems, page.evaluate("window.injected")) == ([], None)
     page.close()
 
@@ -81,7 +81,7 @@ def test_long_tables_show_more_on_request(visit, results):
 
 @pytest.mark.parametrize("model", ["good", "noise"])
 def test_lookup_shows_each_words_ratings_and_predictions(visit, results, model):
-    lookup = visit(results).locator(".lookup")
+    lookup = visit(results, "lookup").locator(".lookup")
     alignment = Alignment.load(results / "aligned/norms.json")
     rated = alignment.ratings
     predicted = read_predictions(results / f"predictions/norms/text/{model}/ridge.csv", alignment)
@@ -98,7 +98,7 @@ def test_lookup_shows_each_words_ratings_and_predictions(visit, results, model):
 
 
 def test_lookup_offers_matches_and_explains_a_word_it_cannot_show(visit, results):
-    lookup = visit(results).locator(".lookup")
+    lookup = visit(results, "lookup").locator(".lookup")
     status = lookup.locator("[role=status]")
     lookup.get_by_label("Word").fill("rd 1")
     lookup.get_by_role("button", name="word 12").click()
@@ -109,23 +109,30 @@ def test_lookup_offers_matches_and_explains_a_word_it_cannot_show(visit, results
         assert lookup.locator("table").is_hidden()
 
 
-@pytest.mark.parametrize("width", [340, 1280])
-def test_page_fits_the_screen_with_everything_open(visit, results, width):
+def test_the_report_leads_to_the_lookup_which_opens_on_its_warning(visit, results):
     page = visit(results)
+    page.get_by_role("link", name="lookup.html").click()
+    page.locator(".profile tbody tr").first.wait_for()
+    assert page.locator("body").inner_text().startswith("This page holds the ratings")
+
+
+@pytest.mark.parametrize("width", [340, 1280])
+@pytest.mark.parametrize(("name", "n_images"), [("report", 4), ("lookup", 0)])
+def test_page_fits_the_screen_with_everything_open(visit, results, width, name, n_images):
+    page = visit(results, name)
     page.set_viewport_size({"width": width, "height": 800})
     for summary in page.locator("details:not([open]) summary").element_handles():
         summary.click()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert (
-        page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 4
-    )
+    drawn = page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)")
+    assert drawn == [True] * n_images
 
 
-def test_forty_thousand_words_make_a_small_page_that_finds_the_last(visit, tmp_path):
+def test_forty_thousand_words_make_small_pages_that_find_the_last(visit, tmp_path):
     write_study(tmp_path, 40_000, bootstrap=0, permutations=0, controls=False)
-    write_report(tmp_path, tmp_path / "report.html")
-    assert (tmp_path / "report.html").stat().st_size < 4e6
+    write_pages(tmp_path)
+    assert sum(page.stat().st_size for page in tmp_path.glob("*.html")) < 4e6
     rated = Alignment.load(tmp_path / "aligned/norms.json").ratings
-    lookup = visit(tmp_path).locator(".lookup")
+    lookup = visit(tmp_path, "lookup").locator(".lookup")
     lookup.get_by_label("Word").fill(rated.words[-1])
     np.testing.assert_allclose(numbers(cells(lookup, 3)), rated.values[-1], atol=0.051)

@@ -43,7 +43,7 @@ def test_every_kind_is_described_by_its_own_settings_and_cited():
             "c": {"kind": "count", "window": 1},
         },
         vectors={
-            "file": {"path": "/home/someone/glove.txt"},
+            "file": {"path": "glove.txt"},
             "bert": {
                 "encoder": "org/bert",
                 "layers": [2, 4],
@@ -73,7 +73,7 @@ def test_every_kind_is_described_by_its_own_settings_and_cited():
         "“{word}”; for verbs also in “to {word}”",
         "the combination of file and wiki/a",
         "(1 and 4000000000)",
-        "big (big.csv) gave 2 attributes for 31 words, of which we used the 30",
+        "big (data/big.csv) gave 2 attributes for 31 words, of which we used the 30",
         "12 sigmoid hidden units",
         "for 1 epoch in",
         "log(rating + 0.3), with 4-fold cross-validation for big",

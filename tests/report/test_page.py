@@ -1,12 +1,12 @@
 import base64
 import json
 import shutil
-from html.parser import HTMLParser
 from importlib.resources import files
 
 import numpy as np
 import pytest
 from docutils.core import publish_doctree
+from support.report_page import Page, write_pages
 from support.report_study import ATTRIBUTES, UNKNOWN
 from support.report_tables import AWKWARD
 
@@ -16,25 +16,8 @@ from lexprobe.probe.tables import COLUMNS, text_columns
 from lexprobe.report import listings, lookup
 from lexprobe.report.findings import find
 from lexprobe.report.missing_words import Gap, gaps
-from lexprobe.report.page import write_report
 from lexprobe.report.results import Tables
 from lexprobe.runtime.errors import UserError
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.data, self.text = [], [], ""
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        if not self.cdata_elem:
-            self.text += data
-        elif self.tags[-1][1].get("type") == "application/json":
-            self.data.append(json.loads(data))
 
 
 @pytest.fixture
@@ -43,7 +26,7 @@ def copy(results, tmp_path):
 
 
 def rewritten(folder):
-    write_report(folder, folder / "report.html")
+    write_pages(folder)
     return Page(folder / "report.html")
 
 
@@ -137,20 +120,31 @@ def test_every_score_stands_beside_its_controls_and_one_seed_has_no_spread(resul
         assert {row["model"]: row[column] for row in rows} == pytest.approx(expected, abs=1e-6)
 
 
-def test_page_is_one_offline_file_in_which_names_stay_text(results):
-    page = Page(results / "report.html")
+@pytest.mark.parametrize(
+    ("name", "targets", "n_images"),
+    [("report", {"#", "data:image/png;", "lookup.html"}, 4), ("lookup", {"report.html"}, 0)],
+)
+def test_each_page_is_one_offline_file_in_which_names_stay_text(results, name, targets, n_images):
+    page = Page(results / f"{name}.html")
     links = [value for _, tag in page.tags for key, value in tag.items() if key in ("src", "href")]
-    assert {link[: 1 if link[0] == "#" else 15] for link in links} == {"#", "data:image/png;"}
+    assert {link[: 1 if link[0] == "#" else 15] for link in links} == targets
     tags = [tag for tag, _ in page.tags]
-    assert (tags.count("img"), tags.count("script")) == (4, len(page.data) + 1)
+    assert (tags.count("img"), tags.count("script")) == (n_images, len(page.data) + 1)
     assert not {"b", "i", "cpu", "first"} & set(tags)
-    assert set(page.data[-1]["words"]) >= set(AWKWARD)
-    assert page.data[-1]["attributes"] == ATTRIBUTES
 
 
-def test_page_is_the_same_wherever_it_is_written(results, copy):
+def test_the_lookup_opens_by_saying_what_it_holds_and_the_report_points_to_it(results):
+    page = Page(results / "lookup.html")
+    assert page.text.index("This page holds the ratings") < page.text.index("Look up a word")
+    assert set(page.data[0]["words"]) >= set(AWKWARD)
+    assert page.data[0]["attributes"] == ATTRIBUTES
+    assert "results/trial/lookup.html" in Page(results / "report.html").text
+
+
+def test_pages_are_the_same_wherever_they_are_written(results, copy):
     rewritten(copy)
-    assert (copy / "report.html").read_bytes() == (results / "report.html").read_bytes()
+    for name in ("report.html", "lookup.html"):
+        assert (copy / name).read_bytes() == (results / name).read_bytes()
 
 
 def test_study_without_intervals_controls_or_defined_scores_has_a_page(copy):
@@ -167,18 +161,19 @@ def test_study_without_intervals_controls_or_defined_scores_has_a_page(copy):
     study = json.loads((copy / "provenance/study.json").read_bytes())
     (copy / "provenance/study.json").write_text(json.dumps(study | {"ratings": {}}))
     assert "no ratings to predict" in rewritten(copy).text
+    assert "no ratings to look up" in Page(copy / "lookup.html").text
 
 
 def test_page_says_what_its_limits_leave_out(copy, monkeypatch):
     monkeypatch.setattr(listings, "MAX_ROWS", 5)
     monkeypatch.setattr("lexprobe.report.missing_words.MAX_MISSING_WORDS", 0)
     monkeypatch.setattr(lookup, "MAX_VALUES", 2 * 50 * (len(ATTRIBUTES) + 1))
-    page = rewritten(copy)
-    assert "only the best 1 of 2 conditions and the first 50 words" in page.text
+    page, words = rewritten(copy), Page(copy / "lookup.html")
+    assert "only the best 1 of 2 conditions and the first 50 words" in words.text
     assert "only the first 5 rows" in page.text
     assert "The first 0 of 1." in page.text
-    assert [condition["space"] for condition in page.data[-1]["conditions"]] == ["text/good"]
-    assert len(page.data[-1]["words"]) == 50
+    assert [condition["space"] for condition in words.data[0]["conditions"]] == ["text/good"]
+    assert len(words.data[0]["words"]) == 50
     attributes = next(t for t in page.data if t["columns"][3]["name"] == "attribute")
     assert {row[1] for row in attributes["rows"]} == {"good"}
 
@@ -188,7 +183,7 @@ def test_stale_predictions_are_refused_and_the_old_page_stays(results, copy):
     write_csv(path, read_csv(path, ["word"]).iloc[::-1])
     with pytest.raises(UserError, match=r"ridge\.csv does not match"):
         rewritten(copy)
-    assert (copy / "report.html").read_bytes() == (results / "report.html").read_bytes()
+    assert (copy / "lookup.html").read_bytes() == (results / "lookup.html").read_bytes()
 
 
 @pytest.mark.filterwarnings("error")

@@ -8,7 +8,7 @@ from lexprobe.study.vectors import VectorsSettings
 PARTS = {"text": "wiki/ppmi", "visual": "photos"}
 CASES = {
     "sift": (
-        {"images": {"path": "/home/me/photos", "dataset": "tuxpaint", "patch": 16, "pyramid": 2}},
+        {"images": {"path": "photos", "dataset": "tuxpaint", "patch": 16, "pyramid": 2}},
         [
             "all images of each word in tuxpaint and photos, scaled to 128 pixels",
             "500 visual words",
@@ -16,7 +16,7 @@ CASES = {
             "pyramid of 3 levels",
             "125 RGB colours, with a weight of 0.5",
         ],
-        ["/home"],
+        [],
     ),
     "no pyramid or colour": (
         {"images": {"path": "photos", "pyramid": 0, "colour_weight": 0, "per_word": 1}},
@@ -33,7 +33,7 @@ CASES = {
         ["org/vit (revision v2) at 112 pixels"],
         ["histogram"],
     ),
-    "own norms": ({"norms": {"path": "/home/me/norms.csv"}}, ["norms norms.csv"], ["/home"]),
+    "own norms": ({"norms": {"path": "norms.csv"}}, ["norms norms.csv"], []),
     "catalogued norms": ({"norms": {"dataset": "mcrae"}}, ["feature norms mcrae"], []),
     "concatenated": (
         {"fuse": PARTS | {"weight": 0.3, "visual_dim": 40}},

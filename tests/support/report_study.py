@@ -22,7 +22,7 @@ HOW_TO_GET = "Run `lexprobe data fetch glasgow` <first>."
 
 
 def write_study(folder, n_words=90, **analysis):
-    """Fill results/<name>/, but for the page. The model `good` knows the ratings; `noise` not.
+    """Fill results/<name>/, but for the pages. The model `good` knows the ratings; `noise` not.
 
     The ratings pass for Binder's, so that there are claims. `noise` lacks the word UNKNOWN.
     """
@@ -64,5 +64,5 @@ def write_study(folder, n_words=90, **analysis):
     draw_figures(folder / "tables", "norms", folder / "figures" / "norms")
     write_json(folder / "provenance" / "study.json", study.model_dump(mode="json"))
     run = {"missing": {"more": HOW_TO_GET}, "cpu": "A <cpu>", "versions": {"numpy": np.__version__}}
-    write_json(folder / "provenance" / "run.json", run)
+    write_json(folder / "provenance" / "run.json", run | {"inputs": {"norms.csv": "0" * 64}})
     return folder

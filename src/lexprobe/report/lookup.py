@@ -1,4 +1,4 @@
-"""The numbers behind the report's word look-up, packed to keep the page small."""
+"""lookup.html: each word's ratings and predictions, packed to keep the page small."""
 
 import base64
 from pathlib import Path
@@ -9,12 +9,26 @@ import numpy as np
 from lexprobe.probe.align import Alignment
 from lexprobe.probe.predictions import read_predictions
 from lexprobe.report.names import CONDITION, condition_name, counted
+from lexprobe.report.record import Record
+from lexprobe.report.rendering import environment
 from lexprobe.report.results import Tables, best_first, matching
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import write_text
 
 MAX_VALUES = 4_000_000  # For each set of ratings: 10.7 MB of the page.
 MISSING = 2**16 - 1
+
+
+def write_lookup(results_dir: Path, out: Path) -> None:
+    """Write the owner's page, which holds the ratings, from the finished files in `results_dir`."""
+    record, tables = Record.load(results_dir), Tables(results_dir / "tables")
+    found = {
+        name: profiles(results_dir, tables, name, alignment)
+        for name, alignment in record.alignments.items()
+    }
+    page = environment().get_template("lookup.html.j2")
+    write_text(out, page.render(study=record.study, profiles=found))
 
 
 def pack(values: Floats) -> dict[str, Any]:

@@ -96,7 +96,7 @@ def _probing(study: Study, alignments: Mapping[str, Alignment]) -> list[str]:
     sentences = []
     for name, alignment in alignments.items():
         settings = study.ratings[name]
-        source = settings.path.name if settings.path else settings.dataset
+        source = str(settings.path or settings.dataset)
         sentences.append(
             f"The ratings {name}{'' if source == name else f' ({source})'} gave "
             f"{counted(len(alignment.ratings.attributes), 'attribute')} for "

@@ -1,24 +1,26 @@
-"""report.html: a study's findings, figures, tables, look-up and methods in one offline file."""
+"""report.html: a study's findings, figures, tables and methods in one offline file.
+
+People send it around, so it holds no word's rating, no benchmark's items and no outside folder.
+"""
 
 import base64
-import json
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import yaml
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
-from lexprobe import __version__
 from lexprobe.probe.align import Alignment
 from lexprobe.report import names
 from lexprobe.report.chapters import benchmarks, change, composition, grounding, sweeps
 from lexprobe.report.findings import find
 from lexprobe.report.listings import listings
-from lexprobe.report.lookup import profiles
 from lexprobe.report.methods import describe
 from lexprobe.report.missing_words import gaps
+from lexprobe.report.paths import HIDDEN, PathHider
+from lexprobe.report.record import Record
+from lexprobe.report.rendering import environment
 from lexprobe.report.results import Tables
 from lexprobe.report.summary import summarise
 from lexprobe.runtime.files import write_text
@@ -30,27 +32,25 @@ CHAPTERS = (benchmarks, sweeps, change, composition, grounding)
 
 def write_report(results_dir: Path, out: Path) -> None:
     """Write the page from the finished files in `results_dir`, which is results/<name>/."""
-    config = json.loads((results_dir / "provenance" / "study.json").read_bytes())
-    run = json.loads((results_dir / "provenance" / "run.json").read_bytes())
-    study, missing = Study.model_validate(config), run.pop("missing")
-    tables = Tables(results_dir / "tables")
-    alignments = {
-        name: Alignment.load(results_dir / "aligned" / f"{name}.json")
-        for name in study.ratings
-        if name not in missing
-    }
+    record, tables = Record.load(results_dir), Tables(results_dir / "tables")
+    study, alignments = record.study, record.alignments
     sections = [_section(results_dir, tables, study, *item) for item in alignments.items()]
     chapters = [found for one in CHAPTERS if (found := one.chapter(results_dir, study))]
-    page = _environment().get_template("report.html.j2")
+    # An optional table of ratings is a file even while it is missing from the inputs.
+    named = [str(one.path) for one in study.ratings.values() if one.path]
+    hide = PathHider(record.config, record.run, [*record.run["inputs"], *named]).hide
+    page = environment(hide).get_template("report.html.j2")
     text = page.render(
         study=study,
-        version=__version__,
         sections=sections,
         chapters=chapters,
-        missing=missing,
         methods=describe(study, alignments, chapters),
-        run=run,
-        config=yaml.safe_dump(config, sort_keys=False, allow_unicode=True),
+        run=record.run,
+        # These two are cut into pieces on their way, and a piece of a path would not be known.
+        missing=hide(record.missing),
+        config=yaml.safe_dump(hide(record.config), sort_keys=False, allow_unicode=True),
+        hidden=HIDDEN,
+        picture=_figure,
     )
     write_text(out, text)
 
@@ -70,7 +70,6 @@ def _section(
         "n_rated": len(alignment.rated_words),
         "n_words": len(alignment.rows),
         "gaps": gaps(alignment),
-        "profiles": profiles(results_dir, tables, name, alignment),
     }
 
 
@@ -90,22 +89,3 @@ def _figure(path: Path, caption: str) -> dict[str, Any]:
         "height": height,
         "caption": caption,
     }
-
-
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("lexprobe.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    compact = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
-    environment.policies["json.dumps_kwargs"] = compact
-    environment.filters |= {"number": names.number, "count": "{:,.0f}".format}
-    environment.globals |= {
-        "interval": names.interval,
-        "counted": names.counted,
-        "picture": _figure,
-    }
-    return environment

@@ -1,18 +1,16 @@
 """How a corpus was read."""
 
-from pathlib import PurePath
-
 from lexprobe.report.names import counted, listed
 from lexprobe.study.corpora import CorpusSettings
 
 
 def describe_corpus(name: str, corpus: CorpusSettings) -> str:
-    source = listed(corpus.dataset or [PurePath(path).name or path for path in corpus.path])
+    source = listed(corpus.dataset or corpus.path)
     part = f", up to {corpus.max_tokens:,} tokens" if corpus.max_tokens else ""
     units = "lemmas" if corpus.form == "lemma" else "word forms"
     kept = f", as well as {counted(len(corpus.keep), 'listed word')}" if corpus.keep else ""
     parsed = (
-        f"tokenised and annotated by the spaCy pipeline {PurePath(corpus.annotate).name}, and "
+        f"tokenised and annotated by the spaCy pipeline {corpus.annotate}, and "
         if corpus.annotate
         else ""
     )

@@ -1,7 +1,5 @@
 """Where the spaces under `vectors:` came from."""
 
-from pathlib import PurePath
-
 from lexprobe.report.names import counted, listed
 from lexprobe.report.prose.wording import quoted, values
 from lexprobe.study.fusion import FusionSettings
@@ -23,7 +21,7 @@ REFERENCES = {
 
 def describe_vectors(vectors: VectorsSettings) -> str:
     if vectors.path:
-        return f"read from {vectors.path.name}"
+        return f"read from {vectors.path}"
     if vectors.spacy:
         return f"the word vectors of the spaCy pipeline {vectors.spacy}"
     if vectors.combine:
@@ -31,7 +29,7 @@ def describe_vectors(vectors: VectorsSettings) -> str:
     if vectors.images:
         return _visual(vectors.images)
     if norms := vectors.norms:
-        return f"the feature norms {norms.path.name if norms.path else norms.dataset}"
+        return f"the feature norms {norms.path or norms.dataset}"
     if vectors.fuse:
         return _fused(vectors.fuse)
     layers = "the last layer" if vectors.layer == -1 else f"layer {vectors.layer}"
@@ -50,7 +48,7 @@ def describe_vectors(vectors: VectorsSettings) -> str:
 
 
 def _visual(images: ImageSettings) -> str:
-    sources = listed([*images.dataset, *(PurePath(path).name for path in images.path)])
+    sources = listed([*images.dataset, *images.path])
     which = f"up to {counted(images.per_word, 'image')}" if images.per_word else "all images"
     start = f"made from {which} of each word in {sources}"
     if images.encoder:

@@ -1,0 +1,28 @@
+"""A page as its tags, its text and its embedded JSON."""
+
+import json
+from html.parser import HTMLParser
+
+from lexprobe.report.lookup import write_lookup
+from lexprobe.report.page import write_report
+
+
+def write_pages(folder):
+    write_lookup(folder, folder / "lookup.html")
+    write_report(folder, folder / "report.html")
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.data, self.text = [], [], ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        if not self.cdata_elem:
+            self.text += data
+        elif self.tags[-1][1].get("type") == "application/json":
+            self.data.append(json.loads(data))
