@@ -19,6 +19,8 @@ from support.studies import save, snakemake
 from lexprobe.probe.align import Alignment
 from lexprobe.report.page import CHAPTERS, write_report
 
+pytestmark = pytest.mark.slow
+
 USER, FOLDER = "zeldaq", "Quux's `secret` trial & co"
 PRIVATE = [USER, "Quux", "secret", "trial"]
 # Rated words, and words that are only in the benchmarks and the vectors, which no corpus has.
