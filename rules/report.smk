@@ -1,4 +1,4 @@
-# Tables -> the paper's table and figures, provenance, and report.html.
+# Tables -> the paper's table and figures, provenance, report.html and lookup.html.
 
 stage = session.stage(plan.probe.summary)
 
@@ -94,11 +94,14 @@ stage = session.stage(plan.report.report)
 
 
 rule report:
-    """Write the report, as one page that needs no network."""
+    """Write the report, which is safe to send, and the look-up, which holds the ratings."""
     input:
         unpack(stage.inputs),
     output:
-        report(paths.report, caption=str(CAPTIONS / "report.rst"), category="Report"),
+        page=report(
+            paths.report, caption=str(CAPTIONS / "report.rst"), category="Report"
+        ),
+        lookup=paths.lookup,  # not marked with report(), which would pack the ratings
     log:
         stage.log,
     benchmark:
@@ -112,4 +115,5 @@ rule report:
     message:
         stage.message
     shell:
-        'python "$SCRIPTS"/report.py --out {output:q} --log {log:q} <<< {params.job:q}'
+        'python "$SCRIPTS"/report.py --out {output.page:q} --lookup {output.lookup:q}'
+        " --log {log:q} <<< {params.job:q}"

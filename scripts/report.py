@@ -1,12 +1,14 @@
-"""Write report.html from the finished files beside it."""
+"""Write report.html and lookup.html from the finished files beside them."""
 
 from pathlib import Path
 
+from lexprobe.report.lookup import write_lookup
 from lexprobe.report.page import write_report
 from lexprobe.workflow.job import run
 
 
-def main(out: Path) -> None:
+def main(out: Path, lookup: Path) -> None:
+    write_lookup(out.parent, lookup)
     write_report(out.parent, out)
 
 

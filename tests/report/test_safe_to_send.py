@@ -5,6 +5,7 @@ import io
 import json
 import re
 import shutil
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -163,3 +164,13 @@ def test_figures_hold_nothing_but_their_pixels_and_size(study):
     for image in images:
         image.load()
     assert {key for image in images for key in image.info} == {"dpi"}
+
+
+def test_snakemakes_archive_packs_the_report_but_not_the_lookup(study):
+    assert Page(study / "lookup.html").data[0]["words"] == sorted(RATED)
+    home = study.parents[3] / "home" / USER
+    snakemake(study.parents[1], "--report", "packed.zip", env={"HOME": str(home)})
+    with zipfile.ZipFile(study.parents[1] / "packed.zip") as archive:
+        packed = set(map(archive.read, archive.namelist()))
+    assert (study / "report.html").read_bytes() in packed
+    assert (study / "lookup.html").read_bytes() not in packed

@@ -42,6 +42,7 @@ class Layout:
         self.study_json = f"{root}/provenance/study.json"
         self.run_json = f"{root}/provenance/run.json"
         self.report = f"{root}/report.html"
+        self.lookup = f"{root}/lookup.html"
 
     def space_named(self, space: str) -> str:
         return self.space.format(**self.parts(space))

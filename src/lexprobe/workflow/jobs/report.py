@@ -16,7 +16,8 @@ class ReportJobs(Jobs):
 
     def targets(self) -> list[str]:
         paths = self.paths
-        return [paths.study_json, paths.run_json, *([paths.report] if self._results else [])]
+        pages = [paths.report, paths.lookup] if self._results else []
+        return [paths.study_json, paths.run_json, *pages]
 
     def provenance(self) -> Job:
         checksums = {
