@@ -1,8 +1,10 @@
 import hashlib
 import lzma
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -29,7 +31,15 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         name = self.path[1:]
         self.server.asked.append(name)
-        if name == "silent":
+        if self.server.refusals.get(name):
+            status, retry_after = self.server.refusals[name].pop(0)
+            if status is None:  # the connection closes without an answer
+                return
+            self.send_response(status)
+            if retry_after:
+                self.send_header("Retry-After", retry_after)
+            self.end_headers()
+        elif name == "silent":
             self.server.closing.wait()
         elif name not in PAGES:
             self.send_error(404)
@@ -60,6 +70,8 @@ def server(tmp_path, monkeypatch):
             monkeypatch.setattr(catalogue, "CATALOGUE", {"toy": toy})
 
         server.asked, server.closing, server.offer = [], threading.Event(), offer
+        server.refusals, server.waits = {}, []
+        monkeypatch.setattr("lexprobe.data.fetch.sleep", server.waits.append)
         monkeypatch.setattr(catalogue, "CATALOGUE", {})
         monkeypatch.setattr(catalogue, "_cache", lambda: tmp_path / "cache")
         monkeypatch.setenv("LEXPROBE_DATA", str(tmp_path / "own"))
@@ -96,7 +108,7 @@ def test_parts_are_joined_and_packed(server):
         ("page", "web page"),
         ("absent", "404"),
         ("silent", "timed out"),
-        ("first+absent", "404"),
+        ("first+changed", "wrong checksum"),
     ],
 )
 def test_a_bad_source_leaves_nothing_and_the_next_is_tried(server, tmp_path, page, message):
@@ -106,6 +118,41 @@ def test_a_bad_source_leaves_nothing_and_the_next_is_tried(server, tmp_path, pag
     assert files_in(tmp_path) == []
     server.offer(a_csv=[page.replace("silent", "absent"), "good"])
     assert fetch("toy")[0].read_bytes() == CONTENT
+
+
+def test_a_busy_host_is_asked_again_after_as_long_as_it_says(server):
+    server.offer(a_xz=["first+rest"])
+    in_a_while = formatdate(time.time() + 300, usegmt=True)
+    server.refusals["rest"] = [(None, ""), (503, ""), (429, "soon"), (429, "90"), (429, in_a_while)]
+    assert lzma.decompress(fetch("toy")[0].read_bytes()) == CONTENT
+    assert server.waits == [1, 2, 4, 90, pytest.approx(300, abs=30)]
+    assert server.asked == ["first"] + ["rest"] * 6
+
+
+@pytest.mark.parametrize(
+    ("refusals", "waits", "message"),
+    [
+        ([(429, "")] * 8, [1, 2, 4, 8, 16, 32, 64], "429"),
+        ([(429, "3600")], [], "Try again in 60 minutes"),
+        ([(None, "")] * 3, [1, 2], "rest failed"),
+        ([(404, "")], [], "404"),
+    ],
+)
+def test_the_next_run_goes_on_from_the_finished_parts(server, tmp_path, refusals, waits, message):
+    server.offer(a_xz=["first+rest"])
+    server.refusals["rest"] = list(refusals)
+    with pytest.raises(UserError, match=message):
+        fetch("toy")
+    assert (server.waits, catalogue.find("toy")) == (waits, None)
+    server.asked.clear()
+    assert lzma.decompress(fetch("toy")[0].read_bytes()) == CONTENT
+    assert (server.asked, files_in(tmp_path)) == (["rest"], ["a.xz"])
+
+
+def test_the_parts_of_a_failed_source_go_when_another_serves(server, tmp_path):
+    server.offer(a_csv=["first+absent", "good"])
+    assert fetch("toy")[0].read_bytes() == CONTENT
+    assert files_in(tmp_path) == ["a.csv"]
 
 
 def test_finished_files_are_kept_and_damaged_ones_replaced(server, tmp_path):

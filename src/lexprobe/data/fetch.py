@@ -1,11 +1,17 @@
 """Downloads of catalogued data sets into the user's cache."""
 
+import hashlib
 import logging
 import lzma
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
+from itertools import chain, count
 from pathlib import Path
+from time import sleep, time
+from typing import BinaryIO
 
 import pooch
 
@@ -17,11 +23,16 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
 from lexprobe.runtime.progress import log
 
+# A host that says "later" gets two minutes. Silence more often means that there is no network.
+_LATER = {408, 429, 500, 502, 503, 504}
+_RETRIES_IF_BUSY, _RETRIES_IF_BROKEN = 7, 2
+_LONGEST_WAIT = 600
+
 
 def fetch(name: str, timeout: float = 30) -> list[Path]:
     """The data set's checked files, downloaded if this machine lacks them.
 
-    A source is given up after `timeout` seconds of silence. Files that are finished stay.
+    A request is given up after `timeout` seconds of silence. Finished files and parts stay.
     """
     dataset = catalogue.entry(name)
     targets = catalogue.destination(name)
@@ -53,6 +64,7 @@ def fetch(name: str, timeout: float = 30) -> list[Path]:
             raise UserError(
                 f"Could not download '{name}':{''.join(failures)}\n{catalogue.how_to_get(name)}"
             )
+        _discard_parts(chain(*file.sources), target)
     return targets
 
 
@@ -82,24 +94,64 @@ def _download(urls: Sequence[str], file: File, target: Path, timeout: float) -> 
         is_packed = target.suffix == ".xz"
         with lzma.open(draft, "wb", preset=0) if is_packed else draft.open("wb") as joined:
             for url in urls:
-                part = _retrieve(url, draft.with_name(f"{draft.name}.part"), timeout)
-                with part.open("rb") as stream:
-                    refuse_web_page(url, stream.peek())
-                    shutil.copyfileobj(stream, joined)
-                part.unlink()
+                with _open_part(url, target, draft.parent, timeout) as part:
+                    shutil.copyfileobj(part, joined)
         if problem := mismatch(draft, file):
+            _discard_parts(urls, target)  # any of them may be the bad one
             raise UserError(f"{file.name} from {urls[0]} has {problem}.")
 
 
-def _retrieve(url: str, path: Path, timeout: float) -> Path:
+def _kept_part(url: str, target: Path) -> Path:
+    return target.with_name(f".{hashlib.sha256(url.encode()).hexdigest()[:32]}.part")
+
+
+def _discard_parts(urls: Iterable[str], target: Path) -> None:
+    for url in urls:
+        _kept_part(url, target).unlink(missing_ok=True)
+
+
+def _open_part(url: str, target: Path, scratch: Path, timeout: float) -> BinaryIO:
+    """An open file, since another fetch that finishes `target` first discards its parts."""
+    kept = _kept_part(url, target)
+    with suppress(FileNotFoundError):
+        return kept.open("rb")
+    _retrieve(url, new := scratch / kept.name, timeout)
+    with new.open("rb") as stream:
+        refuse_web_page(url, stream.peek())
+    part = new.open("rb")
+    shutil.move(new, kept)
+    return part
+
+
+def _retrieve(url: str, path: Path, timeout: float) -> None:
     downloader = pooch.HTTPDownloader(timeout=timeout, chunk_size=1 << 16)
-    try:
-        pooch.retrieve(url, None, fname=path.name, path=path.parent, downloader=downloader)
-    except OSError as error:
-        if type(error).__module__ == "builtins":  # the disk's fault, not the source's
-            raise
-        cause: BaseException = error
-        while inner := cause.__cause__ or cause.__context__:  # the innermost says it briefly
-            cause = inner
-        raise UserError(f"{url} failed: {cause}") from error
-    return path
+    for retries in count():
+        try:
+            pooch.retrieve(url, None, fname=path.name, path=path.parent, downloader=downloader)
+            return
+        except OSError as error:
+            if type(error).__module__ == "builtins":  # the disk's fault, not the source's
+                raise
+            cause: BaseException = error
+            while inner := cause.__cause__ or cause.__context__:  # the innermost says it briefly
+                cause = inner
+            failure = f"{url} failed: {cause}"
+            if (wait := _wait_after(error, retries)) is None:
+                raise UserError(failure) from error
+            if wait > _LONGEST_WAIT:
+                raise UserError(f"{failure}. Try again in {wait / 60:.0f} minutes.") from error
+        log.info("%s. Trying again in %.0f s.", failure, wait)
+        sleep(wait)
+
+
+def _wait_after(error: OSError, retries: int) -> float | None:
+    """Seconds until the next try, which double each time, or None if there is to be none."""
+    backoff = 2.0**retries
+    if (response := getattr(error, "response", None)) is None:
+        return backoff if retries < _RETRIES_IF_BROKEN else None
+    if response.status_code not in _LATER or retries >= _RETRIES_IF_BUSY:
+        return None
+    asked = response.headers.get("Retry-After", "").strip()
+    if date := parsedate_tz(asked):
+        return max(backoff, mktime_tz(date) - time())
+    return max(backoff, int(asked)) if asked.isdecimal() else backoff
