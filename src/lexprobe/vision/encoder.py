@@ -7,7 +7,7 @@ from PIL import Image
 
 from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.hub import Loaded, commit_of, load_model
+from lexprobe.runtime.hub import HubModel
 from lexprobe.study.images import ImageSettings
 from lexprobe.vision.describe import Describer
 from lexprobe.vision.pixels import on_white
@@ -15,17 +15,13 @@ from lexprobe.vision.pixels import on_white
 _SIDE_FOR_PROCESSOR = 512
 
 
-def load_image_encoder(settings: ImageSettings) -> Loaded:
-    name = str(settings.encoder)
-    return load_model(name, settings.revision, "AutoImageProcessor", unpickle=settings.unpickle)
-
-
 def encoder_describer(settings: ImageSettings, codebook: Float32s | None) -> Describer:
     """A word's vector is the mean of its images' unit vectors, at length 1.
 
     Images go through one at a time, and torch has one thread: a batch would change the sums.
     """
-    processor, whole, has_pooler = load_image_encoder(settings)
+    source = HubModel.for_images(settings)
+    processor, whole, has_pooler = source.load()
     import torch
 
     model = getattr(whole, "vision_model", whole).eval()  # of a model of text and images
@@ -48,8 +44,7 @@ def encoder_describer(settings: ImageSettings, codebook: Float32s | None) -> Des
             f"'{settings.encoder}' cannot encode an image: {textwrap.shorten(str(error), 300)}\n"
             "Remove `size` if the model has a fixed one, or use another model."
         ) from error
-    version = commit_of(str(settings.encoder), settings.revision)
-    return Describer(side, describe, _unit, {"version": version})
+    return Describer(side, describe, _unit, {"version": source.commit()})
 
 
 def _unit(vector: Floats) -> Floats:

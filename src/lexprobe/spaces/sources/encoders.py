@@ -9,7 +9,7 @@ import numpy as np
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.hub import commit_of, load_model
+from lexprobe.runtime.hub import HubModel
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.files.collect import Collector
@@ -47,16 +47,14 @@ def encoder_space(request: Request) -> Space:
     vectors = _mean_states(model, texts, words, settings, request.threads)
     rows = Collector(settings.encoder, vectors.shape[1], None)
     rows.add(words, vectors)
-    space, version = rows.space(), commit_of(str(settings.encoder), settings.revision)
+    space, version = rows.space(), HubModel.for_text(settings).commit()
     return Space(space.words, space.vectors, {"normalising": normalising, "version": version})
 
 
 def load_encoder(settings: VectorsSettings) -> tuple[Any, Any]:
     """The tokenizer and the model, or its encoder half. No code that comes with a model is run."""
     name = str(settings.encoder)
-    tokenizer, whole, _ = load_model(
-        name, settings.revision, "AutoTokenizer", unpickle=settings.unpickle
-    )
+    tokenizer, whole, _ = HubModel.for_text(settings).load()
     both_halves = getattr(whole.config, "is_encoder_decoder", False) or hasattr(whole, "decoder")
     if not tokenizer.is_fast:
         raise UserError(f"'{name}' has no tokenizer.json, which locates words. Use another model.")
