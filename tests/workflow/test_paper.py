@@ -8,6 +8,10 @@ import zipfile
 import pytest
 from support.studies import REPOSITORY, scores_of, snakemake
 
+from lexprobe.study.study import read_study
+from lexprobe.workflow.jobs.base import Common
+from lexprobe.workflow.plan import Plan
+
 PAPER = "--configfile", REPOSITORY / "configs" / "paper.yaml"
 
 
@@ -32,6 +36,18 @@ def test_a_missing_corpus_stops_the_run_and_says_where_to_get_it(tmp_path):
     (tmp_path / "corpora" / "enwiki-20160601-pages-articles.xml.bz2").write_text("a")
     assert "corpusdata.org" in snakemake(tmp_path, "--cores=1", *PAPER, status=2)
     assert not (tmp_path / "results").exists()
+
+
+def test_gensim_on_the_whole_dump_asks_for_two_days_at_every_attempt(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpora").mkdir()
+    (tmp_path / "corpora" / "coca").write_text("a")
+    with (tmp_path / "corpora" / "enwiki-20160601-pages-articles.xml.bz2").open("wb") as dump:
+        dump.truncate(13 * 10**9)  # a hole, which takes no room
+    study = read_study([PAPER[1]], {"models": {"sgns": {"engine": "gensim"}}})
+    plan = Plan(Common(study, REPOSITORY / "scripts", tmp_path / "memo", 8))
+    request = plan.models.train("wikipedia", "sgns").request
+    assert {request.at_attempt(attempt).minutes for attempt in (1, 2, 3)} == {48 * 60}
 
 
 @pytest.mark.slow

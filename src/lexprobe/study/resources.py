@@ -4,18 +4,28 @@ The rates were measured on one core (see docs/performance.md). Requests leave ro
 node, and the cluster profile raises them on a retry.
 """
 
+import json
+from collections.abc import Collection
 from dataclasses import dataclass
-from math import ceil
+from functools import lru_cache
+from math import ceil, log2
+from pathlib import Path
 from typing import NamedTuple
 
+from lexprobe.runtime.files import META
+from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.contexts import Contexts
+from lexprobe.study.learners import KernelSettings, LearnerSettings, NetworkSettings, RidgeSettings
 from lexprobe.study.models import CountSettings, GloveSettings, ModelSettings, SgnsSettings
 
 BYTES_PER_TOKEN = 6
 TOKENS_PER_COUNTING_JOB = 250_000_000
+LONGEST_MINUTES = 48 * 60  # many partitions grant no more, and then leave the job waiting for ever
 _MB = 2**20
 _BASE_MB, _BASE_MINUTES = 1000, 10
 _MEMORY_MARGIN, _TIME_MARGIN = 1.5, 4
+_SHORT_CELL_SECONDS = 300  # with room to compile the kernels
+_RATINGS_PER_BATCH, _SECONDS_PER_BATCH, _FITS_OF_CONTROLS = 2**23, 20, 10
 _COLUMNS_PER_WORD = {"pos": 1.3, "linked": 8}
 _TOKENS_PER_UNIT = {"document": 300, "paragraph": 50, "line": 10, "sentence": 20}
 
@@ -23,6 +33,11 @@ _TOKENS_PER_UNIT = {"document": 300, "paragraph": 50, "line": 10, "sentence": 20
 class Request(NamedTuple):
     mem_mb: int
     minutes: int
+
+    def at_attempt(self, attempt: int) -> "Request":
+        """Doubled at each retry. The first attempt is 1."""
+        factor = 2 ** (attempt - 1)
+        return Request(factor * self.mem_mb, min(factor * self.minutes, LONGEST_MINUTES))
 
 
 @dataclass(frozen=True)
@@ -60,6 +75,35 @@ class CorpusSize:
     @property
     def counting_jobs(self) -> int:
         return max(1, ceil(self.tokens / TOKENS_PER_COUNTING_JOB))
+
+
+class CellSize(NamedTuple):
+    """One space on one set of ratings. The defaults are Binder's ratings on usual vectors."""
+
+    words: int = 535
+    attributes: int = 65
+    patterns: int = 1
+    """Attributes that lack the same words share their algebra, and count as one."""
+    dim: int = 300
+
+    @classmethod
+    def of(cls, alignment: str, space: str) -> "CellSize":
+        """From the cell's two inputs, which exist by the time that its job is submitted."""
+        try:
+            words, attributes, patterns = _rated(Path(alignment), Path(alignment).stat().st_mtime)
+            meta = json.loads(Path(space, META).read_bytes())
+            # Learners get a sparse space as coordinates in the span of the rated words.
+            dim = min(meta["dim"], words) if meta.get("sparse") else meta["dim"]
+        except (KeyError, OSError, ValueError):  # not made yet, or damaged, as the job will say
+            return cls()
+        return cls(words, attributes, patterns, dim)
+
+
+@lru_cache
+def _rated(alignment: Path, _version: float) -> tuple[int, int, int]:
+    rows = json.loads(alignment.read_bytes())["ratings"]["values"]
+    gaps = [bytes(value is None for value in column) for column in zip(*rows, strict=True)]
+    return len(rows), len(gaps), len(set(gaps))
 
 
 def for_encoding(shard: CorpusSize, threads: int, *, markup: bool = False) -> Request:
@@ -118,6 +162,58 @@ def _for_count_model(corpus: CorpusSize, model: CountSettings, threads: int) -> 
     if model.reduction == "ica":  # which runs on one thread
         return _request(max(svd, 12 * matrix), seconds + 2e-10 * model.iterations * words * dim**2)
     return _request(svd, seconds)
+
+
+def with_encoder(job: Request, n_parameters: int) -> Request:
+    """`job` is enough for all but the weights, and for the time of a model like BERT's."""
+    weights_mb = ceil(_MEMORY_MARGIN * 4 * n_parameters / _MB)
+    return Request(job.mem_mb + weights_mb, job.minutes * (1 + n_parameters // 300_000_000))
+
+
+def for_cross_validation(cell: CellSize, learner: LearnerSettings, threads: int) -> Request:
+    n_bytes, seconds = _learning(cell, learner, threads)
+    return _request(n_bytes, seconds + _SHORT_CELL_SECONDS)
+
+
+def for_analysis(
+    cell: CellSize, learners: Collection[LearnerSettings], analysis: AnalysisSettings, threads: int
+) -> Request:
+    """Permutation tests run the closed-form learners again, and the controls run ridge."""
+    words, ratings = cell.words, cell.words * cell.attributes
+    closed = [one for one in learners if not isinstance(one, NetworkSettings)]
+    costs = [_learning(cell, one, threads) for one in closed if analysis.permutations]
+    # Shuffles go through in batches. An attribute that none reaches may get as many again.
+    batches = 2 * ceil(analysis.permutations * ratings / _RATINGS_PER_BATCH)
+    seconds = sum(batches * (own + _SECONDS_PER_BATCH) for _, own in costs)
+    ridge_bytes, ridge_seconds = _learning(cell, RidgeSettings(), threads)
+    seconds += _FITS_OF_CONTROLS * ridge_seconds
+    seconds += 2e-8 * ratings * analysis.bootstrap * (len(learners) + 8) / threads
+    shuffled = 4 * (6 + threads) * min(_RATINGS_PER_BATCH, ratings * max(analysis.permutations, 39))
+    learning = max([ridge_bytes, *(own for own, _ in costs)]) + shuffled
+    draws = analysis.bootstrap * (4 * words + 100 * cell.attributes * (len(learners) + 8))
+    return _request(learning + draws + 16 * words * cell.dim, seconds + _SHORT_CELL_SECONDS)
+
+
+def _learning(cell: CellSize, learner: LearnerSettings, threads: int) -> tuple[float, float]:
+    """The bytes and seconds of one cross-validation."""
+    words, attributes, patterns, dim = cell
+    held = 48 * words * dim + (100 + 24 * threads) * words * attributes
+    if isinstance(learner, NetworkSettings):
+        weights = (min(dim, words) + attributes) * (learner.hidden_units() or attributes)
+        fits = words if learner.sharing == "none" else 16 + 2 * log2(words)
+        levels = 8 * weights * log2(2 * words) + 16 * words * learner.epochs
+        seconds = fits * words * learner.epochs * (2e-7 + 5e-11 * weights) / threads
+        return held + 48 * min(dim, words) * dim + threads * levels, seconds
+    kernels = len(learner.gammas) if isinstance(learner, KernelSettings) else 1
+    if words <= learner.exact_up_to:
+        candidates = kernels * len(learner.penalties)
+        busy = min(threads, candidates)
+        seconds = 1e-10 * candidates * patterns * words**3 / busy
+        return held + 8 * words**2 * (kernels + 3 + 10 * busy), seconds
+    features = min(words, learner.landmarks) if isinstance(learner, KernelSettings) else dim
+    busy = min(threads, learner.folds)
+    seconds = kernels * patterns * features**2 * (1e-10 * words + 2e-10 * learner.folds * features)
+    return held + 8 * features * (2 * words + features * (3 + 6 * busy)), seconds / busy**0.5
 
 
 def _request(n_bytes: float, seconds: float) -> Request:
