@@ -5,9 +5,12 @@ import subprocess
 import sys
 
 import pytest
+from support import slurm
 from support.hub import COMMIT, NAME, serving
+from support.studies import snakemake, write_study
 
 from lexprobe.runtime.hub import HubModel
+from lexprobe.spaces.space import Space
 
 pytestmark = pytest.mark.extras
 
@@ -23,7 +26,7 @@ def transformers():
 @pytest.fixture
 def model(transformers):
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-    config = transformers.BertConfig(vocab_size=2, num_hidden_layers=2, **sizes)
+    config = transformers.BertConfig(vocab_size=8, num_hidden_layers=2, **sizes)
     return transformers.BertModel(config)
 
 
@@ -56,16 +59,31 @@ def run(hub, code, preprocessor="AutoTokenizer", unpickle=False):
     return done.stderr if done.returncode else done.stdout.strip()
 
 
-def test_only_what_is_needed_is_fetched_and_a_job_then_asks_nothing(hub, model):
+def test_only_what_is_needed_is_fetched_and_only_once(hub, model):
     model.save_pretrained(hub.folder)
     assert run(hub, "print(model.n_parameters())") == "0"
     assert hub.asked == []
     loaded = "print({'torch', 'transformers'} & {*sys.modules}, model.n_parameters())"
     assert run(hub, f"model.fetch(); {loaded}", unpickle=True) == f"set() {model.num_parameters()}"
     assert set(hub.sent) == TOKENIZER | {"model.safetensors"}
-    job = "print(model.load().preprocessor.tokenize('dog'), model.commit())"
-    assert run(hub, job) == f"['dog'] {COMMIT}"
+    assert run(hub, "print(model.commit())") == COMMIT
     assert hub.asked == []
+
+
+def test_on_slurm_the_login_node_fetches_and_the_job_asks_nothing(hub, model, tmp_path):
+    slurm.check_available()
+    model.save_pretrained(hub.folder)
+    (tmp_path / "words.txt").write_text("dog\n")
+    write_study(tmp_path, ratings={}, vectors={"e": {"encoder": NAME, "word_list": "words.txt"}})
+    # Jobs get an address of their own, so that the hub can tell them from the login node.
+    marking = 'echo "$*" >> requests.txt; HF_ENDPOINT=$HF_ENDPOINT/node exec {real} "$@"'
+    space = "results/tiny/spaces/pretrained/e"
+    with slurm.cluster(tmp_path / "slurm") as env:
+        slurm.wrap(tmp_path / "slurm", "sbatch", marking)
+        snakemake(tmp_path, space, *slurm.PROFILE, "--retries=0", env=env | hub.env)
+    assert Space.load(tmp_path / space).meta["version"] == COMMIT
+    assert [path for _, path in hub.asked if path.startswith("/node")] == []
+    assert "--mem 4001 " in (tmp_path / "requests.txt").read_text()  # the weights are under 1 MB
 
 
 def test_a_download_that_broke_off_is_finished(hub, model):

@@ -8,7 +8,25 @@ import subprocess
 import time
 from contextlib import ExitStack, contextmanager
 
-CPUS = 8
+from support.required import require
+from support.studies import REPOSITORY
+
+PROFILE = (
+    f"--profile={REPOSITORY}/profiles/slurm",
+    "--slurm-status-command=squeue",  # it has no accounting
+    "--slurm-init-seconds-before-status-checks=2",
+)
+
+
+def check_available():
+    require(shutil.which("slurmctld") and os.geteuid() == 0, "needs root, SLURM and munge")
+
+
+def wrap(folder, command, script):
+    """Put a shell script in the place of one of the cluster's commands, which it has as {real}."""
+    path = folder / "bin" / command
+    path.write_text("#!/bin/sh\n" + script.replace("{real}", shlex.quote(shutil.which(command))))
+    path.chmod(0o755)
 
 
 @contextmanager
@@ -19,11 +37,8 @@ def cluster(folder):
     conf, key, munge = folder / "slurm.conf", folder / "munge.key", folder / "munge.socket"
     conf.write_text("".join(f"{name}={value}\n" for name, value in _settings(folder, munge)))
     # Inside a job, Snakemake clears SLURM_* before it calls srun. Real clusters have /etc/slurm.
-    srun = folder / "bin" / "srun"
-    real = shlex.join(["env", f"SLURM_CONF={conf}", shutil.which("srun")])
-    srun.write_text(f'#!/bin/sh\nexec {real} "$@"\n')
-    srun.chmod(0o755)
-    env = {"SLURM_CONF": str(conf), "PATH": f"{srun.parent}{os.pathsep}{os.environ['PATH']}"}
+    wrap(folder, "srun", f'SLURM_CONF={shlex.quote(str(conf))} exec {{real}} "$@"')
+    env = {"SLURM_CONF": str(conf), "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 
     def output(*command):
         return subprocess.run(command, env=os.environ | env, capture_output=True, text=True).stdout
@@ -77,7 +92,8 @@ def _settings(folder, munge):
         "JobAcctGatherFrequency": "task=1",
         "JobAcctGatherParams": "OverMemoryKill",
         "SlurmdParameters": "config_overrides",
-        "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs={CPUS} RealMemory=16000",
+        # Room for two of the profile's largest jobs.
+        "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs=16 RealMemory=16000",
         "PartitionName": "test Nodes=ALL Default=YES State=UP",
     }.items()
 

@@ -10,25 +10,21 @@ import sys
 import pytest
 from support import slurm
 from support.environments import pinned
+from support.parsed_phrases import parsed_text
+from support.required import require
 from support.studies import REPOSITORY, jobs_in, results_of, scores_of, snakemake, word, write_study
 
 pytestmark = pytest.mark.slow
 
-RESULTS = "spaces", "predictions", "tables", "figures"
-PROFILE = f"--profile={REPOSITORY}/profiles/slurm", "--slurm-init-seconds-before-status-checks=2"
+RESULTS = "spaces", "predictions", "phrases", "composed", "change", "tables", "figures"
 
 # Notes each request, and submits a job that fails in place of the first.
-FAILS_ONCE = """#!/bin/sh
-case "$*" in *--target-jobs*) ;; *) exec {sbatch} "$@" ;; esac
+FAILS_ONCE = """
+case "$*" in *--target-jobs*) ;; *) exec {real} "$@" ;; esac
 echo "$*" >> requests.txt
-[ "$(wc -l < requests.txt)" -gt 1 ] || exec {sbatch} --parsable "$2" "$3" --wrap=false
-exec {sbatch} "$@"
+[ "$(wc -l < requests.txt)" -gt 1 ] || exec {real} --parsable "$2" "$3" --wrap=false
+exec {real} "$@"
 """
-
-
-def require(condition, reason):
-    if not condition:
-        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
 
 
 def call(*command, **options):
@@ -45,36 +41,73 @@ def local(tmp_path_factory):
     return folder / "results" / "tiny"
 
 
-def test_slurm_gives_the_same_bytes(local, tmp_path):
-    require(shutil.which("slurmctld") and os.geteuid() == 0, "needs root, SLURM and munge")
-    folder = tmp_path / "my study [1]"
-    write_study(folder)
+def write_study_of_many_subjects(folder):
+    """Ratings, benchmarks, composition and change, in as few jobs as they can have."""
+    corpora = {"a": {"path": "it's [a] {text}.conllu"}, "b": {"path": "b.conllu"}}
+    write_study(
+        folder,
+        corpora=corpora,
+        models={"ppmi": {"kind": "count", "dim": 8}},
+        learners={"ridge": {"kind": "ridge"}},
+        benchmarks={"pairs": {"path": "pairs.csv"}, "phrases": {"kind": "held_out", "corpus": "a"}},
+        composition={"function": {"kind": "lexical_function"}},
+        change={"eras": {"corpora": ["a", "b"], "model": "ppmi", "splits": 2, "unit": "sentence"}},
+    )
+    earlier = parsed_text(2000)
+    (folder / corpora["a"]["path"]).write_text(earlier)
+    (folder / corpora["b"]["path"]).write_text(parsed_text(4000).removeprefix(earlier))
+    write_pairs(folder)
+
+
+def write_pairs(folder):
+    pairs = "".join(f"{word(n)},{word(n + 1)},{n % 7}\n" for n in range(60))
+    (folder / "pairs.csv").write_text(pairs)
+
+
+def test_slurm_gives_the_same_bytes(tmp_path):
+    slurm.check_available()
+    here, there = tmp_path / "local", tmp_path / "my study [1]"
+    for folder in (here, there):
+        write_study_of_many_subjects(folder)
+    jobs = jobs_in(snakemake(here, "--cores=2"))
+    rules = {job.split("/")[0] for job in jobs}
+    assert {"analyse", "score_benchmarks", "compose", "change_control", "change"} <= rules
     with slurm.cluster(tmp_path / "slurm") as env:
-        snakemake(folder, *PROFILE, "--retries=0", env=env)
-        assert not jobs_in(snakemake(folder, *PROFILE, "--dry-run", env=env))
-    results = folder / "results" / "tiny"
-    assert results_of(results, *RESULTS) == results_of(local, *RESULTS)
-    assert not jobs_in(snakemake(folder, "--dry-run"))
+        snakemake(there, *slurm.PROFILE, "--retries=0", env=env)
+    local, remote = (results_of(folder / "results" / "tiny", *RESULTS) for folder in (here, there))
+    assert remote == local
+    assert not jobs_in(snakemake(there, *slurm.PROFILE, "--dry-run"))
+    assert not jobs_in(snakemake(there, "--dry-run"))
 
     submitted = (tmp_path / "slurm" / "jobs.txt").read_text().splitlines()
-    logs = list(results.rglob("*.log"))
-    assert all("JobState=COMPLETED" in job for job in submitted)
-    assert 6 < len(submitted) <= len(logs) - 15  # the short jobs went in groups
-    assert max(int(re.search(r"ProcCnt=(\d+)", job)[1]) for job in submitted) == slurm.CPUS
+    assert ["JobState=COMPLETED" in job for job in submitted] == [True] * len(jobs)
+    assert max(int(re.search(r"ProcCnt=(\d+)", job)[1]) for job in submitted) == 8
+
+
+def test_a_failed_slurm_job_costs_no_other_its_output(tmp_path):
+    slurm.check_available()
+    write_study(tmp_path, benchmarks={name: {"path": f"{name}.csv"} for name in ("pairs", "bad")})
+    write_pairs(tmp_path)
+    (tmp_path / "bad.csv").write_text("<!doctype html>")
+    good, bad = (f"results/tiny/items/{name}.json" for name in ("pairs", "bad"))
+    with slurm.cluster(tmp_path / "slurm") as env:
+        said = snakemake(tmp_path, good, bad, *slurm.PROFILE, "--retries=0", env=env, status=2)
+    assert "bad.csv is a web page" in said
+    assert [(tmp_path / file).exists() for file in (good, bad)] == [True, False]
 
 
 def test_a_slurm_job_keeps_to_its_cpus_and_a_retry_gets_more_memory(tmp_path):
-    require(shutil.which("slurmctld") and os.geteuid() == 0, "needs root, SLURM and munge")
+    slurm.check_available()
     write_study(tmp_path)
     results = tmp_path / "results" / "tiny"
     # Given on the command line, so it has to reach the node.
     moved = '--config=corpora={"a": {"path": "moved.txt"}}'
     shutil.copy(tmp_path / "b.txt", tmp_path / "moved.txt")
     with slurm.cluster(tmp_path / "slurm") as env:
-        sbatch = tmp_path / "slurm" / "bin" / "sbatch"
-        sbatch.write_text(FAILS_ONCE.format(sbatch=shutil.which("sbatch")))
-        sbatch.chmod(0o755)
-        snakemake(tmp_path, "results/tiny/work/shards/a/0", *PROFILE, "--cores=1", moved, env=env)
+        slurm.wrap(tmp_path / "slurm", "sbatch", FAILS_ONCE)
+        snakemake(
+            tmp_path, "results/tiny/work/shards/a/0", *slurm.PROFILE, "--cores=1", moved, env=env
+        )
     first, second = (tmp_path / "requests.txt").read_text().splitlines()
     for request in (r"--mem (\d+)", r"-t (\d+)"):
         assert int(re.search(request, second)[1]) == 2 * int(re.search(request, first)[1])
@@ -91,8 +124,7 @@ def test_conda_gives_the_same_scores(local, tmp_path):
     prefix = os.environ.get("SNAKEMAKE_CONDA_PREFIX", tmp_path / "conda")
     conda = "--cores=2", "--sdm=conda", f"--conda-prefix={prefix}"
     snakemake(tmp_path, *conda, "results/tiny/ratings/sample.json")
-    pairs = "".join(f"{word(n)},{word(n + 1)},{n % 7}\n" for n in range(60))
-    (tmp_path / "pairs.csv").write_text(pairs)
+    write_pairs(tmp_path)
     write_study(tmp_path, benchmarks={"pairs": {"path": "pairs.csv"}})
     snakemake(tmp_path, *conda)
     results = tmp_path / "results" / "tiny"

@@ -1,12 +1,16 @@
-"""A study that has a job of every rule: its SLURM groups, and its graph in the docs."""
+"""A study that has a job of every rule: its plan on SLURM, and its graph in the docs."""
 
+import csv
 import re
 from itertools import pairwise, product
 
 import pytest
 import yaml
 from support.images import coloured_files, write_files
-from support.studies import REPOSITORY, snakemake, write_study
+from support.studies import REPOSITORY, jobs_in, snakemake, write_study
+
+from lexprobe.study.learners import MlpSettings
+from lexprobe.study.resources import LONGEST_MINUTES, CellSize, for_cross_validation
 
 PROFILE = REPOSITORY / "profiles" / "slurm"
 
@@ -39,12 +43,30 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_every_group_is_planned_and_none_waits_for_itself(folder):
-    # Snakemake refuses to plan a group that depends on itself.
+def test_on_slurm_every_job_goes_alone(folder):
     plan = snakemake(folder, f"--profile={PROFILE}", "--dry-run")
-    groups = yaml.safe_load((PROFILE / "config.yaml").read_text())["groups"]
-    assert set(re.findall(r"Group job (\w+)", plan)) == set(groups.values())
-    assert set(groups) <= set(re.findall(r"^(\w+) +\d+$", plan, re.MULTILINE))
+    # One failure in a group would delete the outputs of the others.
+    assert "Group job" not in plan
+    assert "report" in jobs_in(plan)
+
+
+def test_the_profile_leaves_status_checks_to_the_plugin():
+    # With a short interval, the plugin trusts squeue even where it soon forgets finished jobs.
+    settings = yaml.safe_load((PROFILE / "config.yaml").read_text())
+    assert not [key for key in settings if "status" in key]
+
+
+def test_a_cell_asks_by_the_size_of_inputs_that_the_same_run_makes(tmp_path):
+    study = write_study(tmp_path, models={"m": {"kind": "sgns", "dim": 8, "subsample": 0}})
+    cell = "topics/b/m/mlp"
+    # A late attempt shows that memory is doubled without end, and time up to a limit.
+    options = "--cores=1", "--attempt=9", "--benchmark-extended"
+    snakemake(tmp_path, f"results/tiny/predictions/{cell}.csv", *options)
+    (record,) = tmp_path.rglob(f"cross_validate/{cell}.tsv")
+    (row,) = csv.DictReader(record.read_text().splitlines(), delimiter="\t")
+    first = for_cross_validation(CellSize(90, 6, 1, 8), MlpSettings(**study["learners"]["mlp"]), 1)
+    assert f"'mem_mb': {256 * first.mem_mb}," in row["resources"]
+    assert f"'runtime': {LONGEST_MINUTES}" in row["resources"]
 
 
 def reachable(links):
