@@ -63,8 +63,8 @@ class Stage:
     def resources(self) -> dict[str, Callable[..., int]]:
         """Memory and time, doubled at each retry."""
         return {
-            "mem_mb": lambda wildcards, attempt: self._request(wildcards).mem_mb << attempt - 1,
-            "runtime": lambda wildcards, attempt: self._request(wildcards).minutes << attempt - 1,
+            "mem_mb": lambda wildcards, attempt: self._request(wildcards, attempt).mem_mb,
+            "runtime": lambda wildcards, attempt: self._request(wildcards, attempt).minutes,
         }
 
     def _decide(self, node: Node) -> set[str]:
@@ -86,9 +86,9 @@ class Stage:
     def _is_copied(self, node: Node) -> bool:
         return node.twin is not None if self._force else node.has_spare()
 
-    def _request(self, wildcards: Any) -> Request:
-        request = self._job(wildcards).request
-        return SMALL if self._is_copied(self._node(wildcards)) else request
+    def _request(self, wildcards: Any, attempt: int) -> Request:
+        request = SMALL if self._is_copied(self._node(wildcards)) else self._job(wildcards).request
+        return (request() if callable(request) else request).at_attempt(attempt)
 
     def _node(self, wildcards: Any) -> Node:
         return self._graph().node(self.describe.__name__, dict(wildcards.items()))

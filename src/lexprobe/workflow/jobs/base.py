@@ -1,7 +1,7 @@
 """What a job is, and what the parts of a plan share."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -32,7 +32,8 @@ class Job:
     settings: Any = None
     depends: Sequence[str] = ()
     """Digests of its code, with the libraries that it imports."""
-    request: Request = SMALL
+    request: Request | Callable[[], Request] = SMALL
+    """A function is called again when the job is submitted, and its inputs exist."""
     threads: int = 1
     env: str = ""
     reads: Sequence[Path] = ()

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
+from lexprobe.runtime.hub import HubModel
 from lexprobe.study.images import ImageSettings
-from lexprobe.study.resources import Request
+from lexprobe.study.resources import Request, with_encoder
 from lexprobe.study.vectors import model_files
 from lexprobe.vision.sources import find_sources
 from lexprobe.workflow.inputs import blaming
@@ -40,10 +41,8 @@ class ImageJobs(Jobs):
 
     def prepare(self, *, on_cluster: bool) -> None:
         for images in self._visual.values():
-            if images.encoder and on_cluster and find_spec("transformers"):
-                from lexprobe.vision.encoder import load_image_encoder
-
-                load_image_encoder(images)
+            if images.encoder and on_cluster and find_spec("huggingface_hub"):
+                HubModel.for_images(images).fetch()
 
     def shards(self, visual: str) -> list[str]:
         numbers = range(self._n_shards[visual])
@@ -67,7 +66,10 @@ class ImageJobs(Jobs):
             {"codebook": codebook},
             (images, int(shard), self._n_shards[visual]),
             [self.code("describe_images", images.locate()), self._labels(visual)],
-            self._request(images, 2000 if images.encoder else 0),
+            lambda: with_encoder(
+                self._request(images, 2000 if images.encoder else 0),
+                HubModel.for_images(images).n_parameters() if images.encoder else 0,
+            ),
             self.threads(SOME_THREADS),
             "image_encoders" if images.encoder else "vision",
             reads=[*self._files[visual], *model_files(images.encoder)],

@@ -5,6 +5,7 @@ from typing import Any
 
 from lexprobe.study.analysis import Design
 from lexprobe.study.learners import RidgeSettings
+from lexprobe.study.resources import CellSize, for_analysis, for_cross_validation
 from lexprobe.workflow.inputs import blaming
 from lexprobe.workflow.jobs.base import LARGE, PER_CELL, SOME_THREADS, Common, Job, Jobs
 
@@ -50,12 +51,14 @@ class ProbeJobs(Jobs):
 
     def cross_validate(self, ratings: str, corpus: str, model: str, learner: str) -> Job:
         settings = self.study.learners[learner]
+        inputs = self._cell_inputs(ratings, corpus, model)
+        threads = self.share(len(self.common.spaces) * len(self.study.learners))
         return Job(
-            self._cell_inputs(ratings, corpus, model),
+            inputs,
             settings,
             [self.code("cross_validate", settings.locate())],
-            PER_CELL,
-            self.share(len(self.common.spaces) * len(self.study.learners)),
+            lambda: for_cross_validation(CellSize.of(**inputs), settings, threads),
+            threads,
         )
 
     def analyse(self, ratings: str, corpus: str, model: str) -> Job:
@@ -64,12 +67,14 @@ class ProbeJobs(Jobs):
         predictions = [self.paths.predictions.format(**cell, learner=name) for name in learners]
         # The controls use ridge, and permutation tests run the learners again.
         functions = {learner.locate() for learner in [RidgeSettings(), *learners.values()]}
+        inputs, analysis = self._cell_inputs(ratings, corpus, model), self.study.analysis
+        threads = self.share(len(self.common.spaces))
         return Job(
-            {**self._cell_inputs(ratings, corpus, model), "predictions": predictions},
-            (learners, self.study.analysis),
+            {**inputs, "predictions": predictions},
+            (learners, analysis),
             [self.code("analyse", *sorted(functions))],
-            PER_CELL,
-            self.share(len(self.common.spaces)),
+            lambda: for_analysis(CellSize.of(**inputs), learners.values(), analysis, threads),
+            threads,
         )
 
     def tables(self) -> Job:

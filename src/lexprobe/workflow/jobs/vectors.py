@@ -4,8 +4,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from lexprobe.data import catalogue
+from lexprobe.runtime.hub import HubModel
 from lexprobe.runtime.progress import log
-from lexprobe.study.resources import Request
+from lexprobe.study.resources import Request, with_encoder
 from lexprobe.study.vectors import PRETRAINED, VectorsSettings, outside_grid
 from lexprobe.workflow.inputs import blaming
 from lexprobe.workflow.jobs.base import LARGE, SOME_THREADS, Common, Job, Jobs
@@ -32,12 +33,9 @@ class VectorJobs(Jobs):
                 "%s. `grounding:` compares them on their own words; `grid: true` takes one in.",
                 ", ".join(apart),
             )
-        encoders = {(v.encoder, v.revision): v for v in self._spaces.values()}
-        for vectors in encoders.values():
-            if vectors.encoder and on_cluster and find_spec("transformers"):
-                from lexprobe.spaces.sources.encoders import load_encoder
-
-                load_encoder(vectors)
+        for vectors in self._spaces.values():
+            if vectors.encoder and on_cluster and find_spec("huggingface_hub"):
+                HubModel.for_text(vectors).fetch()
 
     def import_vectors(self, model: str) -> Job:
         settings = self._spaces[f"{PRETRAINED}/{model}"].model_copy(update={"grid": None})
@@ -59,7 +57,9 @@ class VectorJobs(Jobs):
                 self.code("import_vectors", settings.locate()),
                 *([parser_digest(settings.spacy, self.common)] if settings.spacy else []),
             ],
-            Request(LARGE.mem_mb + whole_files_mb, LARGE.minutes),
+            (lambda: with_encoder(LARGE, HubModel.for_text(settings).n_parameters()))
+            if settings.encoder
+            else Request(LARGE.mem_mb + whole_files_mb, LARGE.minutes),
             self.threads(SOME_THREADS if settings.encoder else 1),
             settings.environment(),
             reads=files,
