@@ -38,6 +38,21 @@ if "--log" in sys.argv:
         os.replace = replace
 """
 
+# Likewise, this notes which of lexprobe's files each job had loaded by its end.
+WITNESS = """
+import atexit, json, sys
+from pathlib import Path
+
+def note():
+    job = sys.argv[sys.argv.index("--log") + 1].partition("/logs/")[2].removesuffix(".log")
+    files = [m.__file__ for name, m in sys.modules.items() if name.startswith("lexprobe.")]
+    with Path(__file__).with_name("loaded").open("a") as ledger:
+        print(json.dumps([job, [f for f in files if not f.endswith("__init__.py")]]), file=ledger)
+
+if "--log" in sys.argv:
+    atexit.register(note)
+"""
+
 
 @contextmanager
 def file_size_limit(n_bytes):

@@ -1,5 +1,6 @@
 """Runs that are cut short, and downloads that have yet to happen."""
 
+import json
 import os
 import re
 import shutil
@@ -8,17 +9,23 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from contextlib import chdir
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
-from support.faults import STRIKER
+from support.faults import STRIKER, WITNESS
 from support.images import encoded, speckled, write_files
 from support.studies import REPOSITORY, results_of, snakemake, word, write_study
 
 from lexprobe.data import catalogue
 from lexprobe.runtime.locks import HOST
-from lexprobe.study.study import load_study
+from lexprobe.study.study import load_study, read_study
+from lexprobe.workflow.digest import Code
 from lexprobe.workflow.inputs import Inputs
+from lexprobe.workflow.jobs.base import Common
+from lexprobe.workflow.plan import Plan
 from lexprobe.workflow.run_lock import RunLock
 
 RESULTS = "results/tiny"
@@ -26,7 +33,7 @@ SGNS = {"kind": "sgns", "dim": 8, "subsample": 0}
 COUNT = {"kind": "count", "dim": 8, "window": 5}
 SMALL = {"corpora": {"b": {"path": "b.txt"}}, "models": {"m": SGNS}, "ratings": {}}
 WHOLE = {
-    "models": {"m": SGNS, "ppmi": COUNT | {"sweep": {"exponent": [0, 1]}}},
+    "models": {"m": SGNS, "ppmi": COUNT | {"sweep": {"exponent": [0.5, 1]}}},
     "learners": {"ridge": {"kind": "ridge"}},
     "benchmarks": {"pairs": {"path": "pairs.csv", "kind": "similarity"}},
     "predict": {"p": {"space": "a/m"}},
@@ -105,20 +112,36 @@ class Trial:
         write_study(self.folder, **(study(self.folder) if callable(study) else study))
         pairs = "".join(f"{word(n)},{word(n + 1)},{n % 7}\n" for n in range(60))
         (self.folder / "pairs.csv").write_text(f"word1,word2,score\n{pairs}")
-        snakemake(self.folder, "--cores=2")
+        self.notes.mkdir()
+        (self.notes / "sitecustomize.py").write_text(WITNESS)
+        self.path = os.pathsep.join([str(self.notes), str(REPOSITORY / "src")])
+        snakemake(self.folder, "--cores=2", env={"PYTHONPATH": self.path})
+        self.check_digests_cover_what_jobs_loaded()
         self.expected = self.results()
         shutil.rmtree(self.folder / ".snakemake")
-        self.notes.mkdir()
         (self.folder / "results").rename(self.notes / "results")
         (self.notes / "sitecustomize.py").write_text(STRIKER)
 
+    def check_digests_cover_what_jobs_loaded(self):
+        def files_for_digest(code, script, functions, data):
+            return os.pathsep.join(map(str, code.closure(script, functions)))
+
+        with chdir(self.folder), mock.patch.object(Code, "digest", files_for_digest):
+            study = read_study([Path("config.yaml")], {})
+            parts = Plan(Common(study, REPOSITORY / "scripts", self.notes, 1)).parts
+            for job, loaded in map(json.loads, (self.notes / "loaded").read_text().splitlines()):
+                rule, *wildcards = job.split("/")
+                (part,) = [part for part in parts if rule in vars(type(part))]
+                covered = getattr(part, rule)(*wildcards).depends[0].split(os.pathsep)
+                assert loaded
+                assert not set(loaded) - set(covered), job
+
     def start(self, blows, rules):
-        path = os.pathsep.join([str(self.notes), str(REPOSITORY / "src")])
         return subprocess.Popen(
             [sys.executable, "-m", "lexprobe", "run", "--cores=1"],
             cwd=self.folder,
             env=os.environ
-            | {"PYTHONPATH": path, "BLOWS": " ".join(blows), "RULES": " ".join(rules)},
+            | {"PYTHONPATH": self.path, "BLOWS": " ".join(blows), "RULES": " ".join(rules)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

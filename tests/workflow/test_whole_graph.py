@@ -23,7 +23,7 @@ def folder(tmp_path):
         models={
             "svd": {"kind": "count"},
             "glove": {"kind": "glove"},
-            "swept": {"kind": "count", "sweep": {"exponent": [0, 1]}},
+            "swept": {"kind": "count", "sweep": {"exponent": [0.25, 1]}},
         },
         vectors={
             "photos": {"images": {"path": "photos"}},

@@ -211,7 +211,7 @@ def test_a_study_file_stands_alone(folder):
         "corpora: {no: {path: b.txt}}\nmodels: {007: {kind: sgns}}\nratings: {}"
     )
     jobs = pending(folder, "--configfile", "other.yaml")
-    assert jobs == {"tokenise/no/0", "merge/no", "train/no/007", "provenance"}
+    assert jobs == {"merge/no", "train/no/007", "provenance"}
 
 
 def test_other_vectors_and_unrated_words(folder):

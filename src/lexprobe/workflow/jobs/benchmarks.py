@@ -1,6 +1,7 @@
 """Each space on each benchmark."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from lexprobe.data.benchmark_sources import declared_kind, own_files
 from lexprobe.study.benchmarks import KINDS, WORD_KINDS
@@ -83,13 +84,18 @@ class BenchmarkJobs(Jobs):
         spaces = self.common.spaces
         outcomes = [self.files.outcomes.format(**self.paths.parts(space)) for space in spaces]
         outcomes += self._contributed
+        # `snakemake --report` shows these settings, so they name no folder of the user's.
+        entries = {
+            name: one.model_copy(update={k: Path(v.name) for k, v in one if isinstance(v, Path)})
+            for name, one in self.study.benchmarks.items()
+        }
         return Job(
             {
                 "read": self._items(),
                 "outcomes": outcomes,
                 "spaces": [*map(self.paths.space_named, spaces)],
             },
-            (self.study.benchmarks, self.study.analysis),
+            (entries, self.study.analysis),
             [self.code("benchmark_tables", *self.functions())],
             LARGE,
         )
