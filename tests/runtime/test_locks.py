@@ -1,9 +1,15 @@
+import ctypes
 import errno
 import fcntl
+import os
+import runpy
+import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
+from lexprobe.runtime import locks
 from lexprobe.runtime.locks import hold_lock, is_held, waiting_for
 
 
@@ -46,3 +52,20 @@ def test_nobody_waits_where_the_lock_cannot_be_made(tmp_path):
 def test_without_flock_a_lock_that_was_left_blocks_nobody(tmp_path, no_flock):
     with hold_lock(tmp_path / "lock", "busy"), waiting_for(tmp_path / "lock"):
         assert is_held(tmp_path / "lock") is None
+
+
+def test_a_mac_is_known_by_its_hardware_and_a_node_by_its_name(monkeypatch):
+    def host(platform, name, hardware):
+        def gethostuuid(found, _):
+            found.raw = hardware * 16
+            return 0
+
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "platform", platform)
+            patch.setattr(os, "uname", lambda: SimpleNamespace(nodename=name))
+            patch.setattr(ctypes, "CDLL", lambda _: SimpleNamespace(gethostuuid=gethostuuid))
+            return runpy.run_path(locks.__file__)["HOST"]
+
+    at_home = host("darwin", "home", b"a")
+    assert host("darwin", "eduroam-17", b"a") == at_home != host("darwin", "home", b"b")
+    assert host("linux", "node1", b"a") != host("linux", "node2", b"a")

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,8 +12,23 @@ from typing import BinaryIO
 
 from lexprobe.runtime.errors import UserError
 
+
+def _machine() -> bytes:
+    """Its name, since cluster nodes that were cloned from one image share their machine id.
+
+    A Mac's name changes with its network, so there it is the hardware's id.
+    """
+    if sys.platform == "darwin":
+        import ctypes
+
+        found, timeout = ctypes.create_string_buffer(16), (ctypes.c_long * 2)(5, 0)
+        if ctypes.CDLL(None).gethostuuid(found, timeout) == 0:
+            return found.raw
+    return os.fsencode(os.uname().nodename)
+
+
 # On other cluster file systems a lock is seen on its own machine alone.
-HOST = f"{zlib.crc32(os.fsencode(os.uname().nodename)):08x}"
+HOST = f"{zlib.crc32(_machine()):08x}"
 _held: set[tuple[int, Path]] = set()
 
 
