@@ -12,6 +12,11 @@ from lexprobe.data import catalogue
 TEXT = b"the cat sat on the mat\n" * 2000
 FILES = {
     "empty.txt": b"",
+    "own/contexts.txt": TEXT,
+    "own/predictions.csv": b"word,size\nnull,1\n",
+    "own/summary.csv": b"subject,age\n1,20\n",
+    "talk/change.pdf": b"%PDF-1.4",
+    "texts/aligned/b/words.txt": TEXT,
     "words.txt": TEXT,
     "cut.txt.xz": lzma.compress(TEXT)[:-30],
     "page.txt": b"<!DOCTYPE html>\n<html><body>404 Not Found</body></html>\n",
@@ -34,6 +39,18 @@ CASES = {
     "train words.txt --out . --set dim=2": "words.txt.*would be overwritten",
     "train corpus.txt --out . --set dim=2": "words.txt.*would be overwritten",
     "train */*.txt --out space --set dim=2 --set min_count=1": "words.txt is part of both",
+    "train twin.txt --out space --set dim=2 --set min_count=1": "twin.txt is part of both",
+    "train own --out own --model ppmi --set reduction=none": "contexts.txt.*would be overwritten",
+    "train corpus.txt --out new/../. --set dim=2": "words.txt.*would be overwritten",
+    "change corpus.txt words.txt --out own": "summary.csv is not an earlier output",
+    "change corpus.txt words.txt --out talk": "change.pdf is not an earlier output",
+    "change corpus.txt texts --out texts": "words.txt.*would be overwritten",
+    "probe space norms.csv --out own": "predictions.csv is not an earlier output",
+    "predict space norms.csv --out two.csv": "two.csv is not an earlier output",
+    "predict space norms.csv --out link.csv": "link.csv is an input",
+    "predict space norms.csv --out twin.csv": "twin.csv is an input",
+    "predict space norms.csv --out new/../norms.csv": "norms.csv is an input",
+    "export space corpus.txt": "corpus.txt is not an earlier output",
     "train corpus.txt --out new --model glov": "Did you mean 'glove'",
     f"{TRAIN} --set min_count=1000000": "min_count",
     f"{TRAIN} --set dim=300": "dim is 300.*only \\d+ words",
@@ -84,7 +101,11 @@ def test_mistake(lexprobe, planted, tmp_path, monkeypatch, command):
     monkeypatch.delenv("LEXPROBE_DATA", raising=False)
     monkeypatch.setattr(catalogue, "_cache", lambda: tmp_path / "cache")
     for name, content in FILES.items():
+        Path(name).parent.mkdir(exist_ok=True, parents=True)
         Path(name).write_bytes(content)
+    Path("link.csv").symlink_to("norms.csv")
+    Path("twin.csv").hardlink_to("norms.csv")
+    Path("twin.txt").hardlink_to("space/words.txt")
     before = snapshot()
     done = lexprobe(*command.split())
     assert (done.status, done.out, done.err.count("Error: ")) == (2, "", 1)

@@ -12,6 +12,9 @@ COMMANDS = {
     "sgns": (*TRAIN, "--out", "out"),
     "ppmi": (*TRAIN, "--model", "ppmi", "--out", "out"),
     "export": ("export", "space", "out/vectors.txt.gz"),
+    "binary": ("export", "space", "out/vectors.bin"),
+    "gensim": ("export", "space", "out/vectors.kv"),
+    "probe": ("probe", "space", "norms.csv", "--out", "out"),
     "predict": ("predict", "space", "norms.csv", "--out", "out/rated.csv"),
 }
 

@@ -29,6 +29,7 @@ def test_change_goes_on_after_an_interruption_and_writes_everything(lexprobe, mo
     assert {*ChangeTables.load(Path("out")).moved["word"][:3]} == {*change.BEFORE}
     assert Space.load(Path("out/aligned/b")).dim == 10
     assert Path("out/change.png").stat().st_size
+    assert lexprobe(*command).status == 0
 
     printed = json.loads(lexprobe("change", "old", "new", "--json", *SMALL).out)
     assert printed["unit"] == "document"

@@ -1,6 +1,9 @@
+import errno
 import io
+import os
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -9,14 +12,15 @@ from support.faults import file_size_limit
 from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import (
-    check_can_store,
     read_meta,
     read_words,
     staged,
     stored_folder,
     write_words,
 )
-from lexprobe.runtime.scratch import scratch_folder
+from lexprobe.runtime.integrity import record_of
+from lexprobe.runtime.resumable import resumable_folder
+from lexprobe.runtime.scratch import scratch_folder, sweep_below
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_nothing_else(tmp_path):
@@ -68,24 +72,120 @@ def test_the_next_write_clears_what_a_kill_left_and_spares_live_work(tmp_path):
         assert (live.exists(), first.exists(), len(list(tmp_path.iterdir()))) == (True, False, 2)
 
 
-def test_a_kill_while_files_move_in_is_never_taken_as_finished_and_loses_nothing(tmp_path):
+@pytest.mark.parametrize("setup", ["", "import fcntl; fcntl.flock = lambda *_: os.close(-1)"])
+def test_a_kill_while_files_move_in_is_never_taken_as_finished_and_blocks_nothing(tmp_path, setup):
+    store(tmp_path / "space", old="1", b="1")
     killed_in(
         tmp_path,
-        """
+        f"""{setup}
 def replace_once(source, target, replace=os.replace):
     replace(source, target)
     if Path(target).name == 'a':
         os.kill(os.getpid(), 9)
 os.replace = replace_once
-with stored_folder(Path('space'), 'space', 1, {'dim': 3}) as draft:
+with stored_folder(Path('space'), 'space', 1, dict()) as draft:
     (draft / 'a').touch(), (draft / 'b').touch()
 """,
     )
     with pytest.raises(UserError, match="not a finished"):
         read_meta(tmp_path / "space", "space", 1)
-    check_can_store(tmp_path / "space", "space")
-    assert read_meta(tmp_path / "space", "space", 1) == {"dim": 3}
-    assert (tmp_path / "space" / "b").exists()
+    sweep_below(tmp_path)
+    store(tmp_path / "space", a="2", b="2")
+    assert read_meta(tmp_path / "space", "space", 1) == {}
+    assert names_in(tmp_path / "space") == ["a", "b", "meta.json"]
+
+
+def store(target, **files):
+    with stored_folder(target, "space", 1, {}) as draft:
+        for name, text in files.items():
+            (draft / name).write_text(text)
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_storing_again_replaces_what_was_stored_and_nothing_else(tmp_path):
+    store(tmp_path, a="1", b="1")
+    (tmp_path / "c").write_text("mine")
+    with pytest.raises(UserError, match="c is not part of a space"):
+        store(tmp_path, a="2", c="2")
+    assert [(tmp_path / name).read_text() for name in "abc"] == ["1", "1", "mine"]
+    store(tmp_path, a="2")
+    assert names_in(tmp_path) == ["a", "c", "meta.json"]
+
+
+def test_a_failure_to_store_leaves_the_users_empty_folder(tmp_path):
+    (tmp_path / "mine").mkdir()
+    for name in ("mine", "new"):
+        with pytest.raises(KeyError), stored_folder(tmp_path / name, "space", 1, {}):
+            raise KeyError
+    assert names_in(tmp_path) == ["mine"]
+
+
+def test_a_staged_folder_replaces_no_files(tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "notes").touch()
+    with pytest.raises(UserError, match="with files in it"), staged(tmp_path / "out") as draft:
+        draft.mkdir()
+    assert names_in(tmp_path / "out") == ["notes"]
+
+
+def test_files_reach_the_disk_before_meta_json_appears(tmp_path, monkeypatch):
+    flushed = set()
+
+    def fsync(descriptor):
+        if not (tmp_path / "meta.json").exists():
+            flushed.add(os.fstat(descriptor).st_ino)
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with scratch_folder(tmp_path) as scratch:
+        store(scratch / "passing", a="1")
+    assert not flushed
+    write_words(tmp_path / "table", ["a"])
+    store(tmp_path, a="1", b="2")
+    assert {path.stat().st_ino for path in (tmp_path, *tmp_path.iterdir())} <= flushed
+
+
+def test_a_file_system_that_cannot_flush_is_no_error(tmp_path, monkeypatch):
+    def fsync(_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    store(tmp_path, a="1")
+    assert read_meta(tmp_path, "space", 1) == {}
+
+
+def test_the_checksum_is_zlibs_whichever_library_computes_it(tmp_path):
+    content = np.random.default_rng(0).bytes(1_000_003)
+    (tmp_path / "a").write_bytes(content)
+    assert record_of(tmp_path / "a") == {"bytes": 1_000_003, "crc32": f"{zlib.crc32(content):08x}"}
+
+
+def test_sweeping_reaches_a_linked_work_folder_and_takes_only_what_is_ours(tmp_path):
+    root, disk = tmp_path / "results", tmp_path / "scratch"
+    root.mkdir(), disk.mkdir()
+    (root / "work").symlink_to(disk)
+    mine = [".partial-20240101-mybackup", ".partial-notes"]
+    for name in mine:
+        (disk / name).mkdir()
+        (disk / name / "thesis.txt").touch()
+    killed_in(disk, "with staged(Path('a')) as draft: draft.touch(); os.kill(os.getpid(), 9)")
+    (left,) = set(names_in(disk)) - set(mine)
+    (disk / left).rename(disk / ".partial-00000000-anynode_")
+    with scratch_folder(disk) as live:
+        sweep_below(root)
+        assert names_in(disk) == sorted([*mine, live.name])
+
+
+def test_a_resumable_folder_removes_only_runs(tmp_path):
+    for name in ("run-notes", "run-" + "b" * 16):
+        (tmp_path / name).mkdir()
+    with resumable_folder(tmp_path, "busy", "a" * 16) as folder:
+        with pytest.raises(UserError, match="busy"):
+            resumable_folder(tmp_path, "busy", "c" * 16).__enter__()
+        assert names_in(tmp_path) == ["lock", folder.name, "run-notes"]
+    assert names_in(tmp_path) == ["run-notes"]
 
 
 @pytest.mark.parametrize("n_missing", [1, 100, 5000])

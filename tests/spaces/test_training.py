@@ -1,3 +1,5 @@
+import errno
+import fcntl
 import logging
 import signal
 import subprocess
@@ -33,14 +35,26 @@ glove.check_not_diverged = sgns.check_not_diverged = die
 model = TypeAdapter(ModelSettings).validate_json(sys.argv[1])
 train_space(zipf_store(50_000, 300), model, pathlib.Path(sys.argv[2]), threads=1)
 """
+NO_FLOCK_FOR_RESULTS = """
+import errno, fcntl, os, pathlib, sys
+
+def flock(file, how, flock=fcntl.flock):
+    found = os.fstat(file if isinstance(file, int) else file.fileno())
+    results = pathlib.Path(sys.argv[2]).parent.rglob("*")
+    if any(os.path.samestat(found, path.stat()) for path in results):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+    flock(file, how)
+
+fcntl.flock = flock
+"""
 
 
 def label(model):
     return getattr(model, "engine", "") + model.kind
 
 
-def kill_part_way(model, out):
-    command = [sys.executable, "-c", KILLED_AFTER_TWO_EPOCHS, model.model_dump_json(), out]
+def kill_part_way(model, out, setup=""):
+    command = [sys.executable, "-c", setup + KILLED_AFTER_TWO_EPOCHS, model.model_dump_json(), out]
     assert subprocess.run(command, cwd=Path(__file__).parents[1]).returncode == -signal.SIGKILL
     assert not out.exists()
 
@@ -75,6 +89,31 @@ def test_a_killed_run_resumes_to_the_same_bytes(tmp_path, model, caplog, monkeyp
     assert "Resuming after epoch 2" in caplog.text
     assert resumed.vectors.tobytes() == undisturbed.vectors.tobytes()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["space", "undisturbed"]
+
+
+@pytest.mark.parametrize("damage", ["emptied", "zero-filled", "a hole"])
+def test_a_damaged_checkpoint_is_not_used(tmp_path, damage):
+    store = zipf_store(50_000, 300)
+    kill_part_way(MODELS[0], tmp_path / "space")
+    (file,) = tmp_path.rglob("2.epochs")
+    whole = file.read_bytes()
+    hole = whole[:4096] + bytes(4096) + whole[8192:]
+    file.write_bytes({"emptied": b"", "zero-filled": bytes(len(whole)), "a hole": hole}[damage])
+    spaces = [train_space(store, MODELS[0], tmp_path / name, threads=1) for name in ("space", "b")]
+    assert spaces[0].vectors.tobytes() == spaces[1].vectors.tobytes()
+
+
+def test_without_flock_a_killed_run_does_not_block_the_next(tmp_path, monkeypatch):
+    def flock(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    store = zipf_store(50_000, 300)
+    calm = train_space(store, MODELS[0], tmp_path / "calm", threads=1)
+    kill_part_way(MODELS[0], tmp_path / "space", NO_FLOCK_FOR_RESULTS)
+    monkeypatch.setattr(fcntl, "flock", flock)
+    resumed = train_space(store, MODELS[0], tmp_path / "space", threads=1)
+    assert resumed.vectors.tobytes() == calm.vectors.tobytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["calm", "space"]
 
 
 def test_a_checkpoint_of_other_settings_is_not_used(tmp_path):

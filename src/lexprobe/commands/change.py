@@ -1,24 +1,21 @@
 """`lexprobe change`."""
 
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import pandas as pd
 
-from lexprobe.commands.places import check_file
+from lexprobe.commands.places import check_file, check_space_folder
 from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.commands.settings import model_named, settle
 from lexprobe.commands.sources import names_among
 from lexprobe.corpus.listing import list_files
-from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import check_can_store
-from lexprobe.runtime.locks import hold_lock
+from lexprobe.runtime.resumable import resumable_folder
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.lookup import find_entry
-from lexprobe.spaces.space import KIND, Space
+from lexprobe.spaces.space import Space
 from lexprobe.study.change import SIDES, Comparison
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.tasks.change.corpora import compare_corpora
@@ -30,6 +27,11 @@ from lexprobe.tasks.change.tables import (
 )
 
 N_SHOWN = 15
+_HEADERS = {
+    "moved.csv": rb"word,[^\n]*,excess,",
+    "breadth.csv": rb"word,[^\n]*,broadening,",
+    "summary.csv": b"tested,unit,n_tokens_a,",
+}
 
 
 def change(
@@ -50,11 +52,7 @@ def change(
         changes,
     )
     if out:
-        texts = [Path(file) for entry in (*a.path, *b.path) for file in list_files(entry)]
-        for name in (*(f"{table}.csv" for table in TABLES), "change.png", "change.pdf"):
-            check_file(out / name, texts)
-        for side in SIDES:
-            check_can_store(out / "aligned" / side, KIND)
+        _check_out(out, [file for entry in (*a.path, *b.path) for file in list_files(entry)])
     with _work_folder(out) as work:
         found = compare_corpora(a, b, model, settings, work, threads=threads or available_threads())
         if out:
@@ -73,22 +71,22 @@ def _source(argument: str) -> dict[str, str]:
     return {"dataset" if names_among([argument], "corpus") else "path": argument}
 
 
-@contextmanager
-def _work_folder(out: Path | None) -> Iterator[Path]:
+def _check_out(out: Path, texts: list[str]) -> None:
+    inputs = [*map(Path, texts)]
+    for name, header in _HEADERS.items():
+        check_file(out / name, inputs, header)
+    for name in ("change.png", "change.pdf"):
+        check_file(out / name, inputs, _HEADERS["summary.csv"], shown_by=out / "summary.csv")
+    for side in SIDES:
+        check_space_folder(out / "aligned" / side, texts)
+
+
+def _work_folder(out: Path | None) -> AbstractContextManager[Path]:
     """Beside an output, it stays after a kill, Ctrl-C or a full disk, for the next run to use."""
     if out is None:
-        with scratch_folder() as folder:
-            yield folder
-        return
-    work = out.resolve().with_name(f".{out.resolve().name}.change")
-    work.mkdir(parents=True, exist_ok=True)
-    with hold_lock(work / "lock", f"Another run is writing {out}. Wait for it."):
-        try:
-            yield work
-        except UserError:
-            shutil.rmtree(work, ignore_errors=True)
-            raise
-        shutil.rmtree(work, ignore_errors=True)
+        return scratch_folder()
+    beside = out.resolve().with_name(f".{out.resolve().name}.change")
+    return resumable_folder(beside, f"Another run is writing {out}. Wait for it.")
 
 
 def _print(tables: ChangeTables, space: Space, settings: Comparison) -> None:

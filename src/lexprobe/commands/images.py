@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lexprobe.commands.places import check_folder, check_space_folder
+from lexprobe.commands.places import check_space_folder
 from lexprobe.commands.settings import settle
 from lexprobe.commands.sources import names_among
 from lexprobe.runtime.threads import available_threads
@@ -15,7 +15,6 @@ def images(sources: Sequence[str], out: Path, changes: Sequence[str], threads: i
     names = names_among(sources, "images")
     given = {"dataset": names, "path": [one for one in sources if one not in names]}
     (settings,) = settle({"images": (ImageSettings, given)}, changes, ["images.shards"])
-    check_folder(out)
     check_space_folder(out, [])
     space = space_from_images(settings, out, threads=threads or available_threads())
     n_unreadable = len(space.meta["unreadable"])

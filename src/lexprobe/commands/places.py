@@ -1,13 +1,16 @@
 """Checks on where a command will write, made before its slow work."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from lexprobe.data.text import open_bytes
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import META
+from lexprobe.runtime.files import stored_names
+from lexprobe.spaces.space import check_can_save
 
-_SPACE_FILES = ("words.txt", "vectors.npy", "counts.npy", META)
+_START_BYTES = 1 << 10
 
 
 def check_folder(folder: Path) -> Path:
@@ -21,31 +24,53 @@ def check_folder(folder: Path) -> Path:
     return nearest
 
 
-def check_file(file: Path, inputs: Iterable[Path | None]) -> None:
-    """Refuse a file that cannot be written, or that is one of the command's own inputs."""
+def check_file(
+    file: Path, inputs: Iterable[Path | None], start: bytes, *, shown_by: Path | None = None
+) -> None:
+    """Refuse a file that cannot be written, is an input, or is no earlier output of the command.
+
+    An earlier output begins with the pattern `start`. Of one that looks like any other file of its
+    type, that is asked of `shown_by`, which the command writes before it.
+    """
+    file = file.resolve() if ".." in file.parts else file  # `new/../a` is `a` once `new` is made
     if file.exists() and not file.is_file():
         raise UserError(f"{file} is a folder or a device, but the output is a file. Name a file.")
     check_folder(file.resolve().parent)
-    for source in filter(None, inputs):
-        own = [source / name for name in _SPACE_FILES]
-        if file.exists() and any(path.exists() and file.samefile(path) for path in (source, *own)):
-            raise UserError(f"{file} is an input, and would be overwritten. Choose another name.")
-
-
-def check_space_folder(folder: Path, corpus_files: Iterable[str]) -> None:
-    """Refuse a folder in which a space would replace the user's files, or one that is read."""
-    present = [folder / name for name in _SPACE_FILES if (folder / name).exists()]
-    if not present:
+    if not file.exists():
         return
-    if not (folder / META).exists():
+    for source in filter(None, inputs):
+        own = [source / name for name in stored_names(source)] if source.is_dir() else [source]
+        if _identities(own) & _identities([file]):
+            raise UserError(f"{file} is an input, and would be overwritten. Choose another name.")
+    if file.stat().st_size and not _starts_with(shown_by or file, start):
         raise UserError(
-            f"{present[0]} belongs to no finished space, and would be overwritten. "
-            "Move it, or choose another folder."
+            f"{file} is not an earlier output of this command, and would be overwritten. "
+            "Move it, or choose another name."
         )
-    own = {path.resolve() for path in present}
-    for file in corpus_files:
-        if Path(file).resolve() in own:
-            raise UserError(
-                f"{file} is part of both the corpus and the output. "
-                "Keep the space outside the corpus's folder, or name the texts alone."
-            )
+
+
+def check_space_folder(folder: Path, inputs: Iterable[str], *, sparse: bool = False) -> None:
+    """Refuse a folder in which a space would replace the user's files, or ones that are read."""
+    check_folder(folder)
+    folder = folder.resolve()
+    check_can_save(folder, sparse=sparse)
+    if own := _identities(folder / name for name in stored_names(folder)):
+        for file in inputs:
+            if own & _identities([Path(file)]):
+                raise UserError(
+                    f"{file} is part of both the corpus and the output. "
+                    "Keep the space outside the corpus's folder, or name the texts alone."
+                )
+
+
+def _identities(files: Iterable[Path]) -> set[tuple[int, int]]:
+    """The same through any link or spelling of a name."""
+    return {(found.st_dev, found.st_ino) for found in (f.stat() for f in files if f.exists())}
+
+
+def _starts_with(file: Path, pattern: bytes) -> bool:
+    try:
+        with open_bytes(file) as stream:
+            return re.match(pattern, stream.read(_START_BYTES), re.DOTALL) is not None
+    except UserError:  # it is missing, or is not what its name says
+        return False

@@ -11,6 +11,8 @@ from lexprobe.probe.unrated import predict_unrated
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.open import open_space
 
+_HEADER = b'"word","entry","rated",'
+
 
 def predict(
     vectors: Path,
@@ -25,7 +27,7 @@ def predict(
 ) -> None:
     learner, ratings_settings, analysis = mapping_settings(kind, source, changes, ["confidence"])
     if out:
-        check_file(out, inputs=[vectors, *ratings_files(ratings_settings), word_list])
+        check_file(out, [vectors, *ratings_files(ratings_settings), word_list], _HEADER)
     words = [*typed, *(read_word_list(word_list) if word_list else [])]
     ratings = get_ratings(ratings_settings)
     if words:

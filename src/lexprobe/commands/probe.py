@@ -11,6 +11,7 @@ from lexprobe.probe.single import Probe, probe_space
 from lexprobe.runtime.threads import available_threads
 
 ANALYSIS_KEYS = ("bootstrap", "confidence", "widen_intervals", "permutations", "seed")
+_SCORES_HEADER = b"attribute,domain,n_words,"
 
 
 def probe(
@@ -25,8 +26,9 @@ def probe(
 ) -> None:
     learner, ratings_settings, analysis = mapping_settings(kind, source, changes, ANALYSIS_KEYS)
     if out:
-        for name in ("predictions.csv", "attributes.csv"):
-            check_file(out / name, inputs=[vectors, *ratings_files(ratings_settings)])
+        inputs, scores = [vectors, *ratings_files(ratings_settings)], out / "attributes.csv"
+        for file in (out / "predictions.csv", scores):
+            check_file(file, inputs, _SCORES_HEADER, shown_by=scores)
     ratings = get_ratings(ratings_settings)
     space = open_for(ratings.words, vectors, unpickle)
     result = probe_space(

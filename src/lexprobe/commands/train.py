@@ -12,11 +12,9 @@ from lexprobe.commands.sources import names_among
 from lexprobe.corpus.build import build_store
 from lexprobe.corpus.listing import list_files
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import check_can_store
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads
-from lexprobe.spaces.space import KIND
-from lexprobe.spaces.train import train_space
+from lexprobe.spaces.train import gives_sparse, train_space
 from lexprobe.study.corpora import CorpusSettings
 
 
@@ -30,8 +28,8 @@ def train(
         },
         changes,
     )
-    check_can_store(out, KIND)
-    check_space_folder(out, (file for entry in corpus.path for file in list_files(entry)))
+    texts = (file for entry in corpus.path for file in list_files(entry))
+    check_space_folder(out, texts, sparse=gives_sparse(model))
     threads = threads or available_threads()
     # Beside the output, since the system's temporary folder is often small or held in memory.
     with scratch_folder(check_folder(out)) as holder:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_meta, stored_folder
+from lexprobe.runtime.unrecorded import checked_array, require
 from lexprobe.spaces.space import Space
 
 KIND = "set of phrase vectors"
@@ -70,18 +72,23 @@ def save_observed(folder: Path, observed: Observed, space: Space) -> None:
 
 
 def load_observed(folder: Path, space: Space) -> Observed:
-    if read_meta(folder, KIND, FORMAT_VERSION)["space"] != _digest(space):
+    if read_meta(folder, KIND, FORMAT_VERSION, _check_unrecorded)["space"] != _digest(space):
         raise UserError(
             f"The phrases in {folder} belong to another space. Those of a study's "
             "spaces/<corpus>/<model> are in its phrases/<corpus>/<model>."
         )
-    try:
-        return {
-            name: Examples(*(np.load(folder / f"{name}.{a}.npy", mmap_mode="r") for a in _ARRAYS))
-            for name in TYPES
-        }
-    except (EOFError, FileNotFoundError, ValueError) as error:
-        raise UserError(f"{folder} is damaged ({error}). Remove it, and run the study.") from None
+    return {
+        name: Examples(*(np.load(folder / f"{name}.{a}.npy", mmap_mode="r") for a in _ARRAYS))
+        for name in TYPES
+    }
+
+
+def _check_unrecorded(folder: Path, _: dict[str, Any]) -> None:
+    for name in TYPES:
+        counts = checked_array(file := folder / f"{name}.counts.npy")
+        require(counts.all(), file, "some of its counts are zero")
+        for array in ("words", "vectors"):
+            checked_array(folder / f"{name}.{array}.npy", len(counts))
 
 
 def _digest(space: Space) -> str:

@@ -2,7 +2,9 @@
 
 import gzip
 import hashlib
-import shutil
+import io
+import re
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -55,15 +57,26 @@ def annotate_unless_kept(
     for file in _share(passages, parsing):
         digest.update(file.read_bytes())
     kept = kept_folder(out) / digest.hexdigest()
-    if kept.exists():
+    if _is_whole(kept):
         out.unlink(missing_ok=True)
         out.hardlink_to(kept)
         return
     annotate_passages(passages, parsing, out, threads=threads)
-    shutil.rmtree(kept.parent, ignore_errors=True)
+    for earlier in kept.parent.glob("*"):
+        if re.fullmatch("[0-9a-f]{64}", earlier.name):
+            earlier.unlink()
     with suppress(OSError):  # a file system without links keeps nothing
-        kept.parent.mkdir()
+        kept.parent.mkdir(exist_ok=True)
         kept.hardlink_to(out)
+
+
+def _is_whole(parsed: Path) -> bool:
+    """Damage to the output is damage to its second name, too. gzip's checksum tells."""
+    try:
+        with gzip.open(parsed) as file:
+            return file.seek(0, io.SEEK_END) > 0
+    except (OSError, EOFError, zlib.error):
+        return False
 
 
 def _share(passages: Path, parsing: Parsing) -> list[Path]:

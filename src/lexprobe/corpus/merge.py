@@ -16,6 +16,7 @@ from lexprobe.corpus.readers.coca import refuse_repeated_texts
 from lexprobe.corpus.scan import ENDS_DOCUMENT, renumber
 from lexprobe.corpus.store import FORMAT_VERSION, KIND
 from lexprobe.corpus.type_table import TypeTable
+from lexprobe.corpus.unrecorded import check_shard
 from lexprobe.corpus.vocabulary import build_vocabulary
 from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Int32s, Ints
@@ -33,7 +34,9 @@ def merge_shards(
     folders: Sequence[Path], settings: VocabularySettings, out: Path, *, threads: int
 ) -> None:
     """Write the token store `out` from encoded shards, in the order of their plan."""
-    shards = [(folder, read_meta(folder, SHARD_KIND, SHARD_VERSION)) for folder in folders]
+    shards = [
+        (folder, read_meta(folder, SHARD_KIND, SHARD_VERSION, check_shard)) for folder in folders
+    ]
     corpus = shards[0][1]["corpus"]
     parts = [Part(folder, **part) for folder, shard in shards for part in shard["parts"]]
     refuse_repeated_texts({key: name for part in parts for key, name in part.notes.items()})

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lexprobe.corpus.annotation import Annotation, open_annotation
+from lexprobe.corpus.unrecorded import check_store
 from lexprobe.runtime.arrays import Int32s, Ints
 from lexprobe.runtime.files import read_meta, read_words
 
@@ -47,7 +48,7 @@ class TokenStore:
 
     @classmethod
     def open(cls, folder: Path) -> "TokenStore":
-        meta = read_meta(folder, KIND, FORMAT_VERSION)
+        meta = read_meta(folder, KIND, FORMAT_VERSION, check_store)
         ids = np.asarray(np.load(folder / "ids.npy", mmap_mode="r"))
         counts = np.load(folder / "counts.npy")
         annotation = open_annotation(folder, meta["relations"]) if "relations" in meta else None

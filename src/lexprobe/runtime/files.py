@@ -1,29 +1,42 @@
 """Outputs that appear whole or not at all, and the versioned folders that lexprobe stores."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.scratch import abandoned_in, scratch_folder, sweep
+from lexprobe.runtime.integrity import check_records, damaged, flush, record_of
+from lexprobe.runtime.scratch import is_scratch, scratch_folder, sweep
+from lexprobe.runtime.unlisted import unlisted_names
 
 META = "meta.json"
-_STORED = "stored"
+_RECORDS = "stored_files"
+_MOVING = ".lexprobe-moving"  # says which files are ours while the folder has no META
 
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """Yield a path to write a file or folder at; it replaces `target` only on success."""
+    """Yield a path to write a file or folder at; it becomes `target` only on success.
+
+    A file replaces a file, so check a name that the user gave. No folder's files are replaced.
+    """
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     with scratch_folder(target.parent) as holder:
         draft = holder / target.name
         yield draft
-        if draft.is_dir() and target.is_dir():
-            target.rename(holder / f"{target.name}.old")
+        if target.is_dir() and any(target.iterdir()):
+            raise UserError(f"{target} is a folder with files in it. Move it, or delete it.")
+        _flush_for(target, [*draft.rglob("*"), draft])
         draft.replace(target)
+
+
+def _flush_for(target: Path, paths: Iterable[Path]) -> None:
+    if not is_scratch(target):  # which nothing reads after a power cut
+        flush(path for path in paths if not path.is_symlink())
 
 
 def write_text(target: Path, text: str) -> None:
@@ -48,54 +61,100 @@ def read_words(path: Path) -> list[str]:
 def stored_folder(target: Path, kind: str, version: int, meta: Mapping[str, Any]) -> Iterator[Path]:
     """Yield an empty folder to fill. On success its files move to `target`, `meta.json` last.
 
-    `meta` is read after the block. Other files in `target` are the user's, and stay.
+    `meta` is read after the block. The files stored there before go, and the user's stay.
     """
     check_can_store(target, kind)
+    target = target.resolve()
+    is_new = not target.exists()
     target.mkdir(parents=True, exist_ok=True)
     try:
         with scratch_folder(target) as holder:
-            (draft := holder / _STORED).mkdir()
+            (draft := holder / "stored").mkdir()
             yield draft
-            write_json(draft / META, {**meta, "format": kind, "format_version": version})
-            _move_in(draft, target)
+            records = {file.name: record_of(file) for file in sorted(draft.iterdir())}
+            stamp = {"format": kind, "format_version": version, _RECORDS: records}
+            write_json(draft / META, {**meta, **stamp})
+            check_can_store(target, kind, records)
+            _move_in(draft, target, list(records))
     finally:
-        if not any(target.iterdir()):
-            target.rmdir()
+        if is_new:
+            with suppress(OSError):  # unless it is empty
+                target.rmdir()
 
 
-def _move_in(draft: Path, target: Path) -> None:
+def _move_in(draft: Path, target: Path, names: list[str]) -> None:
+    _flush_for(target, draft.iterdir())
+    earlier = stored_names(target)
+    write_json(target / _MOVING, {_RECORDS: sorted({*earlier, *names})})
     (target / META).unlink(missing_ok=True)
-    for path in sorted(draft.iterdir(), key=lambda path: (path.name == META, path.name)):
-        path.replace(target / path.name)
+    for name in earlier - {*names, META}:
+        (target / name).unlink()
+    for name in names:
+        (draft / name).replace(target / name)
+    _flush_for(target, [target])
+    (draft / META).replace(target / META)
+    (target / _MOVING).unlink()
 
 
-def check_can_store(target: Path, kind: str) -> None:
-    """Refuse a target that holds something else. Call it before slow work, too.
+def check_can_store(target: Path, kind: str, names: Iterable[str] = ()) -> None:
+    """Refuse a target that holds something else, or files of these `names` that are the user's.
 
-    It first clears up after a run that was killed while it made `target`.
+    Call it before slow work, too.
     """
     if target.exists() and not target.is_dir():
         raise UserError(f"{target} is a file, but a {kind} is a folder. Choose another name.")
     sweep(target.absolute().parent)  # where a command works until `target` exists
-    for holder in abandoned_in(target):
-        if (holder / _STORED / META).exists() and not (target / META).exists():
-            _move_in(holder / _STORED, target)  # it was killed while its files moved
-    if (target / META).exists() and _meta(target).get("format") != kind:
+    if os.path.lexists(target / META) and _read(target / META).get("format") != kind:
         raise UserError(f"{target} holds a {META} that is not a {kind}'s. Choose another folder.")
+    ours = stored_names(target)
+    for name in names:
+        if name not in ours and os.path.lexists(target / name):
+            raise UserError(
+                f"{target / name} is not part of a {kind} that lexprobe stored, and would be "
+                "overwritten. Move it, or choose another folder."
+            )
 
 
-def read_meta(folder: Path, kind: str, version: int) -> dict[str, Any]:
-    """What `stored_folder` was given as `meta`, once the folder's kind and version are checked."""
-    meta = _meta(folder)
+def stored_names(folder: Path) -> set[str]:
+    """The files in `folder` that lexprobe can show that it wrote."""
+    names = set(_read(folder / _MOVING).get(_RECORDS, ()))
+    if "format_version" in (meta := _read(folder / META)):
+        names |= {META, *(meta[_RECORDS] if _RECORDS in meta else unlisted_names(folder, meta))}
+    return {path.name for path in folder.glob("*") if path.name in names and path.is_file()}
+
+
+def read_meta(
+    folder: Path,
+    kind: str,
+    version: int,
+    check_unrecorded: Callable[[Path, dict[str, Any]], None] | None = None,
+) -> dict[str, Any]:
+    """What `stored_folder` was given as `meta`, once kind, version and every file are checked.
+
+    `check_unrecorded` stands in for the checksums in a folder that was stored without any.
+    """
+    meta = _read(folder / META)
+    if not meta and (folder / META).is_file():
+        raise UserError(
+            f"{folder / META} is damaged, or is not a lexprobe {kind}'s. Copy the folder again "
+            f"from a good copy, or make the {kind} again in a new folder."
+        )
     if meta.pop("format", None) != kind:
         raise UserError(f"{folder} is not a finished lexprobe {kind}: it has no valid {META}.")
     if (found := meta.pop("format_version")) > version:
         raise UserError(f"{folder} is a {kind} of format {found}. Upgrade lexprobe to open it.")
+    try:
+        if _RECORDS in meta:
+            check_records(folder, meta.pop(_RECORDS))
+        elif check_unrecorded:
+            check_unrecorded(folder, meta)
+    except FileNotFoundError as error:
+        raise damaged(Path(error.filename), "it is missing") from None
     return meta
 
 
-def _meta(folder: Path) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, Any]:
     try:
-        return dict(json.loads((folder / META).read_bytes()))
-    except (FileNotFoundError, NotADirectoryError, TypeError, ValueError):
+        return dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, TypeError, ValueError):
         return {}

@@ -6,6 +6,7 @@ A folder's owner holds a lock on a file in it, which tells it from one that was 
 import errno
 import fcntl
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ from pathlib import Path
 from lexprobe.runtime.locks import HOST, is_held
 
 _PREFIX, _LOCK = ".partial-", ".owner"
+_NAME = re.compile(r"\.partial-[0-9a-f]{8}-\w{8}")
+_NEW_LOCK = f"{_LOCK}.new"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -37,32 +40,59 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     with _naming_full_disk(parent):
         folder = Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{HOST}-", dir=parent))
         try:
-            with (folder / f"{_LOCK}.new").open("wb") as lock:
+            with (folder / _NEW_LOCK).open("wb") as lock:
                 with suppress(OSError):  # without locks, the folder never counts as abandoned
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     Path(lock.name).rename(folder / _LOCK)
                 yield folder
         finally:
-            shutil.rmtree(folder, ignore_errors=True)  # NFS keeps files that are still mapped
+            _remove(folder)
 
 
-def abandoned_in(parent: Path) -> list[Path]:
-    """The working folders in `parent` that killed processes of this machine left."""
-    return [own for own in parent.glob(f"{_PREFIX}{HOST}-*") if is_held(own / _LOCK) is False]
+def is_scratch(path: Path) -> bool:
+    """Is it inside a working folder?"""
+    return any(map(_NAME.fullmatch, path.parts))
 
 
 def sweep_below(root: Path) -> None:
-    """Remove the working folders of any machine, from a tree in which no job is running."""
-    for folder in list(root.rglob(f"{_PREFIX}*")):
-        if not is_held(folder / _LOCK):
-            shutil.rmtree(folder, ignore_errors=True)
+    """Remove the working folders of any machine, from a tree in which no job is running.
+
+    The one link that is followed is `work`, which users point to a scratch disk.
+    """
+    work = root / "work"
+    for top in (root, work) if work.is_symlink() else (root,):
+        for folder in list(top.rglob(f"{_PREFIX}*")):
+            if _is_ours(folder) and not is_held(folder / _LOCK):
+                _remove(folder)
 
 
 @cache  # or writing many files into one folder would take quadratic time
 def sweep(parent: Path) -> None:
-    """Remove what is abandoned in `parent`, an absolute path."""
-    for folder in abandoned_in(parent):
-        shutil.rmtree(folder, ignore_errors=True)
+    """Remove what killed processes of this machine left in `parent`, an absolute path."""
+    for folder in list(parent.glob(f"{_PREFIX}{HOST}-*")):
+        if _is_ours(folder) and is_held(folder / _LOCK) is False:
+            _remove(folder)
+
+
+def _is_ours(folder: Path) -> bool:
+    """By its name and its lock. One that has no lock yet, or no longer, is empty."""
+    with suppress(OSError):
+        if _NAME.fullmatch(folder.name) and not folder.is_symlink():
+            names = {path.name for path in folder.iterdir()}
+            return not names or bool(names & {_LOCK, _NEW_LOCK})
+    return False
+
+
+def _remove(folder: Path) -> None:
+    """The lock goes last, so that what a kill leaves, or NFS keeps while mapped, stays known."""
+    locks = {folder / _LOCK, folder / _NEW_LOCK}
+    with suppress(OSError):
+        for path in set(folder.iterdir()) - locks:
+            shutil.rmtree(path, ignore_errors=True)
+            with suppress(OSError):
+                path.unlink()
+        if set(folder.iterdir()) <= locks:
+            shutil.rmtree(folder)
 
 
 @contextmanager

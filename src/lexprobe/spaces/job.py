@@ -1,6 +1,6 @@
 """What every trainer is given, and the checkpoints that let it resume."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,11 +12,13 @@ from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Bools, Float32s
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
+from lexprobe.runtime.integrity import checksum
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.spaces.sparse_vectors import SparseVectors
 
 LARGEST_SANE_WEIGHT = 1e3  # trained vectors stay below about 10
+_CHECKSUM_BYTES = 8
 
 
 class Fitted(NamedTuple):
@@ -28,12 +30,13 @@ class Fitted(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """`scratch` belongs to this corpus, these settings and this code alone, and outlives a kill."""
+    """`scratch` starts empty. `checkpoints` is for this corpus, these settings and this code."""
 
     store: TokenStore
     count_parts: list[Path]
     scratch: Path
     threads: int
+    checkpoints: Path | None = None
 
     def counted(self) -> SparseRows:
         """The co-occurrence counts, for a model whose settings ask for them."""
@@ -44,20 +47,42 @@ class Job:
 
     def epochs(self, n_epochs: int, progress: Progress, *state: Float32s) -> Iterator[int]:
         """The epochs still to run. `state`, all that they change, is restored and saved here."""
-        done = max((int(path.stem) for path in self.scratch.glob("*.epochs")), default=0)
+        folder = self.checkpoints or self.scratch
+        done = max((int(path.stem) for path in folder.glob("[0-9]*.epochs")), default=0)
+        if done and not _restore(folder / f"{done}.epochs", state):
+            log.warning("The checkpoint %s is damaged. Starting again.", folder / f"{done}.epochs")
+            (folder / f"{done}.epochs").unlink()
+            done = 0
         if done:
-            with (self.scratch / f"{done}.epochs").open("rb") as saved:
-                for array in state:
-                    array[:] = np.load(saved)
             progress.skip(done / n_epochs)
             log.info("Resuming after epoch %d of %d", done, n_epochs)
         for epoch in range(done, n_epochs):
             yield epoch
             if epoch + 1 < n_epochs:
-                with staged(self.scratch / f"{epoch + 1}.epochs") as draft, draft.open("wb") as out:
-                    for array in state:
-                        save_array(out, array)
-                (self.scratch / f"{epoch}.epochs").unlink(missing_ok=True)
+                _save(folder / f"{epoch + 1}.epochs", state)
+                (folder / f"{epoch}.epochs").unlink(missing_ok=True)
+
+
+def _save(path: Path, state: Iterable[Float32s]) -> None:
+    """The arrays, and then their checksum."""
+    with staged(path) as draft, draft.open("wb") as file:
+        for array in state:
+            save_array(file, array)
+        file.flush()
+        file.write(checksum(draft, file.tell()).encode())
+
+
+def _restore(path: Path, state: Iterable[Float32s]) -> bool:
+    """From a damaged file, nothing is restored."""
+    end = max(0, path.stat().st_size - _CHECKSUM_BYTES)
+    with path.open("rb") as file:
+        file.seek(end)
+        if file.read() != checksum(path, end).encode():
+            return False
+        file.seek(0)
+        for array in state:
+            array[:] = np.load(file)
+    return True
 
 
 def only_where_learnt(vectors: Float32s, learnt: Bools) -> Float32s:

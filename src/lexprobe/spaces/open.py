@@ -24,7 +24,7 @@ _NOT_VECTORS = {
 def open_space(
     path: Path, wanted: Collection[str] | None = None, *, unpickle: bool = False
 ) -> Space:
-    """With `wanted`, a file gives those words only. A stored space is mapped whole, at no cost."""
+    """With `wanted`, a file gives those words only. A stored space is mapped whole."""
     if path.is_dir():
         return Space.load(path)
     with open_bytes(path) as stream:

@@ -9,9 +9,15 @@ import numpy as np
 
 from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Bools, Float32s, Ints
-from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import read_meta, read_words, stored_folder, write_words
+from lexprobe.runtime.files import (
+    check_can_store,
+    read_meta,
+    read_words,
+    stored_folder,
+    write_words,
+)
 from lexprobe.spaces.sparse_vectors import Rows, SparseVectors, check_fits_dense
+from lexprobe.spaces.unrecorded import check_space
 
 KIND = "space"
 DENSE_FORMAT, SPARSE_FORMAT = 1, 2
@@ -109,31 +115,26 @@ class Space:
             write_words(draft / "words.txt", self.words)
             if self.counts is not None:
                 save_array(draft / "counts.npy", self.counts)
-        if version == SPARSE_FORMAT:  # or other programs would read an earlier space's vectors
-            (folder / "vectors.npy").unlink(missing_ok=True)
 
     @classmethod
     def load(cls, folder: Path) -> "Space":
-        """Open a stored space. Its vectors stay on disk until they are used."""
-        meta = read_meta(folder, KIND, SPARSE_FORMAT)
-        shape = meta.pop("n_words"), meta.pop("dim")
-        try:
-            words = read_words(folder / "words.txt")
-            vectors = (
-                SparseVectors.load(folder)
-                if meta.pop("sparse", False)
-                else np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
-            )
-            counts = np.load(folder / "counts.npy") if meta.pop("has_counts") else None
-        except (EOFError, FileNotFoundError, ValueError) as error:
-            raise UserError(f"The space {folder} is damaged ({error}). Make it again.") from error
-        if vectors.shape != shape or len(words) != shape[0]:
-            raise UserError(
-                f"The space {folder} is damaged: it has {len(words)} words and {len(vectors)} "
-                f"vectors of {vectors.shape[-1]} numbers, and should have {shape[0]} of each and "
-                f"{shape[1]} numbers. Make it again."
-            )
-        return cls(words, vectors, meta, counts)
+        """Open a stored space. Its files are checked, and its vectors stay on disk."""
+        meta = read_meta(folder, KIND, SPARSE_FORMAT, check_space)
+        del meta["n_words"], meta["dim"]
+        vectors = (
+            SparseVectors.load(folder)
+            if meta.pop("sparse", False)
+            else np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
+        )
+        counts = np.load(folder / "counts.npy") if meta.pop("has_counts") else None
+        return cls(read_words(folder / "words.txt"), vectors, meta, counts)
+
+
+def check_can_save(folder: Path, *, sparse: bool = False) -> None:
+    """Before the slow work of making a space."""
+    cells = ["starts.npy", "columns.npy", "values.npy", "contexts.txt"]
+    matrix = cells if sparse else ["vectors.npy"]
+    check_can_store(folder, KIND, ["words.txt", "counts.npy", *matrix])
 
 
 def check_can_be_dense(space: Space) -> None:

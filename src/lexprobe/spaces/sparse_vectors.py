@@ -85,8 +85,6 @@ class SparseVectors:
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
             for name in ("starts", "columns", "values")
         )
-        if not starts[-1] == len(columns) == len(values):
-            raise ValueError("its arrays of cells differ in length")
         return cls(starts, columns, values, read_words(folder / "contexts.txt"))
 
     def _spread(self, columns: Int32s, width: int) -> Float32s:

@@ -23,7 +23,7 @@ def workflow_folder() -> Path:
 
 def init_study(folder: Path) -> None:
     """Copy the sample study, the other study files and the cluster profile into `folder`."""
-    if taken := [name for name in STUDY_FILES if (folder / name).exists()]:
+    if taken := [name for name in STUDY_FILES if os.path.lexists(folder.resolve() / name)]:
         raise UserError(f"{folder / taken[0]} exists already. Choose another folder.")
     for name in STUDY_FILES:
         source = workflow_folder() / name

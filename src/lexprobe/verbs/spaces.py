@@ -55,11 +55,12 @@ def export(
     """Write vectors for other programs.
 
     FILE.bin is word2vec's binary format, FILE.kv is gensim's own, and any other name is word2vec's
-    text. A further .gz, .bz2, .xz or .zst compresses.
+    text. A further .gz, .bz2, .xz or .zst compresses. An existing FILE is replaced only if it
+    holds vectors in one of these formats.
     """
     from lexprobe.commands.places import check_file
-    from lexprobe.spaces.files.export import export_space
+    from lexprobe.spaces.files.export import EXPORT_START, export_space
     from lexprobe.spaces.open import open_space
 
-    check_file(file, inputs=[vectors])
+    check_file(file, [vectors], EXPORT_START)
     export_space(open_space(vectors, unpickle=unpickle), file)

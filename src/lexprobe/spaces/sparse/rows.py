@@ -12,6 +12,7 @@ from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Bools, Float32s, Int32s, Ints
 from lexprobe.runtime.files import read_meta, stored_folder
 from lexprobe.runtime.threads import stream_parts
+from lexprobe.spaces.unrecorded import check_matrix
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -48,7 +49,7 @@ class SparseRows:
         blocks: list[Block] = []
         first_row = n_columns = 0
         for part in parts:
-            n_columns = read_meta(part, KIND, FORMAT_VERSION)["n_columns"]
+            n_columns = read_meta(part, KIND, FORMAT_VERSION, check_matrix)["n_columns"]
             whole = read_whole(part)
             blocks += _cut(whole._replace(first_row=first_row))
             first_row += whole.rows.stop
