@@ -12,7 +12,7 @@ try:  # the same number, five times as fast; xopen brings it along on most machi
 except ImportError:
     from zlib import crc32
 
-_BYTES_AT_ONCE = 1 << 18
+_BYTES_AT_ONCE = 1 << 16
 
 Record = dict[str, int | str]
 

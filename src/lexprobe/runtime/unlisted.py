@@ -18,10 +18,10 @@ def unlisted_names(folder: Path, meta: Mapping[str, Any]) -> list[str]:
         case "sparse matrix":
             return ["starts.npy", "columns.int32", "values.float32"]
         case "encoded shard":
-            ends = ("ids", "types", "counts", "labels")
+            ends = ["ids", "types", "counts", "labels"]
             return [f"{part['index']:03}.{end}" for part in meta["parts"] for end in ends]
         case "set of phrase vectors":
-            ends = ("words", "counts", "vectors")
+            ends = ["words", "counts", "vectors"]
             return [path.name for end in ends for path in folder.glob(f"*.{end}.npy")]
         case "shard of images":
             return ["vectors.npy"]
