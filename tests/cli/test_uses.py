@@ -30,6 +30,8 @@ def test_change_goes_on_after_an_interruption_and_writes_everything(lexprobe, mo
     assert Space.load(Path("out/aligned/b")).dim == 10
     assert Path("out/change.png").stat().st_size
     assert lexprobe(*command).status == 0
+    Path("out/summary.csv").write_text("unit,n_tokens_a,n_units_a\n")  # as it was released
+    assert lexprobe(*command).status == 0
 
     printed = json.loads(lexprobe("change", "old", "new", "--json", *SMALL).out)
     assert printed["unit"] == "document"

@@ -123,12 +123,17 @@ def test_a_failure_to_store_leaves_the_users_empty_folder(tmp_path):
     assert names_in(tmp_path) == ["mine"]
 
 
-def test_a_staged_folder_replaces_no_files(tmp_path):
-    (tmp_path / "out").mkdir()
+def test_a_staged_folder_loses_no_file_that_it_does_not_replace(tmp_path):
+    def write(text):
+        with staged(tmp_path / "out") as draft:
+            write_words(draft / "table", [text])
+
+    write("first"), write("second")
     (tmp_path / "out" / "notes").touch()
-    with pytest.raises(UserError, match="with files in it"), staged(tmp_path / "out") as draft:
-        draft.mkdir()
-    assert names_in(tmp_path / "out") == ["notes"]
+    with pytest.raises(UserError, match="notes would be lost"):
+        write("third")
+    assert names_in(tmp_path / "out") == ["notes", "table"]
+    assert read_words(tmp_path / "out" / "table") == ["second"]
 
 
 def test_files_reach_the_disk_before_meta_json_appears(tmp_path, monkeypatch):

@@ -30,7 +30,7 @@ N_SHOWN = 15
 _HEADERS = {
     "moved.csv": rb"word,[^\n]*,excess,",
     "breadth.csv": rb"word,[^\n]*,broadening,",
-    "summary.csv": b"tested,unit,n_tokens_a,",
+    "summary.csv": b"(tested,)?unit,n_tokens_a,",
 }
 
 

@@ -21,16 +21,19 @@ _MOVING = ".lexprobe-moving"  # says which files are ours while the folder has n
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at; it becomes `target` only on success.
 
-    A file replaces a file, so check a name that the user gave. No folder's files are replaced.
+    Files replace those of the same name, so check a name that the user gave. No other file is lost.
     """
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     with scratch_folder(target.parent) as holder:
         draft = holder / target.name
         yield draft
-        if target.is_dir() and any(target.iterdir()):
-            raise UserError(f"{target} is a folder with files in it. Move it, or delete it.")
         _flush_for(target, [*draft.rglob("*"), draft])
+        if draft.is_dir() and target.is_dir():
+            for path in target.rglob("*"):
+                if not (draft / path.relative_to(target)).exists():
+                    raise UserError(f"{path} would be lost with its folder. Move it, or delete it.")
+            target.rename(holder / f"{target.name}.old")
         draft.replace(target)
 
 
