@@ -2,14 +2,34 @@
 
 import fcntl
 import os
+import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from threading import get_ident
 from typing import BinaryIO
 
 from lexprobe.runtime.errors import UserError
 
+
+def _machine() -> bytes:
+    """Its name, since cluster nodes that were cloned from one image share their machine id.
+
+    A Mac's name changes with its network, so there it is the hardware's id.
+    """
+    if sys.platform == "darwin":
+        import ctypes
+
+        found, timeout = ctypes.create_string_buffer(16), (ctypes.c_long * 2)(5, 0)
+        if ctypes.CDLL(None).gethostuuid(found, timeout) == 0:
+            return found.raw
+    return os.fsencode(os.uname().nodename)
+
+
 # On other cluster file systems a lock is seen on its own machine alone.
-HOST = f"{zlib.crc32(os.fsencode(os.uname().nodename)):08x}"
+HOST = f"{zlib.crc32(_machine()):08x}"
+_held: set[tuple[int, Path]] = set()
 
 
 def hold_lock(path: Path, refusal: str) -> BinaryIO:
@@ -35,3 +55,19 @@ def is_held(path: Path, *, wait: bool = False) -> bool | None:
     except OSError:
         return None
     return False
+
+
+@contextmanager
+def waiting_for(path: Path) -> Iterator[None]:
+    """Hold the lock once others have let go of it, or go on without where there can be none.
+
+    A thread that holds it already goes on: compiling one kernel compiles those that it calls.
+    """
+    with ExitStack() as stack:
+        if (mine := (get_ident(), path)) not in _held:
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                fcntl.flock(stack.enter_context(path.open("ab")), fcntl.LOCK_EX)
+            _held.add(mine)
+            stack.callback(_held.remove, mine)
+        yield
