@@ -44,8 +44,9 @@ class Probe:
         }
 
     def save(self, folder: Path) -> None:
-        write_predictions(folder / "predictions.csv", self.alignment, self.predictions)
+        # First, since a later run knows both files for its own by this one.
         write_csv(folder / "attributes.csv", self.attributes)
+        write_predictions(folder / "predictions.csv", self.alignment, self.predictions)
 
 
 def probe_space(
