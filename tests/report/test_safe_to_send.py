@@ -174,3 +174,4 @@ def test_snakemakes_archive_packs_the_report_but_not_the_lookup(study):
         packed = set(map(archive.read, archive.namelist()))
     assert (study / "report.html").read_bytes() in packed
     assert (study / "lookup.html").read_bytes() not in packed
+    assert not any(USER.encode() in content for content in packed)

@@ -167,10 +167,8 @@ def test_the_checksum_is_zlibs_whichever_library_computes_it(tmp_path):
     assert record_of(tmp_path / "a") == {"bytes": 1_000_003, "crc32": f"{zlib.crc32(content):08x}"}
 
 
-def test_sweeping_reaches_a_linked_work_folder_and_takes_only_what_is_ours(tmp_path):
-    root, disk = tmp_path / "results", tmp_path / "scratch"
-    root.mkdir(), disk.mkdir()
-    (root / "work").symlink_to(disk)
+def test_sweeping_takes_only_what_is_ours(tmp_path):
+    (disk := tmp_path / "scratch").mkdir()
     mine = [".partial-20240101-mybackup", ".partial-notes"]
     for name in mine:
         (disk / name).mkdir()
@@ -179,7 +177,7 @@ def test_sweeping_reaches_a_linked_work_folder_and_takes_only_what_is_ours(tmp_p
     (left,) = set(names_in(disk)) - set(mine)
     (disk / left).rename(disk / ".partial-00000000-anynode_")
     with scratch_folder(disk) as live:
-        sweep_below(root)
+        sweep_below(tmp_path)
         assert names_in(disk) == sorted([*mine, live.name])
 
 

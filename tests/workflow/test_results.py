@@ -102,12 +102,17 @@ def test_a_linked_scratch_folder_keeps_all_that_is_the_users(folder, tmp_path):
     (old_base,) = scratch.glob("bases/b/*")
     (old_base / "plot.png").write_text("mine too")
 
+    left, others = (scratch / top / ".partial-00000000-anynode_" for top in ("counts", "data"))
+    for partial in (left, others):
+        partial.mkdir()
+        (partial / ".owner").touch()
+
     change(folder, "corpora.b.path", str(own[0]))
     change(folder, "models", {"sgns": SGNS | {"dim": 4}, "ppmi": PPMI | {"dim": 4}})
     run(folder)
     assert {file.read_bytes() for file in own} == {(folder / "b.txt").read_bytes()}
     assert set_aside(folder) == {"notes.txt": b"mine", "plot.png": b"mine too"}
-    assert not old_base.exists()
+    assert [path.exists() for path in (old_base, left, others)] == [False, False, True]
 
 
 def test_results_without_receipts_are_moved_aside_unless_they_come_out_the_same(folder):

@@ -14,7 +14,7 @@ from lexprobe.runtime.unlisted import unlisted_names
 
 META = "meta.json"
 _RECORDS = "stored_files"
-_MOVING = ".lexprobe-moving"  # says which files are ours while the folder has no META
+MOVING = ".lexprobe-moving"  # says which files are ours while the folder has no META
 
 
 @contextmanager
@@ -88,7 +88,7 @@ def stored_folder(target: Path, kind: str, version: int, meta: Mapping[str, Any]
 def _move_in(draft: Path, target: Path, names: list[str]) -> None:
     _flush_for(target, draft.iterdir())
     earlier = stored_names(target)
-    write_json(target / _MOVING, {_RECORDS: sorted({*earlier, *names})})
+    write_json(target / MOVING, {_RECORDS: sorted({*earlier, *names})})
     (target / META).unlink(missing_ok=True)
     for name in earlier - {*names, META}:
         (target / name).unlink()
@@ -96,7 +96,7 @@ def _move_in(draft: Path, target: Path, names: list[str]) -> None:
         (draft / name).replace(target / name)
     _flush_for(target, [target])
     (draft / META).replace(target / META)
-    (target / _MOVING).unlink()
+    (target / MOVING).unlink()
 
 
 def check_can_store(target: Path, kind: str, names: Iterable[str] = ()) -> None:
@@ -120,7 +120,7 @@ def check_can_store(target: Path, kind: str, names: Iterable[str] = ()) -> None:
 
 def stored_names(folder: Path) -> set[str]:
     """The files in `folder` that lexprobe can show that it wrote."""
-    names = set(_read(folder / _MOVING).get(_RECORDS, ()))
+    names = set(_read(folder / MOVING).get(_RECORDS, ()))
     if "format_version" in (meta := _read(folder / META)):
         names |= {META, *(meta[_RECORDS] if _RECORDS in meta else unlisted_names(folder, meta))}
     return {path.name for path in folder.glob("*") if path.name in names and path.is_file()}

@@ -55,15 +55,10 @@ def is_scratch(path: Path) -> bool:
 
 
 def sweep_below(root: Path) -> None:
-    """Remove the working folders of any machine, from a tree in which no job is running.
-
-    The one link that is followed is `work`, which users point to a scratch disk.
-    """
-    work = root / "work"
-    for top in (root, work) if work.is_symlink() else (root,):
-        for folder in list(top.rglob(f"{_PREFIX}*")):
-            if _is_ours(folder) and not is_held(folder / _LOCK):
-                _remove(folder)
+    """Remove the working folders of any machine, from a tree in which no job is running."""
+    for folder in list(root.rglob(f"{_PREFIX}*")):
+        if _is_ours(folder) and not is_held(folder / _LOCK):
+            _remove(folder)
 
 
 @cache  # or writing many files into one folder would take quadratic time

@@ -9,14 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lexprobe.runtime.files import write_json
+from lexprobe.runtime.files import MOVING, write_json
 from lexprobe.workflow.memo import fingerprint
 
 # The CPU type, and the versions of Python and of the libraries, that a job ran with.
 Platform = dict[str, str]
 
-# Snakemake and the Finder leave these in folders.
-_LITTER = {".snakemake_timestamp", ".DS_Store"}
+# Snakemake, the Finder and a killed job leave these in folders.
+_LITTER = {".snakemake_timestamp", ".DS_Store", MOVING}
 
 
 class Receipt(NamedTuple):

@@ -16,7 +16,6 @@ from platformdirs import user_cache_path
 from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.progress import log, show_messages
-from lexprobe.runtime.scratch import sweep_below
 from lexprobe.study.study import read_study
 from lexprobe.workflow.digest import PACKAGE
 from lexprobe.workflow.graph import Graph, Rule
@@ -112,7 +111,6 @@ class Session:
         self._logs_before = self._logs()
         with exit_on_user_error():
             self._lock.take(on_cluster=self._workflow.non_local_exec)
-            sweep_below(Path(self.paths.root))
             for name in self.plan.common.inputs.downloads:
                 from lexprobe.data.fetch import fetch
 
@@ -128,7 +126,6 @@ class Session:
 
     def succeed(self) -> None:
         self._lock.note_end()
-        sweep_below(Path(self.paths.root))  # what jobs that were killed and retried left
         with exit_on_user_error():
             Upkeep(self._graph).after()
         self._say_what_is_missing()

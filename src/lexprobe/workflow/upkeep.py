@@ -12,6 +12,7 @@ from pathlib import Path
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_words, staged, write_words
 from lexprobe.runtime.progress import log
+from lexprobe.runtime.scratch import sweep_below
 from lexprobe.workflow.graph import WORK, Graph, Node, Twin
 from lexprobe.workflow.receipts import Receipt, Results, spare_of
 
@@ -52,6 +53,7 @@ class Upkeep:
 
     def before(self, running: Iterable[Node]) -> None:
         """Snakemake deletes whatever lies in the place of a job's outputs, so this comes first."""
+        self._sweep()
         running = list(running)
         spares = {spare_of(node.outputs[0]) for node in running if self._provide_spare(node)}
         for node in running:
@@ -60,6 +62,7 @@ class Upkeep:
         self._clear_unplanned(spares)
 
     def after(self) -> None:
+        self._sweep()
         kept = self._clear_unplanned(set())
         if spaces := [output for output in kept if output.startswith("spaces/")]:
             log.info(
@@ -69,6 +72,12 @@ class Upkeep:
         self._drop_equal_copies()
         if self._graph.cache:
             self._publish(self._graph.cache)
+
+    def _sweep(self) -> None:
+        """Remove what killed jobs left. work/ may be a link to a disk that holds much else."""
+        kinds = {Path(*Path(o).parts[:2]) for o in self._graph.planned if o.startswith(WORK)}
+        for folder in (self._root, *(self._root / kind for kind in kinds)):
+            sweep_below(folder)
 
     def _provide_spare(self, node: Node) -> bool:
         own = node.earlier and Twin(self._results, node.outputs[0], node.earlier)
