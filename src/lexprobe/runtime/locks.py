@@ -3,13 +3,17 @@
 import fcntl
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from threading import get_ident
 from typing import BinaryIO
 
 from lexprobe.runtime.errors import UserError
 
 # On other cluster file systems a lock is seen on its own machine alone.
 HOST = f"{zlib.crc32(os.fsencode(os.uname().nodename)):08x}"
+_held: set[tuple[int, Path]] = set()
 
 
 def hold_lock(path: Path, refusal: str) -> BinaryIO:
@@ -35,3 +39,19 @@ def is_held(path: Path, *, wait: bool = False) -> bool | None:
     except OSError:
         return None
     return False
+
+
+@contextmanager
+def waiting_for(path: Path) -> Iterator[None]:
+    """Hold the lock once others have let go of it, or go on without where there can be none.
+
+    A thread that holds it already goes on: compiling one kernel compiles those that it calls.
+    """
+    with ExitStack() as stack:
+        if (mine := (get_ident(), path)) not in _held:
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                fcntl.flock(stack.enter_context(path.open("ab")), fcntl.LOCK_EX)
+            _held.add(mine)
+            stack.callback(_held.remove, mine)
+        yield
