@@ -24,7 +24,7 @@ from lexprobe.corpus.characters import (
 )
 from lexprobe.corpus.store import Break
 from lexprobe.runtime.arrays import Bytes, Int32s, Ints
-from lexprobe.runtime.native import native
+from lexprobe.runtime.jit import lean_kernel
 
 PADDING = 16
 # The columns of a type's record.
@@ -38,7 +38,7 @@ _EACH_BYTE = 0x0101010101010101
 _MIXER = 0x2545F4914F6CDD1D
 
 
-@native
+@lean_kernel
 def find_tokens(
     text: Bytes, classes: Bytes, gap: Ints, cursor: Ints, starts: Int32s, sizes: Int32s
 ) -> int:
@@ -96,7 +96,7 @@ def find_tokens(
         after_return = int(kind == RETURN)
 
 
-@native
+@lean_kernel
 def look_up(
     text: Bytes,
     starts: Int32s,
@@ -147,35 +147,33 @@ def look_up(
     return len(ids)
 
 
-@native
-def fill_slots(slots: Int32s, records: Ints) -> int:
+@lean_kernel
+def fill_slots(slots: Int32s, records: Ints) -> None:
     for place in range(len(records)):
         slot = _first_slot(records[place, HEAD], records[place, TAIL], len(slots))
         while slots[slot]:
             slot = (slot + 1) & (len(slots) - 1)
         slots[slot] = place + 1
-    return len(records)
 
 
-@native
-def gather(spellings: Bytes, records: Ints, chosen: Ints, lines: Bytes) -> int:
-    """Copy the chosen types to `lines`, one after another. Returns the number of bytes."""
+@lean_kernel
+def gather(spellings: Bytes, records: Ints, chosen: Ints, lines: Bytes) -> None:
+    """Copy the chosen types to `lines`, one after another."""
     filled = 0
     for place in chosen:
         for at in range(records[place, START], records[place + 1, START]):
             lines[index(filled)] = spellings[index(at)]
             filled += 1
-    return filled
 
 
-@native
-def renumber(ids: Int32s, new_ids: Int32s) -> int:
+@lean_kernel
+def renumber(ids: Int32s, new_ids: Int32s) -> None:
     for place in range(len(ids)):
         new = new_ids[index(max(ids[place], 0))]
         ids[place] = new if ids[place] >= 0 else ids[place]
-    return len(ids)
 
 
+@lean_kernel
 def _eight_bytes(text: Bytes, position: int) -> int:
     """As a little-endian integer. The compiler makes one load of this."""
     word = np.int64(0)
@@ -184,10 +182,12 @@ def _eight_bytes(text: Bytes, position: int) -> int:
     return int(word)
 
 
+@lean_kernel
 def _seven_bytes(text: Bytes, position: int, at_most: int) -> int:
     return _eight_bytes(text, position) & ((1 << 8 * max(0, min(at_most, 7))) - 1)
 
 
+@lean_kernel
 def _ascii_letters(word: int) -> int:
     """How many of these eight bytes are ASCII letters before the first that is not."""
     lower = (word | 0x20 * _EACH_BYTE) & 0x7F * _EACH_BYTE
@@ -196,6 +196,7 @@ def _ascii_letters(word: int) -> int:
     return ((others - 1) & ~others & _EACH_BYTE) * _EACH_BYTE >> 56
 
 
+@lean_kernel
 def _decode(word: int) -> tuple[int, int]:
     """The code point that starts these bytes, or -1 if they are not UTF-8, and its width."""
     lead = word & 0xFF
@@ -211,11 +212,13 @@ def _decode(word: int) -> tuple[int, int]:
     return point if valid else -1, width
 
 
+@lean_kernel
 def _first_slot(head: int, tail: int, n_slots: int) -> int:
     key = head + tail * _MIXER
     return ((key ^ key >> 29) * _MIXER >> 32) & (n_slots - 1)
 
 
+@lean_kernel
 def _is_spelled(text: Bytes, start: int, size: int, spellings: Bytes, at: int) -> bool:
     for offset in range(size):
         if text[start + offset] != spellings[at + offset]:  # at the latest, at its line feed

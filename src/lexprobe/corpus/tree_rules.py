@@ -5,7 +5,7 @@ A function word is lowered by naming its heir, who takes its place and its depen
 
 from lexprobe.corpus.annotation import TAGS
 from lexprobe.runtime.arrays import Bools, Ints
-from lexprobe.runtime.native import native
+from lexprobe.runtime.jit import lean_kernel
 
 NO_HEAD = -1
 
@@ -27,18 +27,16 @@ HEIR, WAITING, GOVERNOR, IN_PHRASE, HAS_OBJECT, FILLED = range(6)
 CLAUSE, OBLIQUE, PREDICATE, EXISTENTIAL, TAKEN = range(6, N_NOTES)
 
 
-@native
+@lean_kernel
 def convert(
     bounds: Ints, heads: Ints, relations: Ints, tags: Ints, is_foreign: Bools, notes: Ints
-) -> int:
-    """Reshape each tree that has a relation which `is_foreign` to UD. Returns their number."""
-    n_converted = 0
+) -> None:
+    """Reshape each tree that has a relation which `is_foreign` to UD."""
     for tree in range(len(bounds) - 1):
         first, stop, foreign = bounds[tree], bounds[tree + 1], False
         for word in range(first, stop):
             foreign |= is_foreign[relations[word]]
         if foreign:
-            n_converted += 1
             _lower_prepositions(first, stop, heads, relations, tags, notes)
             _lower_copulas(first, stop, heads, relations, tags, notes)
             for word in range(first, stop):
@@ -46,10 +44,9 @@ def convert(
                 if relations[word] == AUXILIARY and tags[word] == PART:  # the infinitive's `to`
                     relations[word] = MARK
             _join_conjuncts(first, stop, heads, relations, notes)
-    return n_converted
 
 
-@native
+@lean_kernel
 def find_circle(heads: Ints, reached_from: Ints) -> int:
     """A word that is its own ancestor, or `NO_HEAD`. `reached_from` starts as zeros."""
     for start in range(len(heads)):
@@ -62,15 +59,15 @@ def find_circle(heads: Ints, reached_from: Ints) -> int:
     return NO_HEAD
 
 
-@native
-def pass_over_dropped(heads: Ints, relations: Ints, is_kept: Bools) -> int:
+@lean_kernel
+def pass_over_dropped(heads: Ints, relations: Ints, is_kept: Bools) -> None:
     for word in range(len(heads)):
         while is_kept[word] and heads[word] != NO_HEAD and not is_kept[heads[word]]:
             heads[word] = heads[heads[word]]
             relations[word] = ROOT if heads[word] == NO_HEAD else DEP
-    return len(heads)
 
 
+@lean_kernel
 def _lower_prepositions(
     first: int, stop: int, heads: Ints, relations: Ints, tags: Ints, notes: Ints
 ) -> None:
@@ -103,6 +100,7 @@ def _lower_prepositions(
             notes[word, OBLIQUE] = notes[word, FILLED] * (relations[word] == OBL)
 
 
+@lean_kernel
 def _lower_copulas(
     first: int, stop: int, heads: Ints, relations: Ints, tags: Ints, notes: Ints
 ) -> None:
@@ -126,6 +124,7 @@ def _lower_copulas(
                 _lower(verb, word, COP, heads, relations, notes)
 
 
+@lean_kernel
 def _join_conjuncts(first: int, stop: int, heads: Ints, relations: Ints, notes: Ints) -> None:
     """Conjuncts hang on the first of them, and `and` on the one that follows it."""
     for word in range(first, stop):
@@ -140,6 +139,7 @@ def _join_conjuncts(first: int, stop: int, heads: Ints, relations: Ints, notes: 
                 heads[word] = heads[head]
 
 
+@lean_kernel
 def _head(word: int, heads: Ints, notes: Ints) -> int:
     head = heads[word]
     while head != NO_HEAD and notes[head, HEIR]:
@@ -147,6 +147,7 @@ def _head(word: int, heads: Ints, notes: Ints) -> int:
     return int(head)
 
 
+@lean_kernel
 def _lower(word: int, heir: int, relation: int, heads: Ints, relations: Ints, notes: Ints) -> None:
     heads[heir], relations[heir] = heads[word], relations[word]
     heads[word], relations[word] = heir, relation

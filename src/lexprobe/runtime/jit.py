@@ -1,5 +1,6 @@
 """Numba kernels that release the GIL and compile once per install."""
 
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -7,13 +8,15 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from filelock import FileLock
-from numba.core.compiler_lock import global_compiler_lock
 
-from lexprobe.runtime.kernel_cache import cache_root
+from lexprobe.runtime.kernel_cache import cache_root, checked
 from lexprobe.runtime.sources import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Numba compiles on one thread at a time. A thread must have its turn before it locks a folder, or
+# it could hold one that the compiling thread needs.
+_turn = threading.RLock()
 
 
 def kernel(function: Function) -> Function:
@@ -30,34 +33,35 @@ def lean_kernel(function: Function) -> Function:
 
 
 def _compiled(function: Function, **options: bool) -> Function:
-    folder = _cache_folder(function.__module__)
-    # Numba picks a function's cache when it is decorated, so other code keeps its own setting.
-    setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-    finally:
-        numba.config.CACHE_DIR = setting
+    module = f"{function.__module__}-{source_digest(function.__module__)}"
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
     load_or_compile = dispatcher.compile
 
+    @cache
+    def folder() -> Path | None:
+        return _cache_in(cache_root() / numba.__version__ / module / function.__name__, dispatcher)
+
     def compile_in_turn(signature: Any) -> Any:
-        # Jobs that start together wait for the first to compile, then load its result.
-        lock = _lock(folder / "lock")
-        with global_compiler_lock:
-            with suppress(OSError, NotImplementedError):  # without locks, each job compiles
-                lock.acquire()
-            try:
-                return load_or_compile(signature)
-            finally:
-                lock.release()
+        with _turn:
+            if (kept := folder()) is not None:
+                with suppress(OSError), checked(kept):
+                    return load_or_compile(signature)
+            return load_or_compile(signature)  # if only the saving failed, the code is at hand
 
     dispatcher.compile = compile_in_turn
     return cast(Function, dispatcher)
 
 
-@cache
-def _lock(path: Path) -> FileLock:
-    return FileLock(path)
-
-
-def _cache_folder(module: str) -> Path:
-    return Path(cache_root(), numba.__version__, f"{module}-{source_digest(module)}")
+def _cache_in(parent: Path, dispatcher: Any) -> Path | None:
+    """The folder in `parent` that now caches the kernel. None if nothing can be written there."""
+    config = numba.config
+    settings = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES  # other code keeps its own
+    # Numba would fall back on other places, where code goes stale: their names hold no digest.
+    config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(parent), "UserProvidedCacheLocator"
+    try:
+        dispatcher.enable_caching()
+    except RuntimeError:
+        return None
+    finally:
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = settings
+    return Path(dispatcher.stats.cache_path)

@@ -5,7 +5,7 @@ from numpy import uint64 as index
 
 from lexprobe.corpus.type_table import TypeTable, padded
 from lexprobe.runtime.arrays import Bytes, Int32s, Ints
-from lexprobe.runtime.native import native
+from lexprobe.runtime.jit import lean_kernel
 
 N_FIELDS = 10
 ID, FORM, LEMMA, UPOS, HEAD, DEPREL = 0, 1, 2, 3, 6, 7
@@ -37,8 +37,8 @@ class Lines:
         return table.lines().split(b"\n")[:-1], numbers
 
 
-@native
-def _find_fields(text: Bytes, rows: Ints) -> int:
+@lean_kernel
+def _find_fields(text: Bytes, rows: Ints) -> None:
     position = 0
     for line in range(len(rows)):
         row = index(line)
@@ -57,9 +57,9 @@ def _find_fields(text: Bytes, rows: Ints) -> int:
         if n_tabs == N_FIELDS - 1:
             rows[row, _ID_NUMBER] = _number(text, start, rows[row, FORM] - 1)
             rows[row, _HEAD_NUMBER] = _number(text, rows[row, HEAD], rows[row, DEPREL] - 1)
-    return len(rows)
 
 
+@lean_kernel
 def _number(text: Bytes, start: int, stop: int) -> int:
     number = 0 if stop > start else -1
     for position in range(start, stop):
@@ -70,5 +70,6 @@ def _number(text: Bytes, start: int, stop: int) -> int:
     return number
 
 
+@lean_kernel
 def _is_space(byte: int) -> bool:
     return byte == 32 or 9 <= byte <= 13
