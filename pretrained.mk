@@ -28,10 +28,7 @@ test-pretrained: $(PRETRAINED)/en_core_web_sm.stamp
 bench-growth: $(PRETRAINED)/en_core_web_sm.stamp
 	$(PRETRAINED)/bin/python -m benchmarks.growth --publish
 
-$(PRETRAINED)/bin/python:
-	$(PYTHON) -m venv $(PRETRAINED)
-
-$(PRETRAINED)/packages.stamp: pyproject.toml constraints.txt constraints-pretrained.txt | $(PRETRAINED)/bin/python
+$(PRETRAINED)/packages.stamp: pyproject.toml constraints.txt constraints-pretrained.txt $(PRETRAINED)/pyvenv.cfg
 	$(PRETRAINED)/bin/python -m pip install --quiet --disable-pip-version-check \
 		--constraint constraints.txt --constraint constraints-pretrained.txt \
 		--editable '.[spacy,encoders,vision,openmoji,sample,dev]'
