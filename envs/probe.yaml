@@ -4,7 +4,6 @@ channels:
 dependencies:
   - python==3.12.15
   - beautifulsoup4==4.15.0
-  - filelock==4.2.0
   - numba==0.68.0
   - numpy==2.4.6
   - openpyxl==3.1.5

@@ -4,7 +4,6 @@ channels:
 dependencies:
   - python==3.12.15
   - beautifulsoup4==4.15.0
-  - filelock==4.2.0
   - jinja2==3.1.6
   - matplotlib-base==3.11.2
   - numba==0.68.0

@@ -3,7 +3,6 @@ channels:
   - conda-forge
 dependencies:
   - python==3.12.15
-  - filelock==4.2.0
   - joblib==1.6.0
   - numba==0.68.0
   - numpy==2.4.6

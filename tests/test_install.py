@@ -8,6 +8,8 @@ import sys
 import pytest
 from support.manual import REPOSITORY
 
+from lexprobe.data.text import open_text
+
 UNSUPPORTED = f"""#!/bin/sh
 exec "{sys.executable}" -c "import sys; sys.version_info = %s; exec(sys.argv[2])" "$@"
 """
@@ -82,3 +84,11 @@ def test_accelerate_is_held_to_one_thread_before_numpy_loads():
     code = "import lexprobe; print(os.environ['VECLIB_MAXIMUM_THREADS'], 'numpy' in sys.modules)"
     assert on("darwin", code, VECLIB_MAXIMUM_THREADS="8").stdout == "1 False\n"
     assert on("linux", code, VECLIB_MAXIMUM_THREADS="8").stdout == "8 False\n"
+
+
+def test_zstandard_needs_no_further_package(tmp_path):
+    """It does before xopen 2.1."""
+    # Two letters in a frame, as a block that is stored as it is.
+    (tmp_path / "a.zst").write_bytes(bytes.fromhex("28b52ffd 2002 110000") + b"hi")
+    with open_text(tmp_path / "a.zst") as text:
+        assert text.read() == "hi"

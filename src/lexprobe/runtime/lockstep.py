@@ -18,11 +18,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import INT32, emit_address, instruction
+from lexprobe.runtime.simd import INT32, emit_address, emit_call, instruction
 
 _SPINS_BEFORE_YIELDING = 200_000
 _INT64 = ir.IntType(64)
@@ -81,5 +80,4 @@ def _increment(builder: Any, board: Any, row: Any) -> None:
 
 @instruction(types.void)
 def _yield_core(builder: Any) -> None:
-    kind = ir.FunctionType(INT32, [])
-    builder.call(cgutils.get_or_insert_function(builder.module, kind, "sched_yield"), [])
+    emit_call(builder, "sched_yield", INT32)

@@ -10,15 +10,23 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils, codegen, config
+from llvmlite import binding, ir
+from numba import config, types
 from numba.extending import intrinsic, models, overload, register_model
 
 from lexprobe.runtime.arrays import Float32s
 
-_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-WIDTH = 16 if "+avx512f" in _FEATURES else 8
+
+def _compiles_for_avx512() -> bool:
+    if config.CPU_FEATURES is not None:
+        return "+avx512f" in config.CPU_FEATURES
+    try:
+        return bool(config.ENABLE_AVX and binding.get_host_cpu_features().get("avx512f"))
+    except RuntimeError:  # LLVM cannot tell on every platform
+        return False
+
+
+WIDTH = 16 if _compiles_for_avx512() else 8
 LINE = 16  # float32 values in a cache line
 VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 INT32 = ir.IntType(32)
@@ -66,6 +74,12 @@ def instruction(result: Any, *parameters: Any) -> Callable[[Emit], Any]:
     return define
 
 
+def emit_call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    """Call a function of LLVM or of the C library."""
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(builder.module.declare_intrinsic(name, fnty=kind), arguments)
+
+
 def emit_address(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
     width = builder.extract_value(matrix.shape, 1)
     return builder.gep(matrix.data, [builder.add(builder.mul(row, width), column)])
@@ -89,9 +103,7 @@ def emit_splat(builder: Any, value: Any) -> Any:
 
 
 def emit_fma(builder: Any, left: Any, right: Any, addend: Any) -> Any:
-    kind = ir.FunctionType(VECTOR, [VECTOR] * 3)
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{WIDTH}f32")
-    return builder.call(function, [left, right, addend])
+    return emit_call(builder, f"llvm.fmuladd.v{WIDTH}f32", VECTOR, left, right, addend)
 
 
 def _emit_total(builder: Any, value: Any) -> Any:
@@ -126,11 +138,11 @@ def _prefetcher(*, to_write: bool) -> Any:
     @instruction(types.void, None, types.intp)
     def prefetch(builder: Any, array: Any, flat_index: Any) -> None:
         """Start to fetch an element's cache line. An index past the array does no harm."""
-        address = builder.bitcast(builder.gep(array.data, [flat_index]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT32, INT32, INT32])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        into_level_2, as_data = INT32(2), INT32(1)
-        builder.call(function, [address, INT32(int(to_write)), into_level_2, as_data])
+        address = builder.bitcast(builder.gep(array.data, [flat_index]), ir.IntType(8).as_pointer())
+        writes, into_level_2, as_data = INT32(int(to_write)), INT32(2), INT32(1)
+        emit_call(
+            builder, "llvm.prefetch.p0", ir.VoidType(), address, writes, into_level_2, as_data
+        )
 
     return prefetch
 
