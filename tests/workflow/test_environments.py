@@ -1,10 +1,13 @@
 import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from support.environments import jobs_by_environment, needed, pinned
 from support.studies import REPOSITORY
+
+from lexprobe.workflow.digest import PACKAGES, PLUMBING, Code
 
 JOBS = jobs_by_environment()
 PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
@@ -46,3 +49,21 @@ def test_the_constraints_pin_every_dependency():
     pins = [Requirement(line) for line in lines if not line.startswith("#")]
     versions = {pin.name: str(pin.specifier).removeprefix("==") for pin in pins}
     assert all(versions[name] in span for name, span in requirements("sample", "dev").items())
+
+
+def test_every_library_that_a_job_imports_is_known_by_its_version_or_is_plumbing(tmp_path):
+    imported = {
+        name.partition(".")[0]
+        for jobs in jobs_by_environment().values()
+        for script, functions in jobs
+        for source in Code(tmp_path)
+        .closure(REPOSITORY / f"scripts/{script}.py", functions)
+        .values()
+        for name in source["imports"]
+    }
+    installed = packages_distributions()
+    deciding = (imported & installed.keys()) - PLUMBING - {"lexprobe"}
+    assert deciding >= {"simplemma", "sklearn", "numba"}
+    for module in deciding:
+        looked_up = map(canonicalize_name, PACKAGES.get(module, [module]))
+        assert set(looked_up) & set(map(canonicalize_name, installed[module])), module

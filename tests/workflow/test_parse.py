@@ -6,8 +6,9 @@ from support.studies import REPOSITORY, jobs_in, save, snakemake
 
 from lexprobe.corpus import parsing_plan, plan
 from lexprobe.corpus.store import TokenStore
+from lexprobe.runtime.sources import PACKAGE
 from lexprobe.study.study import Study
-from lexprobe.workflow.digest import PACKAGE, Code
+from lexprobe.workflow.digest import Code
 from lexprobe.workflow.jobs.base import Common
 from lexprobe.workflow.jobs.corpus import CorpusJobs
 

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
 
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s
 from lexprobe.runtime.jit import kernel
@@ -18,6 +16,7 @@ from lexprobe.runtime.simd import (
     VECTOR,
     WIDTH,
     Vector,
+    emit_call,
     fma,
     instruction,
     load,
@@ -110,9 +109,7 @@ class Trainer:
 
 @instruction(Vector, Vector)
 def _sqrt(builder: Any, value: Any) -> Any:
-    kind = ir.FunctionType(VECTOR, [VECTOR])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{WIDTH}f32")
-    return builder.call(function, [value])
+    return emit_call(builder, f"llvm.sqrt.v{WIDTH}f32", VECTOR, value)
 
 
 @kernel

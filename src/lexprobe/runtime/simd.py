@@ -124,6 +124,11 @@ clip = instruction(Vector, Vector, Vector, Vector)(_emit_clip)
 total = instruction(types.float32, Vector)(_emit_total)
 
 
+@instruction(types.int64, types.int64)
+def trailing_zeros(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, ir.IntType(1)(0))
+
+
 @instruction(Vector, None, types.intp, types.intp)
 def load(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
     return emit_load(builder, emit_address(builder, matrix, row, column))

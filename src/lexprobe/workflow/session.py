@@ -16,8 +16,8 @@ from platformdirs import user_cache_path
 from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.progress import log, show_messages
+from lexprobe.runtime.sources import PACKAGE
 from lexprobe.study.study import read_study
-from lexprobe.workflow.digest import PACKAGE
 from lexprobe.workflow.graph import Graph, Rule
 from lexprobe.workflow.job import ERROR
 from lexprobe.workflow.jobs.base import MANY_THREADS, Common, Job

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.runtime.jit import lean_kernel
+from lexprobe.runtime.simd import trailing_zeros
 
 OCCURRENCES_AHEAD = 8  # how early a kernel asks for the memory round a position
 

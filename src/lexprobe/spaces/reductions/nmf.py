@@ -8,11 +8,10 @@ The method is that of scikit-learn's default solver, coordinate descent, from an
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import WIDTH, load, padded_zeros, splat, store
+from lexprobe.runtime.simd import WIDTH, load, padded_zeros, splat, store, trailing_zeros
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.counts.weighted_matrix import weighted_pair
 from lexprobe.spaces.job import Fitted, Job
