@@ -4,13 +4,9 @@ import errno
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from zlib import crc32
 
 from lexprobe.runtime.errors import UserError
-
-try:  # the same number, five times as fast; xopen brings it along on most machines
-    from zlib_ng.zlib_ng import crc32
-except ImportError:
-    from zlib import crc32
 
 _BYTES_AT_ONCE = 1 << 16
 

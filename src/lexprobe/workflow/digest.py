@@ -20,7 +20,7 @@ from lexprobe.workflow.memo import Checksums, Memo, fingerprint, or_last_seen
 # Libraries that decide no byte of any result. Every other one is part of a job's digest.
 PLUMBING = {
     *("huggingface_hub", "joblib", "platformdirs", "pooch", "pydantic", "pydantic_core", "rich"),
-    *("threadpoolctl", "xopen", "yaml", "zlib_ng"),
+    *("threadpoolctl", "xopen", "yaml"),
 }
 # Those that are installed under another name than they are imported by.
 PACKAGES = {
