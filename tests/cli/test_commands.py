@@ -155,3 +155,13 @@ def test_a_bug_is_not_reported_as_a_users_error():
     done = python("-c", code, "data", "list")
     assert done.returncode == 1
     assert "Traceback" in done.stderr
+
+
+def test_export_replaces_its_own_file_but_not_other_vectors(lexprobe, planted):
+    theirs = "1 2\ndog 0.5 0.25\n"
+    Path("downloaded.vec").write_text(theirs)
+    assert lexprobe("export", "space", "downloaded.vec").status == 2
+    assert Path("downloaded.vec").read_text() == theirs
+    assert lexprobe("export", "space", "own.bin").status == 0
+    assert lexprobe("export", "downloaded.vec", "own.bin").status == 0
+    assert Path("own.bin").read_bytes().startswith(b"1 2\ndog ")

@@ -2,12 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from lexprobe.data.text import open_bytes
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import stored_names
+from lexprobe.runtime.files import stored_names, write_text
+from lexprobe.runtime.integrity import record_of
 from lexprobe.spaces.space import check_can_save
 
 _START_BYTES = 1 << 10
@@ -43,10 +47,31 @@ def check_file(
         if _identities(own) & _identities([file]):
             raise UserError(f"{file} is an input, and would be overwritten. Choose another name.")
     if file.stat().st_size and not _starts_with(shown_by or file, start):
-        raise UserError(
-            f"{file} is not an earlier output of this command, and would be overwritten. "
-            "Move it, or choose another name."
+        raise _not_ours(file)
+
+
+@contextmanager
+def exporting_to(file: Path, inputs: Iterable[Path]) -> Iterator[None]:
+    """Other programs' formats cannot say who wrote a file, so the user's cache keeps a note."""
+
+    def note() -> Path:
+        return (
+            user_cache_path("lexprobe") / "exports" / "-".join(map(str, record_of(file).values()))
         )
+
+    check_file(file, inputs, start=b"")
+    if file.exists() and file.stat().st_size and not note().exists():
+        raise _not_ours(file)
+    yield
+    with suppress(OSError):  # a read-only home
+        write_text(note(), "")
+
+
+def _not_ours(file: Path) -> UserError:
+    return UserError(
+        f"{file} is not an earlier output of this command, and would be overwritten. "
+        "Move it, or choose another name."
+    )
 
 
 def check_space_folder(folder: Path, inputs: Iterable[str], *, sparse: bool = False) -> None:

@@ -56,11 +56,11 @@ def export(
 
     FILE.bin is word2vec's binary format, FILE.kv is gensim's own, and any other name is word2vec's
     text. A further .gz, .bz2, .xz or .zst compresses. An existing FILE is replaced only if it
-    holds vectors in one of these formats.
+    is an earlier export of yours.
     """
-    from lexprobe.commands.places import check_file
-    from lexprobe.spaces.files.export import EXPORT_START, export_space
+    from lexprobe.commands.places import exporting_to
+    from lexprobe.spaces.files.export import export_space
     from lexprobe.spaces.open import open_space
 
-    check_file(file, [vectors], EXPORT_START)
-    export_space(open_space(vectors, unpickle=unpickle), file)
+    with exporting_to(file, [vectors]):
+        export_space(open_space(vectors, unpickle=unpickle), file)

@@ -13,8 +13,6 @@ from lexprobe.runtime.files import staged
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space, check_can_be_dense
 
-EXPORT_START = rb"\d+ \d+\n|\x80.*KeyedVectors"
-"""How each of the formats begins. None has room to say who wrote it."""
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _SEPARATOR = re.compile(r"\s", re.ASCII)
 _VALUES_PER_BLOCK = 1 << 20
