@@ -118,9 +118,13 @@ def test_a_linked_scratch_folder_keeps_all_that_is_the_users(folder, tmp_path):
 def test_results_without_receipts_are_moved_aside_unless_they_come_out_the_same(folder):
     before = (folder / RESULTS / "spaces/b/sgns/vectors.npy").read_bytes()
     shutil.rmtree(folder / RESULTS / ".receipts")
+    (tables := folder / RESULTS / "tables").mkdir()
+    for name in ("benchmarks.csv", "mine.csv"):
+        (tables / name).touch()
     change(folder, "models.sgns.seed", 2)
     run(folder)
-    assert set_aside(folder).keys() == {"vectors.npy", "meta.json", "study.json", "run.json"}
+    differing = {"vectors.npy", "meta.json", "study.json", "run.json", "benchmarks.csv"}
+    assert (set_aside(folder).keys(), names_in(tables)) == (differing, {"mine.csv"})
     assert set_aside(folder)["vectors.npy"] == before
 
 
@@ -197,6 +201,80 @@ def test_an_upgrade_reruns_the_jobs_of_that_library_but_equal_tokens_train_nothi
     assert pending(folder, env=env) >= {"merge/b", "train/b/sgns"}
     assert run(folder, env=env) == {"merge/b"}
     assert not pending(folder, env=env)
+
+
+def test_other_bytes_from_the_same_job_are_followed_by_all_that_reads_them(folder, tmp_path):
+    """As when a space is trained again on another type of CPU."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\n"
+        "if sys.argv[0].endswith('train.py'):\n"
+        "    from lexprobe.spaces import space\n"
+        "    save = space.save_array\n"
+        "    space.save_array = lambda file, array: save(file, array * 2)\n"
+    )
+    env = {"PYTHONPATH": f"{tmp_path}{os.pathsep}{REPOSITORY / 'src'}"}
+    before = spaces(folder)["spaces/b/ppmi/vectors.npy"]
+    assert "derive/b/ppmi" in run(folder, "--forcerun=train_base", env=env)
+    assert spaces(folder)["spaces/b/ppmi/vectors.npy"] != before
+    assert not pending(folder)
+
+
+def test_the_same_text_in_another_place_trains_nothing(folder):
+    (folder / "b.txt").rename(folder / "moved.txt")
+    corpora = {"c": {"path": str(folder / "moved.txt")}}
+    write_study(folder, name="next", corpora=corpora, models={"m": GLOVE}, ratings={})
+    assert run(folder, name="next") == {"tokenise/c/0", "merge/c"}
+
+
+def test_a_failed_training_loses_neither_the_old_space_nor_a_file_saved_meanwhile(
+    finished, folder, tmp_path
+):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\n"
+        "if sys.argv[0].endswith('merge.py'):\n"
+        f"    open('{RESULTS}/spaces/b/sgns/notes.txt', 'w').write('mine')\n"
+    )
+    env = {"PYTHONPATH": f"{tmp_path}{os.pathsep}{REPOSITORY / 'src'}"}
+    change(folder, "models.sgns.dim", 500)
+    snakemake(folder, "--cores=1", "--forcerun=merge", status=2, env=env)
+    assert set_aside(folder) == {"notes.txt": b"mine"}
+    change(folder, "models.sgns.dim", 8)
+    assert not run(folder)
+    assert spaces(folder) == spaces(finished)
+    assert not list(folder.rglob("*.spare"))
+
+
+def test_snakemakes_own_options_lose_and_serve_nothing(folder):
+    change(folder, "models.sgns.dim", 4)
+    assert "--touch has no effect" in snakemake(folder, "--cores=1", "--touch", status=2)
+    assert "out of date" in snakemake(folder, "--report", "packed.zip", status=2)
+    (folder / RESULTS / "spaces/b/sgns/notes.txt").write_text("mine")
+    snakemake(folder, "--cores=1", "--delete-all-output")
+    assert not names_in(folder / RESULTS / "spaces/b")
+    assert set_aside(folder) == {"notes.txt": b"mine"}
+
+
+def test_a_space_that_the_study_reads_or_that_is_write_protected_stays(finished, folder):
+    change(folder, "vectors", {"old": {"path": f"{RESULTS}/spaces/b/sgns", "words": "all"}})
+    change(folder, "models.sgns.dim", 4)
+    assert "which this run would replace" in snakemake(folder, "--cores=1", status=2)
+    change(folder, "vectors", {})
+    change(folder, "models", {"renamed": SGNS})
+    (folder / RESULTS / "spaces/b/sgns").chmod(0o555)
+    assert not run(folder)
+    assert spaces(folder).items() >= spaces(finished).items()
+
+
+def test_two_studies_cannot_share_a_linked_folder(folder, tmp_path):
+    (folder / RESULTS / "work").rename(tmp_path / "scratch")
+    (folder / RESULTS / "work").symlink_to(tmp_path / "scratch")
+    run(folder, "--forcerun=provenance")
+    other = shutil.copytree(folder, tmp_path / "other", symlinks=True)
+    change(other, "corpora.b.min_count", 9)
+    assert "a folder of its own" in snakemake(other, "--cores=1", status=2)
+    shutil.rmtree(other / "results")
+    (other / "results").symlink_to(folder / "results")
+    assert "holds the results of ../new/config.yaml" in snakemake(other, "--cores=1", status=2)
 
 
 def test_damage_is_named_and_mended(finished, folder):

@@ -2,7 +2,7 @@
 
 import atexit
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from inspect import signature
 from pathlib import Path
@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 from lexprobe.workflow.jobs.base import Common, Job
 from lexprobe.workflow.memo import Checksums, fingerprint
-from lexprobe.workflow.receipts import Receipt, Results, spare_of
+from lexprobe.workflow.receipts import WORK, Receipt, Results
+from lexprobe.workflow.reuse import Offer, Offers
 from lexprobe.workflow.ticket import CODE, FILES, SETTINGS, Ticket
-
-WORK = "work/"
 
 
 class Rule(NamedTuple):
@@ -22,14 +21,6 @@ class Rule(NamedTuple):
     """Snakemake's patterns."""
     command: str
     is_forced: bool
-
-
-class Twin(NamedTuple):
-    """An output, of this study or another, that is what a job would make."""
-
-    results: Results
-    output: str
-    receipt: Receipt
 
 
 class Graph:
@@ -81,6 +72,10 @@ class Graph:
                 waiting += node.inputs
         return found
 
+    def unfinished(self) -> dict[str, "Node"]:
+        """The planned outputs that are now, by their receipts, not yet what the study asks for."""
+        return {o: n for o, n in self.planned.items() if not self.results.finished(o, n.key)}
+
     def is_intact(self, results: Results, output: str, receipt: Receipt) -> bool:
         """Whether its files are as they were written. Others that lie among them do not count."""
         top = results.root / output
@@ -91,20 +86,15 @@ class Graph:
             and self.checksums.of_each(files) == files
         )
 
-    def twins(self, key: str) -> Iterator[Twin]:
-        yield from self._costly_nearby[key]
-        if self.cache:
-            cached = Results(self.cache / key)
-            yield from (Twin(cached, *one) for one in cached.receipts())
+    def made_by(self, recipe: dict[str, str]) -> list[tuple[Offer, Receipt]]:
+        """The costly results of this recipe, in any study beside this one and in the cache."""
+        name = fingerprint(recipe)
+        cached = _costly_in(self.cache / name)[name] if self.cache else []
+        return self._costly_nearby[name] + cached
 
     @cached_property
-    def _costly_nearby(self) -> dict[str, list[Twin]]:
-        found = defaultdict(list)
-        for results in map(Results, sorted(self.results.root.parent.glob("*"))):
-            for output, receipt in results.receipts():
-                if receipt.is_costly:
-                    found[receipt.key].append(Twin(results, output, receipt))
-        return found
+    def _costly_nearby(self) -> dict[str, list[tuple[Offer, Receipt]]]:
+        return _costly_in(self.results.root.parent)
 
 
 class Node:
@@ -144,8 +134,8 @@ class Node:
     def key(self) -> str:
         return fingerprint([self.recipe, *(maker.key for maker in self._makers)])
 
-    def ticket(self, *, has_inputs: bool) -> Ticket:
-        inputs = [(file, maker.key) for file, maker in zip(self.inputs, self._makers, strict=True)]
+    def ticket(self, given: set[str]) -> Ticket:
+        pairs = zip(self.inputs, self._makers, strict=True)
         return Ticket(
             str(self._results.root),
             self.name,
@@ -153,7 +143,7 @@ class Node:
             self.key,
             self.job.is_costly,
             self.outputs,
-            inputs if has_inputs else None,
+            [(file, maker.key) if file in given else None for file, maker in pairs],
             self._graph.common.inputs.stamps(self.job.reads),
         )
 
@@ -185,32 +175,18 @@ class Node:
         return None
 
     @cached_property
-    def twin(self) -> Twin | None:
+    def offers(self) -> Offers:
+        """A twin has the same key, so it is known to serve before the jobs ahead have run."""
         if self.is_settled or self.is_forced or not self.job.is_costly:
-            return None
-        itself = self._results.root / self.outputs[0]
-        return next(
-            (
-                twin
-                for twin in self._graph.twins(self.key)
-                if twin.results.root / twin.output != itself
-                and self._fits(twin.receipt)
-                and self._graph.is_intact(*twin)
-            ),
-            None,
+            return Offers([], has_twin=False)
+        found = self._graph.made_by(self.recipe)
+        has_twin = not any(maker._is_disturbed for maker in self._makers) and any(
+            receipt.key == self.key
+            and self._fits(receipt)
+            and self._graph.is_intact(offer.results, offer.output, receipt)
+            for offer, receipt in found
         )
-
-    @cached_property
-    def earlier(self) -> Receipt | None:
-        """Of its own last result, which still holds if the jobs before it give the same bytes."""
-        receipt = self.receipts[self.outputs[0]]
-        if self.job.is_costly and receipt and receipt.files and not self.is_forced:
-            is_intact = self._graph.is_intact(self._results, self.outputs[0], receipt)
-            return receipt if is_intact and receipt.recipe == self.recipe else None
-        return None
-
-    def has_spare(self) -> bool:
-        return self._results.finished(spare_of(self.outputs[0]), self.key) is not None
+        return Offers([offer for offer, _ in found], has_twin)
 
     @cached_property
     def is_forced(self) -> bool:
@@ -238,7 +214,7 @@ class Node:
         receipt = self.receipts[self.outputs[0]]
         return (
             self.is_forced
-            or not lost.isdisjoint(self._graph.targets)
+            or (self._is_current and not lost.isdisjoint(self._graph.targets))
             or bool(self._is_current and receipt and not self._fits(receipt))
             or any(maker._is_disturbed for maker in self._makers)
         )
@@ -251,6 +227,17 @@ class Node:
             if (receipt := self.receipts[output])
             and not self._graph.is_intact(self._results, output, receipt)
         ]
+
+
+def _costly_in(folder: Path) -> dict[str, list[tuple[Offer, Receipt]]]:
+    """By recipe, from each folder of results in `folder`."""
+    found = defaultdict(list)
+    for root in sorted(folder.glob("*")):
+        for output, receipt in Results(root).receipts():
+            if receipt.is_costly and receipt.files is not None:
+                offer = Offer(str(root), output, receipt.key)
+                found[fingerprint(receipt.recipe)].append((offer, receipt))
+    return found
 
 
 @cache

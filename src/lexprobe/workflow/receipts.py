@@ -12,6 +12,8 @@ from typing import NamedTuple
 from lexprobe.runtime.files import MOVING, write_json
 from lexprobe.workflow.memo import fingerprint
 
+WORK = "work/"
+
 # The CPU type, and the versions of Python and of the libraries, that a job ran with.
 Platform = dict[str, str]
 
@@ -85,12 +87,6 @@ class Results:
                 with suppress(FileNotFoundError):
                     folder.rmdir()
                 folder = folder.parent
-
-
-def spare_of(output: str) -> str:
-    """Where a result that may save a costly job its work waits for that job."""
-    path = Path(output)
-    return str(path.with_name(f".{path.name}.spare"))
 
 
 def platforms(receipts: Iterable[Receipt]) -> list[Platform]:

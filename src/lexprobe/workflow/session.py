@@ -11,10 +11,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import snakemake.io  # type: ignore[import-untyped]
 from platformdirs import user_cache_path
 
 from lexprobe.data.catalogue import CATALOGUE
-from lexprobe.runtime.errors import exit_on_user_error
+from lexprobe.runtime.errors import UserError, exit_on_user_error
 from lexprobe.runtime.progress import log, show_messages
 from lexprobe.runtime.sources import PACKAGE
 from lexprobe.study.study import read_study
@@ -22,11 +23,12 @@ from lexprobe.workflow.graph import Graph, Rule
 from lexprobe.workflow.job import ERROR
 from lexprobe.workflow.jobs.base import MANY_THREADS, Common, Job
 from lexprobe.workflow.memo import fingerprint
+from lexprobe.workflow.owner import Owner
 from lexprobe.workflow.plan import Plan
 from lexprobe.workflow.receipts import Results
 from lexprobe.workflow.run_lock import RunLock
 from lexprobe.workflow.stage import Stage
-from lexprobe.workflow.upkeep import Owner, Upkeep
+from lexprobe.workflow.upkeep import Upkeep
 
 MEMO = Path(".snakemake/lexprobe")
 
@@ -55,6 +57,7 @@ class Session:
             self._owner = Owner(Results(Path(self.paths.root)), files)
             self._owner.check()
         self._lock = RunLock(MEMO / "runs" / study.name, self.paths.root)
+        self._guard_removals()
         if workflow.is_main_process:
             self._lock.clear_stale()
             self._say_what_is_missing()
@@ -69,7 +72,24 @@ class Session:
         with exit_on_user_error():
             planned = self._graph.planned.items()
             damaged = [f"{self.paths.root}/{out}" for out, node in planned if out in node.damaged]
+            is_packing = any(option.partition("=")[0] == "--report" for option in sys.argv)
+            if is_packing and not all(self._graph.maker(f).is_settled for f in self._graph.targets):
+                raise UserError("Some results are missing or out of date. Run the study first.")
         return self.plan.targets() + damaged
+
+    def _guard_removals(self) -> None:
+        """Snakemake deletes an output, whoever wrote it, before its job and after a failure."""
+        remove = snakemake.io.remove
+
+        async def guarded(file: Any, **options: bool) -> None:
+            self._upkeep.rescue(str(file))
+            await remove(file, **options)
+
+        snakemake.io.remove = guarded
+
+    @cached_property
+    def _upkeep(self) -> Upkeep:
+        return Upkeep(self._graph)
 
     def _force(self, files: list[str]) -> None:
         self._workflow.dag.forcefiles.update(files)
@@ -110,6 +130,8 @@ class Session:
         """Download what the jobs need. This runs on a cluster's login node, which has a network."""
         self._logs_before = self._logs()
         with exit_on_user_error():
+            if self._workflow.touch:
+                raise UserError("--touch has no effect: receipts, not dates, say what is current.")
             self._lock.take(on_cluster=self._workflow.non_local_exec)
             for name in self.plan.common.inputs.downloads:
                 from lexprobe.data.fetch import fetch
@@ -117,26 +139,30 @@ class Session:
                 fetch(name)
             for part in self.plan.parts:
                 part.prepare(on_cluster=self._workflow.non_local_exec)
-            self._owner.claim()
-            Upkeep(self._graph).before(
-                self._graph.node(job.rule.name, job.wildcards_dict)
-                for job in self._workflow.dag.needrun_jobs()
-                if job.rule.name in self._stages
+            self._owner.claim_work()
+            self._upkeep.before(
+                [
+                    self._graph.node(job.rule.name, job.wildcards_dict)
+                    for job in self._workflow.dag.needrun_jobs()
+                    if job.rule.name in self._stages
+                ]
             )
+            self._owner.claim()
 
     def succeed(self) -> None:
         self._lock.note_end()
         with exit_on_user_error():
-            Upkeep(self._graph).after()
+            self._upkeep.after()
         self._say_what_is_missing()
-        results, report = self._graph.results, self._graph.within(self.paths.report)
-        maker = self._graph.planned.get(report)
-        if maker and results.finished(report, maker.key) and Path(self.paths.report).exists():
-            log.info("Results: %s", self.paths.report)
-        elif maker and Path(self.paths.report).exists():
-            log.info("Results: %s. Its report is from an earlier run.", results.root)
+        root, unfinished = Path(self.paths.root), self._graph.unfinished().keys()
+        if old := [file for file in unfinished & self._graph.targets if (root / file).exists()]:
+            log.warning(
+                "Results: %s. Some are still from an earlier run, such as %s.", root, min(old)
+            )
         else:
-            log.info("Results: %s", results.root)
+            finished = self._graph.targets - unfinished
+            has_report = self._graph.within(self.paths.report) in finished
+            log.info("Results: %s", self.paths.report if has_report else root)
 
     def fail(self) -> None:
         """End on the user's errors, which Snakemake's own messages have pushed off the screen."""

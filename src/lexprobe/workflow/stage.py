@@ -10,9 +10,11 @@ from snakemake.io import ancient  # type: ignore[import-untyped]
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.progress import log
 from lexprobe.study.resources import Request
-from lexprobe.workflow.graph import WORK, Graph, Node, job_name
+from lexprobe.workflow.graph import Graph, Node, job_name
 from lexprobe.workflow.jobs.base import SMALL, Job
 from lexprobe.workflow.layout import Layout
+from lexprobe.workflow.receipts import WORK
+from lexprobe.workflow.reuse import offers_for
 
 
 class Stage:
@@ -50,7 +52,7 @@ class Stage:
         """The script's standard input: a line with its ticket, and one with its settings."""
         with exit_on_user_error():
             node = self._node(wildcards)
-            ticket = node.ticket(has_inputs=self._needed(node) == {*node.inputs})
+            ticket = node.ticket(self._needed(node))
             return f"{json.dumps(ticket._asdict())}\n{node.job.settings_json()}"
 
     def threads(self, wildcards: Any) -> int:
@@ -84,7 +86,9 @@ class Stage:
         return self._force is not None and node.is_settled
 
     def _is_copied(self, node: Node) -> bool:
-        return node.twin is not None if self._force else node.has_spare()
+        if self._force:
+            return node.offers.has_twin
+        return offers_for(self._graph().results, node.outputs[0]).has_twin
 
     def _request(self, wildcards: Any, attempt: int) -> Request:
         request = SMALL if self._is_copied(self._node(wildcards)) else self._job(wildcards).request

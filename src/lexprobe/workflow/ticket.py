@@ -7,12 +7,14 @@ from typing import NamedTuple
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.workflow.memo import Stamp, sha256, stamp
-from lexprobe.workflow.receipts import Platform, Receipt, Results, platforms, spare_of
+from lexprobe.workflow.receipts import Platform, Receipt, Results, platforms
+from lexprobe.workflow.reuse import offers_for
 
 # The parts of a recipe, named as messages name them.
 SETTINGS, CODE, FILES = "settings", "code or libraries", "input files"
 
 _AGAIN = "Run the same command again."
+_CHANGED = f"The study, its files or its results changed during the run. {_AGAIN}"
 
 
 class Ticket(NamedTuple):
@@ -22,8 +24,8 @@ class Ticket(NamedTuple):
     key: str
     is_costly: bool
     outputs: list[str]
-    inputs: list[tuple[str, str]] | None
-    """The outputs that it reads, with their keys. None if it was not expected to need them."""
+    inputs: list[tuple[str, str] | None]
+    """The outputs that it reads, with their keys. None for one that a twin makes needless."""
     reads: dict[str, Stamp]
     """Its files from outside the workflow, as they were when their checksums were taken."""
 
@@ -32,46 +34,63 @@ class Ticket(NamedTuple):
         return Results(Path(self.root))
 
     def redeem(self, work: Callable[[], Platform]) -> None:
-        """Make the outputs by `work`, unless a spare result is the same, and write receipts."""
-        spare = self.results.receipt(spare_of(self.outputs[0]))
-        if spare and spare.files is not None and spare.key == self.key:
-            return self._take(spare)
-        inputs = self.input_receipts()
-        contents, upstream = [one.content for one in inputs], platforms(inputs)
-        if spare and (spare.recipe, spare.inputs) == (self.recipe, contents):
-            return self._take(spare._replace(key=self.key, upstream=upstream))
-
+        """Make the outputs by `work`, unless an offer is the same, and write their receipts."""
+        inputs = [one and self._receipt(*one) for one in self.inputs]
+        given = [*filter(None, inputs)]
+        contents, upstream = [one.content for one in given], platforms(given)
         begun = Receipt(
             self.job, self.recipe, self.key, self.is_costly, contents, None, {}, upstream
         )
-        others = {file: stamp(file) for out in self.outputs for file in self._files(out).values()}
         for output in self.outputs:
             self.results.write(output, begun)
-        self._check_reads()
-        platform = work()
-        self._check_reads()
+        if self._reuse(begun, inputs):
+            return
+        if None in inputs:
+            raise UserError(_CHANGED)
+
+        others = {file: stamp(file) for out in self.outputs for file in self._own(out, {}).values()}
+        try:
+            self._check_reads()
+            platform = work()
+            self._check_reads()
+        except BaseException:
+            for file in [f for out in self.outputs for f in self._own(out, others).values()]:
+                file.unlink()
+            raise
         for output in self.outputs:
-            own = {n: f for n, f in self._files(output).items() if others.get(f) != stamp(f)}
-            files = {name: sha256(file) for name, file in own.items()}
+            files = {name: sha256(file) for name, file in self._own(output, others).items()}
             self.results.write(output, begun._replace(files=files, platform=platform))
-        return None
 
     def input_receipts(self) -> list[Receipt]:
+        return [self._receipt(*one) for one in self.inputs if one]
+
+    def _receipt(self, output: str, key: str) -> Receipt:
         """A cluster's node plans anew, so an edit since the run began shows as another key."""
-        found = [self.results.finished(output, key) for output, key in self.inputs or []]
-        if self.inputs is None or None in found:
-            raise UserError(f"The study, its files or its results changed during the run. {_AGAIN}")
-        return [receipt for receipt in found if receipt]
+        if (receipt := self.results.finished(output, key)) is None:
+            raise UserError(_CHANGED)
+        return receipt
 
-    def _files(self, output: str) -> dict[str, Path]:
-        return {name: file for name, file in self.results.files(output).items() if file.exists()}
+    def _own(self, output: str, others: dict[Path, Stamp]) -> dict[str, Path]:
+        """The output's files, except those that were there before, as when a job is run by hand."""
+        files = self.results.files(output).items()
+        return {n: file for n, file in files if file.exists() and others.get(file) != stamp(file)}
 
-    def _take(self, receipt: Receipt) -> None:
-        (output,), results = self.outputs, self.results
-        results.write(output, receipt._replace(job=self.job))
-        (results.root / spare_of(output)).replace(results.root / output)
-        results.record(spare_of(output)).unlink()
-        log.info("Reused an equal result.")
+    def _reuse(self, begun: Receipt, inputs: list[Receipt | None]) -> bool:
+        """Copy a result of the same recipe, made from the same bytes."""
+        output = self.outputs[0]
+        offers = offers_for(self.results, output).found if self.is_costly else []
+        for offer in [place for one in offers for place in one.places()]:
+            old = offer.results.finished(offer.output, offer.key)
+            if old is None or old.recipe != self.recipe:
+                continue
+            pairs = zip(inputs, old.inputs, strict=True)
+            if all(new.content == was if new else old.key == self.key for new, was in pairs):
+                upstream = old.upstream if None in inputs else begun.upstream
+                receipt = old._replace(job=self.job, key=self.key, upstream=upstream)
+                if offer.copy(self.results, output, receipt):
+                    log.info("Reused an equal result of %s.", offer.root)
+                    return True
+        return False
 
     def _check_reads(self) -> None:
         for name, before in self.reads.items():

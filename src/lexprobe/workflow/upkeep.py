@@ -2,68 +2,67 @@
 
 import filecmp
 import os
+import re
 import shutil
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import stat
+from collections.abc import Callable
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import read_words, staged, write_words
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.scratch import sweep_below
-from lexprobe.workflow.graph import WORK, Graph, Node, Twin
-from lexprobe.workflow.receipts import Receipt, Results, spare_of
+from lexprobe.workflow.graph import Graph, Node
+from lexprobe.workflow.memo import fingerprint
+from lexprobe.workflow.receipts import WORK, Receipt, Results
+from lexprobe.workflow.reuse import Offer, is_spare, save_offers, spare_of
 
 _ASIDE = "set-aside"
 # Hours of parsing or training must outlast a quick run with other settings.
 _DEAR_WORK = (f"{WORK}parsed/", f"{WORK}change/")
 
 
-class Owner:
-    """Keeps another study of the same name from replacing these results.
-
-    It is the same study if it only adds or drops files that override the others, or if its
-    earlier file is gone, as after a renaming.
-    """
-
-    def __init__(self, results: Results, files: Iterable[Path]) -> None:
-        self._root, self._record = results.root, results.records / "study-files.txt"
-        self._files = {os.path.relpath(Path(file).resolve()) for file in files}
-
-    def check(self) -> None:
-        named = read_words(self._record) if self._record.exists() else []
-        earlier = set(filter(os.path.exists, named))
-        if earlier - self._files and self._files - earlier:
-            raise UserError(
-                f"{self._root} holds the results of {', '.join(sorted(earlier))}, which this run "
-                f"would replace. Give {', '.join(sorted(self._files - earlier))} another `name:`, "
-                "or rename that folder first. Equal spaces are reused either way."
-            )
-
-    def claim(self) -> None:
-        write_words(self._record, sorted(self._files))
-
-
 class Upkeep:
     def __init__(self, graph: Graph) -> None:
         self._graph, self._results, self._root = graph, graph.results, graph.results.root
         self._now = datetime.now().strftime("%Y-%m-%d_%H.%M.%S")
+        self._is_running = False
 
-    def before(self, running: Iterable[Node]) -> None:
-        """Snakemake deletes whatever lies in the place of a job's outputs, so this comes first."""
+    def before(self, running: list[Node]) -> None:
+        for output in (output for node in running for output in node.present):
+            if self._is_read_by_study(output):
+                raise UserError(
+                    f"The study reads {self._root / output}, which this run would replace. "
+                    "Copy it to a place outside the results, and name that copy in the study."
+                )
         self._sweep()
-        running = list(running)
-        spares = {spare_of(node.outputs[0]) for node in running if self._provide_spare(node)}
-        for node in running:
-            for output in node.outputs:
-                self._set_aside_others(output, node.receipts[output])
-        self._clear_unplanned(spares)
+        if not self._results.records.exists():
+            self._set_aside_unknown()
+        offered = {node.outputs[0]: node.offers for node in running if node.offers.found}
+        save_offers(self._results, offered)
+        self._clear_unplanned(lambda _, receipt: receipt.is_costly)  # jobs may reuse those
+        self._is_running = True
+
+    def rescue(self, path: str) -> None:
+        """Snakemake is about to delete `path`. Save the user's files, and a costly result."""
+        output = self._graph.within(path)
+        if output == path or output.startswith(("logs/", "benchmarks/")):
+            return
+        receipt = self._results.receipt(output)
+        self._set_aside_others(output, receipt)
+        is_costly = self._is_running and receipt and receipt.is_costly and receipt.files is not None
+        if receipt and is_costly and self._graph.is_intact(self._results, output, receipt):
+            spare = spare_of(output, receipt.key)
+            self._clear(spare, self._results.receipt(spare))
+            self._results.write(spare, receipt)
+            (self._root / output).rename(self._root / spare)
 
     def after(self) -> None:
         self._sweep()
-        kept = self._clear_unplanned(set())
+        awaited = {node.name for node in self._graph.unfinished().values()}
+        kept = self._clear_unplanned(lambda output, r: is_spare(output) and r.job in awaited)
+        save_offers(self._results, {})
         if spaces := [output for output in kept if output.startswith("spaces/")]:
             log.info(
                 "The study no longer has these spaces, which stay until you delete them: %s",
@@ -79,26 +78,22 @@ class Upkeep:
         for folder in (self._root, *(self._root / kind for kind in kinds)):
             sweep_below(folder)
 
-    def _provide_spare(self, node: Node) -> bool:
-        own = node.earlier and Twin(self._results, node.outputs[0], node.earlier)
-        if not (source := node.twin or own):
-            return False
-        spare = spare_of(node.outputs[0])
-        if source.results.root / source.output != self._root / spare:
-            self._clear(spare, self._results.receipt(spare))
-            if node.twin:
-                _copy(source, self._results, spare, shutil.copyfile)
-            else:
-                with suppress(OSError):  # without hard links, the job does its work
-                    _copy(source, self._results, spare, os.link)
-        return self._results.finished(spare, source.receipt.key) is not None
+    def _set_aside_unknown(self) -> None:
+        """In a folder without any receipt, whatever is named like a result would look current."""
+        patterns = [str(one) for rule in self._graph.rules.values() for one in rule.outputs]
+        for pattern in sorted({re.sub("{[^}]*}", "*", self._graph.within(p)) for p in patterns}):
+            if not pattern.startswith((WORK, "spaces/", "tokens/")):
+                for path in list(self._root.glob(pattern)):
+                    if not self._is_read_by_study(output := str(path.relative_to(self._root))):
+                        self._clear(output, None)
 
-    def _clear_unplanned(self, spares: set[str]) -> list[str]:
+    def _clear_unplanned(self, is_awaited: Callable[[str, Receipt], bool]) -> list[str]:
         """Returns what stays: costly results, and the work that they were made from."""
         planned, receipts = self._graph.planned, dict(self._results.receipts())
         whole = {o: r for o, r in receipts.items() if r.files is not None and self._exists(o)}
-        served = {r.key for output, r in whole.items() if output in planned and _is_dear(output, r)}
-        unplanned = {o: r for o, r in receipts.items() if o not in planned and o not in spares}
+        current = {o: r for o, r in whole.items() if o in planned and r.key == planned[o].key}
+        served = {r.key for output, r in current.items() if _is_dear(output, r)}
+        unplanned = {o: r for o, r in receipts.items() if o not in planned and not is_awaited(o, r)}
         kept = [o for o in unplanned if o in whole and _is_dear(o, whole[o])]
         kept = [output for output in kept if whole[output].key not in served]
         work = {whole[o].content: o for o in unplanned if o in whole and o.startswith(WORK)}
@@ -107,15 +102,19 @@ class Upkeep:
 
         jobs = {node.name for node in planned.values()}
         for output in unplanned.keys() - kept:
-            if not self._is_read_by_study(output):
-                self._clear(output, receipt := receipts[output])
-                if receipt.job not in jobs and not _is_spare(output):
-                    self._remove(self._root / "logs" / f"{receipt.job}.log")
-                    self._remove(self._root / "benchmarks" / f"{receipt.job}.tsv")
+            if self._is_read_by_study(output) or self._is_protected(output):
+                continue
+            self._clear(output, receipt := receipts[output])
+            if receipt.job not in jobs:
+                self._remove(self._root / "logs" / f"{receipt.job}.log")
+                self._remove(self._root / "benchmarks" / f"{receipt.job}.tsv")
         return sorted(kept)
 
     def _exists(self, output: str) -> bool:
         return (self._root / output).exists()
+
+    def _is_protected(self, output: str) -> bool:
+        return self._exists(output) and not (self._root / output).stat().st_mode & stat.S_IWUSR
 
     def _is_read_by_study(self, output: str) -> bool:
         return (self._root / output).resolve() in self._read_by_study
@@ -151,12 +150,19 @@ class Upkeep:
         for file in others:
             target = home / _ASIDE / self._now / file.relative_to(home)
             target.parent.mkdir(parents=True, exist_ok=True)
+            while os.path.lexists(target):  # a retry can leave the same file again
+                target = target.with_name(f"{target.name}~")
             shutil.move(file, target)
-        if others:
+        if others and written:
             log.warning(
                 "%s is not as lexprobe left it. What differs was moved to %s.",
                 self._root / output,
                 home / _ASIDE / self._now,
+            )
+        elif others:
+            _say_once(
+                "No receipt shows what made some of these results. They are moved to "
+                f"{home / _ASIDE / self._now}, and stay there unless they come out the same."
             )
 
     def _drop_equal_copies(self) -> None:
@@ -173,29 +179,16 @@ class Upkeep:
         for output, node in self._graph.planned.items():
             receipt = self._results.finished(output, node.key)
             if receipt and _is_dear(output, receipt) and self._exists(output):
-                shared = Results(cache / node.key)
-                if not any(one.files is not None for _, one in shared.receipts()):
-                    _copy(Twin(self._results, output, receipt), shared, output, shutil.copyfile)
+                shared = Results(cache / fingerprint(receipt.recipe) / node.key)
+                if not any(self._graph.is_intact(shared, *one) for one in shared.receipts()):
+                    Offer(str(self._root), output, node.key).copy(shared, output, receipt)
 
 
 def _is_dear(output: str, receipt: Receipt) -> bool:
     is_step = output.startswith(WORK) and not output.startswith(_DEAR_WORK)
-    return receipt.is_costly and not is_step and not _is_spare(output)
+    return receipt.is_costly and not is_step and not is_spare(output)
 
 
-def _is_spare(output: str) -> bool:
-    return Path(output).name.startswith(".")
-
-
-def _copy(
-    source: Twin, results: Results, output: str, copy: Callable[[Path, Path], object]
-) -> None:
-    """A kill leaves either all of it, with its receipt, or nothing."""
-    results.write(output, source.receipt._replace(files=None))
-    with staged(results.root / output) as draft:
-        if "." not in (files := source.receipt.files or {}):
-            draft.mkdir()
-        for name in files:
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            copy(source.results.root / source.output / name, draft / name)
-    results.write(output, source.receipt)
+@cache
+def _say_once(message: str) -> None:
+    log.warning("%s", message)

@@ -40,7 +40,8 @@ class ChangeJobs(Jobs):
 
     def change_control(self, change: str, control: str) -> Job:
         entry, settings = self._entries[change], self._controls[change][control]
-        model = self._models[entry.model]
+        # Change is measured by the cosine, whatever the model's own measure.
+        model = self._models[entry.model].model_copy(update={"similarity": "cosine"})
         threads = self._training(entry.corpora[0], model).threads
         sizes = [self.size(corpus).text_bytes for corpus in entry.corpora]
         n_bytes = sum(sizes) if settings.split is None else max(sizes)
