@@ -165,3 +165,5 @@ def test_export_replaces_its_own_file_but_not_other_vectors(lexprobe, planted):
     assert lexprobe("export", "space", "own.bin").status == 0
     assert lexprobe("export", "downloaded.vec", "own.bin").status == 0
     assert Path("own.bin").read_bytes().startswith(b"1 2\ndog ")
+    Path("same.txt").write_text(theirs)  # as if exported on another machine
+    assert lexprobe("export", "own.bin", "same.txt").status == 0

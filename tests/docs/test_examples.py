@@ -31,7 +31,8 @@ class Reader:
             for words in block.commands():
                 # /data/x becomes data/x, so that nothing leaves the folder.
                 words = [re.sub(r"(?<![^ =])/(?=\w)", "", word) for word in words]
-                self._provide(" ".join(words))
+                reads = words[:-1] if words[:2] == ["lexprobe", "export"] else words
+                self._provide(" ".join(reads))
                 rule_for(words)(self, words)
         elif block.language == "python":
             self._provide(block.text)

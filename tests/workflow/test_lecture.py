@@ -54,9 +54,10 @@ def test_a_small_version_runs_on_a_treebank(lecture, real_data, tmp_path):
     assert jobs["score_benchmarks"] == len(models)
     # Three for `direct`, one for the grid, four windows, and documents.
     assert (jobs["tokenise"], jobs["count"]) == (1, 9)
-    # Two SVDs for the grid, one for ppmi, euclidean and ica, and one matrix for sparse and lin.
-    assert (jobs["train_base"], jobs["derive"]) == (4, 9)
-    assert jobs["train"] == len(models) - 9
+    # Two SVDs for the grid, one for ppmi, euclidean and ica, nine for a model each, and LDA, whose
+    # measure is not the cosine. `lin` is derived from `sparse`.
+    assert (jobs["train_base"], jobs["derive"]) == (13, 18)
+    assert jobs["train"] == len(models) - 18
 
     results = tmp_path / "results" / "lecture"
     scores = read_tables(results)[0].query("main")

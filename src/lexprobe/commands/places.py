@@ -1,9 +1,10 @@
 """Checks on where a command will write, made before its slow work."""
 
+import filecmp
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -12,6 +13,7 @@ from lexprobe.data.text import open_bytes
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import stored_names, write_text
 from lexprobe.runtime.integrity import record_of
+from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.spaces.space import check_can_save
 
 _START_BYTES = 1 << 10
@@ -50,21 +52,25 @@ def check_file(
         raise _not_ours(file)
 
 
-@contextmanager
-def exporting_to(file: Path, inputs: Iterable[Path]) -> Iterator[None]:
-    """Other programs' formats cannot say who wrote a file, so the user's cache keeps a note."""
+def export_to(file: Path, inputs: Iterable[Path], write: Callable[[Path], None]) -> None:
+    """Other programs' formats cannot say who wrote a file, so the user's cache keeps a note.
 
-    def note() -> Path:
-        return (
-            user_cache_path("lexprobe") / "exports" / "-".join(map(str, record_of(file).values()))
-        )
-
+    A file without one is accepted only if it is what `write` makes.
+    """
     check_file(file, inputs, start=b"")
-    if file.exists() and file.stat().st_size and not note().exists():
-        raise _not_ours(file)
-    yield
+    if file.exists() and file.stat().st_size and not _note_on(file).exists():
+        with scratch_folder(file.resolve().parent) as folder:
+            write(folder / file.name)
+            if not filecmp.cmp(folder / file.name, file, shallow=False):
+                raise _not_ours(file)
+    else:
+        write(file)
     with suppress(OSError):  # a read-only home
-        write_text(note(), "")
+        write_text(_note_on(file), "")
+
+
+def _note_on(export: Path) -> Path:
+    return user_cache_path("lexprobe") / "exports" / "-".join(map(str, record_of(export).values()))
 
 
 def _not_ours(file: Path) -> UserError:

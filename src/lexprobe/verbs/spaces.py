@@ -58,9 +58,8 @@ def export(
     text. A further .gz, .bz2, .xz or .zst compresses. An existing FILE is replaced only if it
     is an earlier export of yours.
     """
-    from lexprobe.commands.places import exporting_to
+    from lexprobe.commands.places import export_to
     from lexprobe.spaces.files.export import export_space
     from lexprobe.spaces.open import open_space
 
-    with exporting_to(file, [vectors]):
-        export_space(open_space(vectors, unpickle=unpickle), file)
+    export_to(file, [vectors], lambda to: export_space(open_space(vectors, unpickle=unpickle), to))
