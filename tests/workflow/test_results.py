@@ -24,6 +24,8 @@ from support.studies import (
     write_study,
 )
 
+from lexprobe.spaces.space import Space
+
 RESULTS = "results/tiny"
 SGNS = {"kind": "sgns", "dim": 8, "subsample": 0}
 GLOVE = {"kind": "glove", "dim": 8, "window": 5, "window_weight": "flat"}
@@ -123,7 +125,9 @@ def test_results_without_receipts_are_moved_aside_unless_they_come_out_the_same(
         (tables / name).touch()
     change(folder, "models.sgns.seed", 2)
     run(folder)
-    differing = {"vectors.npy", "meta.json", "study.json", "run.json", "benchmarks.csv"}
+    (old,) = folder.glob(f"{RESULTS}/set-aside/*/spaces/b/*")
+    assert Space.load(old).meta["model"]["seed"] == 1
+    differing = {*names_in(old), "study.json", "run.json", "benchmarks.csv"}
     assert (set_aside(folder).keys(), names_in(tables)) == (differing, {"mine.csv"})
     assert set_aside(folder)["vectors.npy"] == before
 

@@ -166,14 +166,18 @@ class Upkeep:
             )
 
     def _drop_equal_copies(self) -> None:
-        """A job has written the same bytes again, as after a kill just before its receipt."""
-        for home in (self._root, self._root / WORK):
-            for batch in (home / _ASIDE).glob("*"):
-                for copy in list(batch.rglob("*")):
-                    new = home / copy.relative_to(batch)
-                    are_plain = all(f.is_file() and not f.is_symlink() for f in (copy, new))
-                    if are_plain and filecmp.cmp(copy, new, shallow=False):
-                        self._remove(copy)
+        """A job has written the same bytes again, as after a kill just before its receipt.
+
+        A folder goes whole or not at all, so that a space which was set aside still opens.
+        """
+        for top in ("", WORK):
+            for batch in (self._root / top / _ASIDE).glob("*"):
+                for output in self._graph.planned:
+                    copies = Results(batch).files(output.removeprefix(top))
+                    new = self._results.files(output) if copies else {}
+                    if all(_are_equal(copy, new.get(name)) for name, copy in copies.items()):
+                        for copy in copies.values():
+                            self._remove(copy)
 
     def _publish(self, cache: Path) -> None:
         for output, node in self._graph.planned.items():
@@ -182,6 +186,12 @@ class Upkeep:
                 shared = Results(cache / fingerprint(receipt.recipe) / node.key)
                 if not any(self._graph.is_intact(shared, *one) for one in shared.receipts()):
                     Offer(str(self._root), output, node.key).copy(shared, output, receipt)
+
+
+def _are_equal(file: Path, other: Path | None) -> bool:
+    if other is None or file.is_symlink() or other.is_symlink():
+        return False
+    return filecmp.cmp(file, other, shallow=False)
 
 
 def _is_dear(output: str, receipt: Receipt) -> bool:
