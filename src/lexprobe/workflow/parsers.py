@@ -13,12 +13,14 @@ from lexprobe.workflow.memo import fingerprint, or_last_seen
 def parser_digest(pipeline: str, common: Common) -> str:
     """Changes with spaCy's version, and with any file of the pipeline."""
     own = _content(pipeline_folder(pipeline), common)
+    if common.in_conda:  # the environments' pins are in the digest of the job's code
+        return own
     installed = ""
     with suppress(UserError):
         found = [installed_versions(pipeline), _content(package_folder(pipeline), common)]
         installed = fingerprint(found)
     record = common.memo_folder / "parsers" / fingerprint(pipeline)
-    return own if common.in_conda else fingerprint([own, or_last_seen(record, installed)])
+    return fingerprint([own, or_last_seen(record, installed)])
 
 
 def _content(folder: Path | None, common: Common) -> str:

@@ -94,5 +94,5 @@ class Ticket(NamedTuple):
 
     def _check_reads(self) -> None:
         for name, before in self.reads.items():
-            if not Path(name).exists() or stamp(Path(name)) != list(before):
+            if not Path(name).exists() or stamp(Path(name)) != before:
                 raise UserError(f"{name} was changed during the run. {_AGAIN}")
