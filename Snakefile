@@ -1,5 +1,5 @@
 # The study is config.yaml, or the file given with --configfile. See docs/workflow.md.
-from lexprobe.runtime.sources import PACKAGE
+from lexprobe.runtime.code import PACKAGE
 from lexprobe.workflow.session import Session, any_of
 
 session = Session(workflow)

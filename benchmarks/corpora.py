@@ -5,18 +5,18 @@ from functools import cache
 from platformdirs import user_cache_path
 
 from benchmarks.inputs import MIN_COUNT, Text
-from lexprobe.corpus.annotate import annotate_passages
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.parsing_plan import Parsing
-from lexprobe.corpus.passages import extract_passages
-from lexprobe.corpus.plan import PARSING_JOB_WORDS, plan_extraction, plan_shards
+from lexprobe.corpus.files.plan import PARSING_JOB_WORDS, plan_extraction, plan_shards
+from lexprobe.corpus.parsing.annotate import annotate_passages
+from lexprobe.corpus.parsing.passages import extract_passages
+from lexprobe.corpus.parsing.plan import Parsing
 from lexprobe.data.fetch import fetch
+from lexprobe.jobs.memo import fingerprint
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.counts.counting import count_part
 from lexprobe.spaces.train import train_space
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import CountSettings
-from lexprobe.workflow.memo import fingerprint
 
 WIKIPEDIA, PIPELINE = "corpora/enwiki", "en_core_web_sm"
 PARSES = user_cache_path("lexprobe") / "benchmarks" / f"enwiki-{PIPELINE}"

@@ -11,10 +11,10 @@ from lexprobe.data.known.benchmarks import DATASETS
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.benchmarks.comparison import compare
+from lexprobe.tasks.benchmarks.score import score_items
 from lexprobe.tasks.evaluate import evaluate
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.scoring.comparison import compare
-from lexprobe.tasks.scoring.score import score_items
 
 DIM = 300
 

@@ -17,9 +17,9 @@ from lexprobe.spaces.train import train_space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import AdditiveSettings, FittedSettings, LexicalFunctionSettings
 from lexprobe.study.models import CountSettings
+from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.phrases.acceptability import measures
 from lexprobe.tasks.phrases.held_out import ranks
-from lexprobe.tasks.scoring.items import Items
 
 N_WORDS, DIM = 20_000, 300
 

@@ -4,10 +4,10 @@ import csv
 from functools import partial
 
 from benchmarks.corpora import PIPELINE, extract, parsed_files, text_file, tokens
-from lexprobe.corpus.annotate import annotate_passages
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.parsing_plan import Parsing
-from lexprobe.corpus.pipeline import cached_pipeline, load_pipeline
+from lexprobe.corpus.parsing.annotate import annotate_passages
+from lexprobe.corpus.parsing.pipeline import cached_pipeline, load_pipeline
+from lexprobe.corpus.parsing.plan import Parsing
 from lexprobe.study.corpora import CorpusSettings
 
 TOKENS = 200_000

@@ -9,16 +9,16 @@ from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks.corpora import counts_folder, plain_store, trained_space
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.predictions import cross_validate
 from lexprobe.spaces.fold_in import fold_in
 from lexprobe.spaces.reductions.convergence import ROUND
-from lexprobe.spaces.scipy_view import as_scipy
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.sparse.rows import SparseRows
+from lexprobe.spaces.sparse.scipy_view import as_scipy
 from lexprobe.spaces.train import train_space
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.models import CountSettings
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.predictions import cross_validate
 
 TOKENS, WINDOW, DIM = 50_000, 5, 50
 

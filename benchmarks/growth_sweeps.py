@@ -4,11 +4,11 @@ import numpy as np
 
 from benchmarks.growth_benchmarks import catalogued, random_space
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import shared_words
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.study import load_study
-from lexprobe.tasks.scoring.outcomes import Outcomes
-from lexprobe.tasks.scoring.score import score_items
+from lexprobe.tasks.benchmarks.outcomes import Outcomes
+from lexprobe.tasks.benchmarks.score import score_items
+from lexprobe.tasks.ratings.align import shared_words
 from lexprobe.tasks.sweeps.tables import write_sweep_tables
 from lexprobe.tasks.sweeps.tasks import benchmark_task, ratings_task
 

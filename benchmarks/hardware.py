@@ -4,13 +4,13 @@ import time
 
 import numpy as np
 
+from lexprobe.kernels.simd import padded_zeros
 from lexprobe.runtime.progress import Progress
-from lexprobe.runtime.simd import padded_zeros
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.embeddings import sgns
 from lexprobe.spaces.embeddings.glove import train_glove
-from lexprobe.spaces.job import Job
 from lexprobe.spaces.sparse.products import BLOCK, multiply
+from lexprobe.spaces.training import Job
 from lexprobe.study.models import GloveSettings, SgnsSettings
 
 

@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from lexprobe.data.load_ratings import load_ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.ranks import spearman
-from lexprobe.probe.rater import Rater
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.threads import available_threads, serial_libraries
 from lexprobe.spaces.open import open_space
+from lexprobe.stats.ranks import spearman
 from lexprobe.study.learners import LearnerSettings
 from lexprobe.study.load import validate
 from lexprobe.study.ratings import RatingsSettings
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.rater import Rater
 
 # For each outside data set: Binder's attribute, and the norm that asks nearly the same.
 PAIRS = {

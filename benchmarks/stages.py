@@ -34,8 +34,8 @@ build_store(corpus, pathlib.Path(sys.argv[2]), threads=int(sys.argv[3]))
 FOLDS = """
 import pathlib, sys, timeit
 from lexprobe.data.load_ratings import load_ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.predictions import cross_validate
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.predictions import cross_validate
 from lexprobe.spaces.space import Space
 from lexprobe.study import learners, ratings
 space = Space.load(pathlib.Path(sys.argv[1]))

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from lexprobe.corpus.store import TokenStore
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.stand_in import stand_in
 from lexprobe.spaces.space import Space
-from lexprobe.workflow.job import run
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.stand_in import stand_in
+from lexprobe.workflow.script import run
 
 
 def main(ratings: Path, stores: list[Path], spaces: list[Path], out: Path) -> None:

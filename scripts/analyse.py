@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from lexprobe.probe.analyse import analyse_space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import LearnerSettings
-from lexprobe.workflow.job import run
+from lexprobe.tasks.ratings.analyse import analyse_space
+from lexprobe.workflow.script import run
 
 
 def main(

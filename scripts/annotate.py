@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lexprobe.corpus.annotate import annotate_unless_kept
-from lexprobe.corpus.parsing_plan import Parsing
-from lexprobe.workflow.job import run
+from lexprobe.corpus.parsing.annotate import annotate_unless_kept
+from lexprobe.corpus.parsing.plan import Parsing
+from lexprobe.workflow.script import run
 from lexprobe.workflow.ticket import CODE, Ticket
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lexprobe.report.benchmark_figures import draw_benchmarks
-from lexprobe.workflow.job import run
+from lexprobe.tasks.benchmarks.figures import draw_benchmarks
+from lexprobe.workflow.script import run
 
 
 def main(scores: Path, out: Path) -> None:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.tables import write_benchmark_tables
-from lexprobe.workflow.job import run
+from lexprobe.tasks.benchmarks.tables import write_benchmark_tables
+from lexprobe.workflow.script import run
 
 
 def main(

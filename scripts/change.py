@@ -6,7 +6,7 @@ from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.space import Space
 from lexprobe.study.change import ChangeSettings
 from lexprobe.tasks.change.measure import measure_change
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -6,7 +6,7 @@ from lexprobe.corpus.store import TokenStore
 from lexprobe.study.change import Control
 from lexprobe.study.models import ModelSettings
 from lexprobe.tasks.change.splits import can_deal, train_control
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(

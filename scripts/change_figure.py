@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lexprobe.report.change_figure import draw_change
+from lexprobe.tasks.change.figure import draw_change
 from lexprobe.tasks.change.tables import ChangeTables
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(tables: Path, out: Path) -> None:

@@ -6,7 +6,7 @@ from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.files import staged
 from lexprobe.study.images import ImageSettings
 from lexprobe.vision.codebook import fit_codebook
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(settings: ImageSettings, out: Path, threads: int) -> None:

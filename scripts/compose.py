@@ -7,10 +7,10 @@ from lexprobe.runtime.files import write_json
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import PhraseModel
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.outcomes import save_outcomes
 from lexprobe.tasks.phrases.composed import score_composed
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.outcomes import save_outcomes
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 Settings = tuple[str, dict[str, BenchmarkSettings], dict[str, PhraseModel]]
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexprobe.tasks.phrases.composition_table import write_fits
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(fits: list[Path], settings: list[dict[str, str]], out: Path) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.counts.counting import count_part
 from lexprobe.study.contexts import Contexts
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(store: Path, settings: tuple[Contexts, int, int], out: Path, threads: int) -> None:

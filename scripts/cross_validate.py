@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from lexprobe.probe.align import Alignment
-from lexprobe.probe.predictions import cross_validate, write_predictions
 from lexprobe.spaces.space import Space
 from lexprobe.study.learners import LearnerSettings
-from lexprobe.workflow.job import run
+from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -5,7 +5,7 @@ from pathlib import Path
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.train import derive_space
 from lexprobe.study.models import ModelSettings
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(base: Path, settings: ModelSettings, out: Path) -> None:

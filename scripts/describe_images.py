@@ -6,7 +6,7 @@ import numpy as np
 
 from lexprobe.study.images import ImageSettings
 from lexprobe.vision.describe import describe_shard
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lexprobe.corpus.parsing_plan import Extraction
-from lexprobe.corpus.passages import extract_passages
-from lexprobe.workflow.job import run
+from lexprobe.corpus.parsing.passages import extract_passages
+from lexprobe.corpus.parsing.plan import Extraction
+from lexprobe.workflow.script import run
 
 
 def main(settings: Extraction, out: Path) -> None:

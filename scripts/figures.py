@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lexprobe.report.figures import draw_figures
-from lexprobe.workflow.job import run
+from lexprobe.tasks.ratings.report.figures import draw_figures
+from lexprobe.workflow.script import run
 
 
 def main(tables: Path, ratings: str, out: Path) -> None:

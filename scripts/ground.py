@@ -8,11 +8,11 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import COMPARED_KINDS, GroundingSettings
+from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.grounding.benchmarks import on_covered_items
 from lexprobe.tasks.grounding.ratings import vision_gains
 from lexprobe.tasks.grounding.tables import write_table
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lexprobe.report.grounding_figure import draw_gains
+from lexprobe.tasks.grounding.figure import draw_gains
 from lexprobe.tasks.grounding.tables import read_table
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(table: Path, out: Path) -> None:

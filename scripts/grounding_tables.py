@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexprobe.spaces.space import Space
 from lexprobe.tasks.grounding.tables import write_tables
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.spaces.sources.pretrained import build_pretrained
+from lexprobe.spaces.pretrained.build import build_pretrained
 from lexprobe.study.vectors import VectorsSettings
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(

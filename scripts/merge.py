@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lexprobe.corpus.merge import merge_shards
+from lexprobe.corpus.storing.merge import merge_shards
 from lexprobe.study.corpora import VocabularySettings
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(shards: list[Path], settings: VocabularySettings, out: Path, threads: int) -> None:

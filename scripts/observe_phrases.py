@@ -7,7 +7,7 @@ from lexprobe.compose.observed import save_observed
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.space import Space
 from lexprobe.study.composition import FittedSettings
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pydantic import RootModel
 
-from lexprobe.corpus.parser import parse_texts
+from lexprobe.corpus.parsing.parser import parse_texts
 from lexprobe.runtime.files import write_text
-from lexprobe.tasks.scoring.items import Items, distinct
-from lexprobe.workflow.job import run
+from lexprobe.tasks.benchmarks.items import Items, distinct
+from lexprobe.workflow.script import run
 
 
 def main(items: list[Path], settings: RootModel[str], out: Path, threads: int) -> None:

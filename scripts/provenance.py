@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from lexprobe.runtime.files import write_json
-from lexprobe.workflow.job import run
 from lexprobe.workflow.provenance import Facts, describe_run
 from lexprobe.workflow.receipts import platforms
+from lexprobe.workflow.script import run
 from lexprobe.workflow.ticket import Ticket
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.reading import read_items
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(settings: BenchmarkSettings, store: list[Path], out: Path, words_out: Path) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.study.ratings import RatingsSettings
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(settings: RatingsSettings, out: Path) -> None:

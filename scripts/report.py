@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lexprobe.report.lookup import write_lookup
 from lexprobe.report.page import write_report
-from lexprobe.workflow.job import run
+from lexprobe.tasks.ratings.report.lookup import write_lookup
+from lexprobe.workflow.script import run
 
 
 def main(out: Path, lookup: Path) -> None:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.outcomes import save_outcomes
-from lexprobe.tasks.scoring.score import log_items, score_items
-from lexprobe.workflow.job import run
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.outcomes import save_outcomes
+from lexprobe.tasks.benchmarks.score import log_items, score_items
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -8,12 +8,12 @@ from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import top_words
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.outcomes import save_outcomes
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.outcomes import save_outcomes
 from lexprobe.tasks.sentences.autoencoder import score_autoencoder
 from lexprobe.tasks.sentences.mixtures import Mixture, score_mixture
 from lexprobe.tasks.sentences.pairs import Pairs
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lexprobe.report.sweep_figure import draw_variance
-from lexprobe.workflow.job import run
+from lexprobe.tasks.sweeps.figure import draw_variance
+from lexprobe.workflow.script import run
 
 
 def main(tables: Path, model: str, out: Path) -> None:

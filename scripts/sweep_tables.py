@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from lexprobe.probe.align import Alignment
-from lexprobe.probe.predictions import read_predictions
 from lexprobe.study.grids import SweptResults
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.outcomes import load_outcomes
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.outcomes import load_outcomes
+from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.predictions import read_predictions
 from lexprobe.tasks.sweeps.tables import write_sweep_tables
 from lexprobe.tasks.sweeps.tasks import Task, benchmark_task, ratings_task
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(settings: SweptResults, out: Path) -> None:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from lexprobe.probe.align import Alignment
-from lexprobe.probe.write_tables import write_tables
 from lexprobe.study.analysis import AnalysisSettings, Design
-from lexprobe.workflow.job import run
+from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.tables import write_tables
+from lexprobe.workflow.script import run
 
 
 def main(

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lexprobe.corpus.pieces import Shard
-from lexprobe.corpus.shards import encode_shard
-from lexprobe.workflow.job import run
+from lexprobe.corpus.files.pieces import Shard
+from lexprobe.corpus.storing.shards import encode_shard
+from lexprobe.workflow.script import run
 
 
 def main(settings: Shard, out: Path, threads: int) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.train import train_space
 from lexprobe.study.models import ModelSettings
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(store: Path, counts: list[Path], settings: ModelSettings, out: Path, threads: int) -> None:

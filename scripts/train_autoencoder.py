@@ -8,7 +8,7 @@ from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
 from lexprobe.study.autoencoder import AutoencoderSettings
-from lexprobe.workflow.job import run
+from lexprobe.workflow.script import run
 
 
 def main(space: Path, store: Path, settings: AutoencoderSettings, out: Path, threads: int) -> None:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from lexprobe.data.ratings import Ratings
 from lexprobe.data.text import read_word_list
-from lexprobe.probe.unrated import predict_unrated
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
 from lexprobe.study.predict import PredictSettings
-from lexprobe.workflow.job import run
+from lexprobe.tasks.ratings.unrated import predict_unrated
+from lexprobe.workflow.script import run
 
 
 def main(

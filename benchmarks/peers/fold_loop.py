@@ -14,12 +14,12 @@ from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 from lexprobe.data.load_ratings import load_ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.groups import group_rows
-from lexprobe.probe.predictions import write_predictions
-from lexprobe.probe.scaling import input_scaler
+from lexprobe.learners.scaling import input_scaler
 from lexprobe.spaces.open import open_space
+from lexprobe.stats.groups import group_rows
 from lexprobe.study.ratings import RatingsSettings
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.predictions import write_predictions
 
 
 def argument_parser(description):

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lexprobe.corpus.normalise import HEBREW, IGNORED
-from lexprobe.corpus.normalise import fold as plain
+from lexprobe.corpus.words.normalise import HEBREW, IGNORED
+from lexprobe.corpus.words.normalise import fold as plain
 
 BLOCK_CHARACTERS = 1 << 16
 

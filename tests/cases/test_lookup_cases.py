@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lexprobe.spaces.sources.pretrained import build_pretrained
+from lexprobe.spaces.pretrained.build import build_pretrained
 from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import VectorsSettings
 

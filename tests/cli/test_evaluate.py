@@ -5,7 +5,7 @@ import pytest
 from support.benchmarks import random_space, rows_of_each_kind, words, write_rows
 
 from lexprobe.study.benchmarks import WORD_KINDS
-from lexprobe.tasks.scoring.columns import SCORES
+from lexprobe.tasks.benchmarks.columns import SCORES
 
 
 @pytest.fixture

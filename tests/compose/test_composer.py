@@ -14,7 +14,7 @@ from lexprobe.compose.phrase_types import (
 )
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.composition import (
     AdditiveSettings,
     LexicalFunctionSettings,

@@ -7,14 +7,15 @@ from hypothesis import strategies as st
 from support import plain_trees
 from support.corpora import entries, files_of, sharded_store_of, store_of, write, zipped
 
-from lexprobe.corpus import labels, parts, ranges
 from lexprobe.corpus.annotation import TAGS
-from lexprobe.corpus.dependencies import Trees, as_universal, in_a_circle
-from lexprobe.corpus.forms import lookup_forms
-from lexprobe.corpus.openings import may_be
-from lexprobe.corpus.pieces import Piece
+from lexprobe.corpus.files import ranges
+from lexprobe.corpus.files.openings import may_be
+from lexprobe.corpus.files.pieces import Piece
+from lexprobe.corpus.parsing.dependencies import Trees, as_universal, in_a_circle
+from lexprobe.corpus.parsing.tree_rules import NO_HEAD
 from lexprobe.corpus.readers import conllu
-from lexprobe.corpus.tree_rules import NO_HEAD
+from lexprobe.corpus.storing import labels, parts
+from lexprobe.corpus.words.forms import lookup_forms
 from lexprobe.runtime.errors import UserError
 
 

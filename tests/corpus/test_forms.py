@@ -1,7 +1,7 @@
 import pytest
 
-from lexprobe.corpus.forms import lookup_forms
-from lexprobe.corpus.word_table import Word
+from lexprobe.corpus.words.forms import lookup_forms
+from lexprobe.corpus.words.word_table import Word
 
 RAW = {"lowercase": True, "language": "en", "lemmas": None}
 

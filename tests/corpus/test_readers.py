@@ -18,11 +18,11 @@ from support.corpora import (
     zipped,
 )
 
-from lexprobe.corpus import shards
-from lexprobe.corpus.pieces import Piece, Shard
+from lexprobe.corpus.files.pieces import Piece, Shard
+from lexprobe.corpus.files.source import Source
 from lexprobe.corpus.readers.records import read_gcide
 from lexprobe.corpus.readers.wikitext import strip_markup
-from lexprobe.corpus.source import Source
+from lexprobe.corpus.storing import shards
 from lexprobe.runtime.errors import UserError
 
 

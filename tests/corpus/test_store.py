@@ -18,13 +18,13 @@ from support.corpora import (
     write,
 )
 
-from lexprobe.corpus import shards
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.forms import lookup_forms
-from lexprobe.corpus.merge import create_ids, write_ids
-from lexprobe.corpus.parts import Part
 from lexprobe.corpus.store import Break
-from lexprobe.corpus.type_table import TypeTable
+from lexprobe.corpus.storing import shards
+from lexprobe.corpus.storing.merge import create_ids, write_ids
+from lexprobe.corpus.storing.parts import Part
+from lexprobe.corpus.tokens.type_table import TypeTable
+from lexprobe.corpus.words.forms import lookup_forms
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.corpora import CorpusSettings
 
@@ -167,5 +167,5 @@ def test_a_corpus_without_a_vocabulary_is_refused_and_leaves_nothing(tmp_path, t
 
 
 def test_planning_imports_no_numpy():
-    program = "import sys, lexprobe.corpus.plan; sys.exit('numpy' in sys.modules)"
+    program = "import sys, lexprobe.corpus.files.plan; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.corpora import entries, reference_entries, spelled, store_of, write
 
-from lexprobe.corpus import scan
-from lexprobe.corpus.characters import MAX_TOKEN_BYTES, TOKEN_PATTERN
-from lexprobe.corpus.source import BadText
-from lexprobe.corpus.tokenise import Tokeniser
-from lexprobe.corpus.type_table import TypeTable
+from lexprobe.corpus.files.source import BadText
+from lexprobe.corpus.tokens import scan
+from lexprobe.corpus.tokens.characters import MAX_TOKEN_BYTES, TOKEN_PATTERN
+from lexprobe.corpus.tokens.tokenise import Tokeniser
+from lexprobe.corpus.tokens.type_table import TypeTable
 from lexprobe.runtime.errors import UserError
 
 ROOT = Path(__file__).parents[2]

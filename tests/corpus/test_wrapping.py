@@ -10,10 +10,10 @@ import pytest
 from pyarrow import parquet
 from support.corpora import files_of, sharded_store_of, store_of, write, zipped
 
-from lexprobe.corpus import shards
-from lexprobe.corpus.passages import extract_passages
-from lexprobe.corpus.plan import plan_extraction, plan_shards
-from lexprobe.corpus.wrapping import has_whole_lines
+from lexprobe.corpus.files.plan import plan_extraction, plan_shards
+from lexprobe.corpus.parsing.passages import extract_passages
+from lexprobe.corpus.storing import shards
+from lexprobe.corpus.tokens.wrapping import has_whole_lines
 from lexprobe.report.prose.corpora import describe_corpus
 from lexprobe.study.corpora import CorpusSettings
 

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.tables import delimited, load, logged, workbook
 
-from lexprobe.data import cells
 from lexprobe.data.ratings import Ratings
+from lexprobe.data.sheets import cells
 from lexprobe.runtime.errors import UserError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "workbooks"

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from lexprobe.report.chapters.composition import _finding, beside_baselines
+from lexprobe.tasks.phrases.chapter import _finding, beside_baselines
 
 CELL = {"benchmark": "sick", "corpus": "wiki", "model": "svd", "metric": "pearson"}
 SCORES = {"additive": 0.5, "tree": 0.6, "additive+features": 0.8, "tree+features": 0.7}

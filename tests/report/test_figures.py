@@ -13,8 +13,8 @@ from support.report_tables import AWKWARD, LONG, SHAPES, write_tables
 
 from lexprobe.data.output import read_csv, write_csv
 from lexprobe.report import canvas
-from lexprobe.report.figures import draw_figures, drawings
 from lexprobe.runtime.errors import UserError
+from lexprobe.tasks.ratings.report.figures import draw_figures, drawings
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -123,7 +123,7 @@ def test_files_are_whole_and_the_same_in_every_process(tmp_path):
     tables = write_tables(tmp_path / "tables", models=["m"], categories=[])
     draw_figures(tmp_path / "tables", "norms", tmp_path / "a")
     again = (
-        "from pathlib import Path; from lexprobe.report.figures import draw_figures;"
+        "from pathlib import Path; from lexprobe.tasks.ratings.report.figures import draw_figures;"
         "draw_figures(Path('tables'), 'norms', Path('b'))"
     )
     (tmp_path / "matplotlibrc").write_text("font.size: 30\nsavefig.facecolor: red\n")

@@ -6,7 +6,6 @@ import pytest
 
 from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import Alignment
 from lexprobe.report.methods import describe
 from lexprobe.report.prose import counts, models, vectors
 from lexprobe.report.references import REFERENCES
@@ -16,7 +15,8 @@ from lexprobe.study.reductions import Measure, Reduction
 from lexprobe.study.study import Study
 from lexprobe.study.sweep import Sweepable
 from lexprobe.study.weightings import WeightingKind
-from lexprobe.tasks.scoring.kind import kind_named
+from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.ratings.align import Alignment
 
 IN_GENERAL = set(REFERENCES.values()).difference(
     *(part.REFERENCES.values() for part in (counts, models, vectors))

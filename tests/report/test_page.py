@@ -11,13 +11,13 @@ from support.report_study import ATTRIBUTES, UNKNOWN
 from support.report_tables import AWKWARD
 
 from lexprobe.data.output import read_csv, write_csv
-from lexprobe.probe.align import Alignment
-from lexprobe.probe.tables import COLUMNS, text_columns
-from lexprobe.report import listings, lookup
-from lexprobe.report.findings import find
-from lexprobe.report.missing_words import Gap, gaps
 from lexprobe.report.results import Tables
 from lexprobe.runtime.errors import UserError
+from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.columns import COLUMNS, text_columns
+from lexprobe.tasks.ratings.report import listings, lookup
+from lexprobe.tasks.ratings.report.missing_words import Gap, gaps
+from lexprobe.tasks.ratings.report.sentences import find
 
 
 @pytest.fixture
@@ -166,7 +166,7 @@ def test_study_without_intervals_controls_or_defined_scores_has_a_page(copy):
 
 def test_page_says_what_its_limits_leave_out(copy, monkeypatch):
     monkeypatch.setattr(listings, "MAX_ROWS", 5)
-    monkeypatch.setattr("lexprobe.report.missing_words.MAX_MISSING_WORDS", 0)
+    monkeypatch.setattr("lexprobe.tasks.ratings.report.missing_words.MAX_MISSING_WORDS", 0)
     monkeypatch.setattr(lookup, "MAX_VALUES", 2 * 50 * (len(ATTRIBUTES) + 1))
     page, words = rewritten(copy), Page(copy / "lookup.html")
     assert "only the best 1 of 2 conditions and the first 50 words" in words.text

@@ -17,8 +17,8 @@ from support.images import encoded, speckled, write_files
 from support.report_page import Page, write_pages
 from support.studies import save, snakemake
 
-from lexprobe.probe.align import Alignment
 from lexprobe.report.page import CHAPTERS, write_report
+from lexprobe.tasks.ratings.align import Alignment
 
 pytestmark = pytest.mark.slow
 

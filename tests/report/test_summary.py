@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from support.report_tables import AWKWARD, write_tables
 
 from lexprobe.data.output import read_csv, write_csv
-from lexprobe.report.summary import write_summary
+from lexprobe.tasks.ratings.report.summary import write_summary
 
 
 def test_table_has_the_papers_layout_and_tells_absent_from_undefined(tmp_path):

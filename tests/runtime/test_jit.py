@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from lexprobe.runtime.sources import PACKAGE
+from lexprobe.runtime.code import PACKAGE
 
 PROGRAM = """
 import numpy as np
-from lexprobe.corpus.scan import renumber
+from lexprobe.corpus.tokens.scan import renumber
 ids = np.array([1, -7, 0], np.int32)
 renumber(ids, np.array([5, 6], np.int32))
 print(ids.tolist(), "compiled" if renumber.stats.cache_misses else "loaded")

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from lexprobe.runtime.sources import PACKAGE, module_file, reached_from, read_source
+from lexprobe.runtime.code import PACKAGE, module_file, reached_from, read_source
 
 IMPORTS = """
 import numpy.linalg
@@ -46,9 +46,9 @@ def test_code_counts_in_a_digest_and_prose_does_not(read):
 
 
 def test_imports_are_followed_through_other_modules():
-    start = module_file("lexprobe.runtime.chance")
+    start = module_file("lexprobe.kernels.chance")
     reached = reached_from([start], lambda path: read_source(path)["imports"])
-    assert module_file("lexprobe.runtime.sources") in reached
+    assert module_file("lexprobe.runtime.code") in reached
     assert module_file("lexprobe.runtime.progress") not in reached
 
 
@@ -56,7 +56,7 @@ def test_a_kernel_is_compiled_again_when_an_imported_constant_changes(tmp_path):
     package = shutil.copytree(PACKAGE, tmp_path / "lexprobe")
     (package / "rated.py").write_text(
         "from lexprobe.rates import RATE\n"
-        "from lexprobe.runtime.jit import kernel\n"
+        "from lexprobe.kernels.jit import kernel\n"
         "@kernel\n"
         "def rate():\n"
         "    return RATE\n"

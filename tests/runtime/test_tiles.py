@@ -5,9 +5,9 @@ import sys
 import numpy as np
 import pytest
 
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import WIDTH, padded_zeros
-from lexprobe.runtime.tiles import add_tile, dot_tile
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.simd import WIDTH, padded_zeros
+from lexprobe.kernels.tiles import add_tile, dot_tile
 
 
 @lean_kernel

@@ -6,7 +6,7 @@ from support.pretrained import build
 
 from lexprobe.corpus.build import build_store
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.sources import encoders
+from lexprobe.spaces.pretrained import encoders
 from lexprobe.study.corpora import CorpusSettings
 
 pytestmark = pytest.mark.extras

@@ -13,7 +13,7 @@ from lexprobe.spaces.grounded.joint_topics import joint_topics
 from lexprobe.spaces.grounded.seen import match_seen
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.study import load_study
 from lexprobe.study.vectors import outside_grid

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexprobe.corpus.word_table import WordTable
+from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.data.ratings import Ratings
 from lexprobe.spaces.lookup import (

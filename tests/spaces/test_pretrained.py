@@ -6,19 +6,19 @@ import pytest
 from support.pretrained import build, rated
 
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.word_table import WordTable
+from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.single import probe_space
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.sources import encoder_texts
-from lexprobe.spaces.sources.encoder_texts import corpus_texts, template_texts
+from lexprobe.spaces.pretrained import encoder_texts
+from lexprobe.spaces.pretrained.encoder_texts import corpus_texts, template_texts
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.load import validate
 from lexprobe.study.vectors import VectorsSettings
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.single import probe_space
 
 LEMMATISED = {"normalising": {"lowercase": True, "language": "en", "lemmas": "simplemma"}}
 

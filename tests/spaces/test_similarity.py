@@ -7,7 +7,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.neighbours import nearest, neighbours
 from lexprobe.spaces.similarity import pair_similarities, paired, similarity_matrix
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 
 MEASURES = ["cosine", "euclidean", "lin", "kl"]
 LAYOUTS = pytest.mark.parametrize("layout", [np.asarray, SparseVectors.of], ids=["dense", "sparse"])

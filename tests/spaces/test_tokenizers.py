@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.pretrained import build, rated
 
-from lexprobe.probe.align import shared_words
+from lexprobe.tasks.ratings.align import shared_words
 
 pytestmark = pytest.mark.extras
 

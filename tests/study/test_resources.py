@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import shared_words
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import KernelSettings, MlpSettings, RidgeSettings
 from lexprobe.study.resources import (
@@ -16,6 +15,7 @@ from lexprobe.study.resources import (
     for_cross_validation,
     with_encoder,
 )
+from lexprobe.tasks.ratings.align import shared_words
 
 KERNEL, RIDGE, MLP = KernelSettings(), RidgeSettings(), MlpSettings()
 SNAKEMAKE_MB = 400  # a job on a node runs below two of its processes

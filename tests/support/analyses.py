@@ -4,14 +4,14 @@ import numpy as np
 
 from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.analyse import analyse_space
-from lexprobe.probe.predictions import cross_validate, write_predictions
-from lexprobe.probe.tables import COLUMNS, text_columns
-from lexprobe.probe.write_tables import write_tables
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.study.learners import RidgeSettings
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.analyse import analyse_space
+from lexprobe.tasks.ratings.columns import COLUMNS, text_columns
+from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
+from lexprobe.tasks.ratings.tables import write_tables
 
 QUICK = AnalysisSettings(bootstrap=100, permutations=19, cluster_runs=2)
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import regex
 
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.characters import TOKEN_PATTERN
-from lexprobe.corpus.merge import merge_shards
-from lexprobe.corpus.pieces import Shard
-from lexprobe.corpus.plan import plan_shards
-from lexprobe.corpus.shards import encode_shard
+from lexprobe.corpus.files.pieces import Shard
+from lexprobe.corpus.files.plan import plan_shards
 from lexprobe.corpus.store import Break, TokenStore
+from lexprobe.corpus.storing.merge import merge_shards
+from lexprobe.corpus.storing.shards import encode_shard
+from lexprobe.corpus.tokens.characters import TOKEN_PATTERN
 from lexprobe.study.corpora import CorpusSettings
 
 SENTENCE, LINE, PARAGRAPH, DOCUMENT = -1, -2, -7, -15

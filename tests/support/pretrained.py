@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.spaces.sources.pretrained import build_pretrained
+from lexprobe.spaces.pretrained.build import build_pretrained
 from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import VectorsSettings
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lexprobe.probe.problem import Problem
-from lexprobe.probe.ranks import spearman
+from lexprobe.learners.problem import Problem
+from lexprobe.stats.ranks import spearman
 
 
 def planted_problem(n_words=40, dim=8, n_attributes=4, *, sizes=(), missing=0.0, seed=0):

@@ -3,8 +3,8 @@
 import json
 from html.parser import HTMLParser
 
-from lexprobe.report.lookup import write_lookup
 from lexprobe.report.page import write_report
+from lexprobe.tasks.ratings.report.lookup import write_lookup
 
 
 def write_pages(folder):

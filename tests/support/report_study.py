@@ -6,15 +6,15 @@ import numpy as np
 from support.report_tables import AWKWARD, names
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.analyse import analyse_space
-from lexprobe.probe.predictions import cross_validate, write_predictions
-from lexprobe.probe.write_tables import write_tables
-from lexprobe.report.figures import draw_figures
 from lexprobe.runtime.files import write_json
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import Design
 from lexprobe.study.study import Study
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.analyse import analyse_space
+from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
+from lexprobe.tasks.ratings.report.figures import draw_figures
+from lexprobe.tasks.ratings.tables import write_tables
 
 ATTRIBUTES = ["Vision", "Sound", AWKWARD[2], AWKWARD[3], "Constant"]
 UNKNOWN = "<b>unknown</b>"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lexprobe.data.output import write_csv
-from lexprobe.probe.tables import CELL, COLUMNS
+from lexprobe.tasks.ratings.columns import CELL, COLUMNS
 
 AWKWARD = [
     "$x^2$ costs $5",

@@ -8,16 +8,16 @@ from sklearn.metrics import cohen_kappa_score, roc_auc_score
 from support.benchmarks import random_space_of
 from support.studies import word
 
-from lexprobe.data.colours import BASIC_COLOURS
+from lexprobe.data.items.colours import BASIC_COLOURS
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import GroundingSettings
+from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.grounding.benchmarks import on_covered_items
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.scoring.kind import kind_named
-from lexprobe.tasks.scoring.sample import Sample
 
 
 def own(tmp_path, kind, text):

@@ -10,15 +10,15 @@ from support.benchmarks import QUICK, items_of, random_space, rows_of_each_kind,
 
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
-from lexprobe.tasks.scoring.columns import DIFFERENCES, SCORES
-from lexprobe.tasks.scoring.comparison import compare
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.kind import SHARE
-from lexprobe.tasks.scoring.outcomes import Outcomes, load_outcomes, save_outcomes
-from lexprobe.tasks.scoring.resampling import Resampling
-from lexprobe.tasks.scoring.sample import Sample
-from lexprobe.tasks.scoring.score import score_items
-from lexprobe.tasks.scoring.sharing import shared_items
+from lexprobe.tasks.benchmarks.columns import DIFFERENCES, SCORES
+from lexprobe.tasks.benchmarks.comparison import compare
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import SHARE
+from lexprobe.tasks.benchmarks.outcomes import Outcomes, load_outcomes, save_outcomes
+from lexprobe.tasks.benchmarks.resampling import Resampling
+from lexprobe.tasks.benchmarks.sample import Sample
+from lexprobe.tasks.benchmarks.score import score_items
+from lexprobe.tasks.benchmarks.sharing import shared_items
 
 
 def of_choices(credits, units=None, analysis=QUICK):

@@ -7,15 +7,15 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from support.images import planted
 
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.problem import Problem
-from lexprobe.probe.single import probe_space
+from lexprobe.learners.problem import Problem
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.tasks.grounding.fit import predict
 from lexprobe.tasks.grounding.ratings import vision_gains
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.single import probe_space
 
 SETTINGS = GroundingSettings(text="text", visual="visual", shuffles=3)
 ANALYSIS = AnalysisSettings(bootstrap=200, permutations=0)

@@ -9,7 +9,7 @@ from support.required import gensim
 
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.score import score_items
+from lexprobe.tasks.benchmarks.score import score_items
 
 OPTIONS = [
     ({"case": "ignore"}, {}),

@@ -17,11 +17,11 @@ from lexprobe.spaces.train import train_space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import FittedSettings, LexicalFunctionSettings, WeightedSettings
 from lexprobe.study.models import CountSettings
+from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.evaluate import evaluate
 from lexprobe.tasks.phrases.composed import score_composed
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.scoring.kind import kind_named
-from lexprobe.tasks.scoring.sample import Sample
 
 FITTED = {"weighted": WeightedSettings(), "function": LexicalFunctionSettings()}
 WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]

@@ -10,15 +10,15 @@ import pytest
 from scipy.stats import binom, ortho_group
 from support.benchmarks import items_of, random_space_of, scores, words, write_rows
 
-from lexprobe.report.benchmark_scores import by_main_method
-from lexprobe.report.chapters import benchmarks as benchmarks_chapter
-from lexprobe.report.chapters import composition as composition_chapter
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.comparison import compare
-from lexprobe.tasks.scoring.outcomes import Outcomes
-from lexprobe.tasks.scoring.score import score_items
+from lexprobe.tasks.benchmarks import chapter as benchmarks_chapter
+from lexprobe.tasks.benchmarks.comparison import compare
+from lexprobe.tasks.benchmarks.outcomes import Outcomes
+from lexprobe.tasks.benchmarks.score import score_items
+from lexprobe.tasks.benchmarks.views import by_main_method
+from lexprobe.tasks.phrases import chapter as composition_chapter
 from lexprobe.tasks.sweeps.halves import choose
 from lexprobe.tasks.sweeps.tasks import benchmark_task
 

@@ -12,8 +12,8 @@ from support.sentences import chain_parses, items_of, planted_rows, synonyms, wi
 from lexprobe.spaces.space import Space
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import AdditiveSettings, WeightedSettings
-from lexprobe.tasks.scoring.kind import kind_named
-from lexprobe.tasks.scoring.sample import Sample
+from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.sentences import autoencoder
 from lexprobe.tasks.sentences import learner as sentences_learner
 from lexprobe.tasks.sentences.autoencoder import score_autoencoder

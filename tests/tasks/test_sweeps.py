@@ -5,14 +5,14 @@ import pytest
 from support.analyses import rated, space_of
 
 from lexprobe.data.output import read_csv
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.predictions import cross_validate
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.study import Study, load_study
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.outcomes import Outcomes
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.outcomes import Outcomes
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.predictions import cross_validate
 from lexprobe.tasks.sweeps.columns import TEXT_COLUMNS
 from lexprobe.tasks.sweeps.halves import choose, halves
 from lexprobe.tasks.sweeps.tables import write_sweep_tables

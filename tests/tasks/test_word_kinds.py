@@ -24,8 +24,8 @@ from support.benchmarks import (
 
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
+from lexprobe.tasks.benchmarks.score import score_items
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.scoring.score import score_items
 from lexprobe.tasks.words.choice import credit
 from lexprobe.tasks.words.pair_classifier import N_FOLDS, classify_held_out, coordinates
 

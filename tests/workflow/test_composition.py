@@ -5,9 +5,9 @@ import yaml
 from support.parsed_phrases import adjective, noun, parsed_text
 from support.studies import REPOSITORY, save, snakemake
 
+from lexprobe.jobs.job import Common
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.study import load_study
-from lexprobe.workflow.jobs.base import Common
 from lexprobe.workflow.plan import Plan
 
 

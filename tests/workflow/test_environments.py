@@ -7,7 +7,7 @@ from packaging.utils import canonicalize_name
 from support.environments import jobs_by_environment, needed, pinned
 from support.studies import REPOSITORY
 
-from lexprobe.workflow.digest import PACKAGES, PLUMBING, Code
+from lexprobe.jobs.digest import PACKAGES, PLUMBING, Code
 
 JOBS = jobs_by_environment()
 PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]

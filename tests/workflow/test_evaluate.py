@@ -7,9 +7,9 @@ import pytest
 from support.benchmarks import rows_of_each_kind, write_rows
 from support.studies import N_WORDS, jobs_in, save, snakemake, topic_shares, word, write_study
 
-from lexprobe.report.chapters.benchmarks import read_tables
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.study import load_study
+from lexprobe.tasks.benchmarks.chapter import read_tables
 
 
 def test_benchmarks_reach_the_tables_and_the_report_and_retrain_nothing(tmp_path):

@@ -20,11 +20,11 @@ from support.images import encoded, speckled, write_files
 from support.studies import REPOSITORY, results_of, snakemake, word, write_study
 
 from lexprobe.data import catalogue
+from lexprobe.jobs.digest import Code
+from lexprobe.jobs.job import Common
+from lexprobe.jobs.reads import Inputs
 from lexprobe.runtime.locks import HOST
 from lexprobe.study.study import load_study, read_study
-from lexprobe.workflow.digest import Code
-from lexprobe.workflow.inputs import Inputs
-from lexprobe.workflow.jobs.base import Common
 from lexprobe.workflow.plan import Plan
 from lexprobe.workflow.run_lock import RunLock
 

@@ -4,7 +4,7 @@ import yaml
 from support.images import encoded, speckled, write_files
 from support.studies import REPOSITORY, jobs_in, save, snakemake, word, write_study
 
-from lexprobe.data.colours import BASIC_COLOURS
+from lexprobe.data.items.colours import BASIC_COLOURS
 from lexprobe.spaces.space import Space
 from lexprobe.tasks.grounding.tables import read_table
 

@@ -9,11 +9,11 @@ import pytest
 import yaml
 from support.studies import REPOSITORY, jobs_in, save, snakemake
 
-from lexprobe.report.chapters.benchmarks import read_tables
 from lexprobe.study.contexts import ContextKind
 from lexprobe.study.reductions import Measure, Reduction
 from lexprobe.study.study import load_study
 from lexprobe.study.weightings import WeightingKind
+from lexprobe.tasks.benchmarks.chapter import read_tables
 
 
 @pytest.fixture

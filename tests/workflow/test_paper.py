@@ -8,8 +8,8 @@ import zipfile
 import pytest
 from support.studies import REPOSITORY, scores_of, snakemake
 
+from lexprobe.jobs.job import Common
 from lexprobe.study.study import read_study
-from lexprobe.workflow.jobs.base import Common
 from lexprobe.workflow.plan import Plan
 
 PAPER = "--configfile", REPOSITORY / "configs" / "paper.yaml"

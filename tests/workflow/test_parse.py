@@ -4,13 +4,14 @@ import pytest
 from support.images import write_files
 from support.studies import REPOSITORY, jobs_in, save, snakemake
 
-from lexprobe.corpus import parsing_plan, plan
+from lexprobe.corpus.files import plan
+from lexprobe.corpus.parsing import plan as parsing_plan
 from lexprobe.corpus.store import TokenStore
-from lexprobe.runtime.sources import PACKAGE
+from lexprobe.jobs.corpus import CorpusJobs
+from lexprobe.jobs.digest import Code
+from lexprobe.jobs.job import Common
+from lexprobe.runtime.code import PACKAGE
 from lexprobe.study.study import Study
-from lexprobe.workflow.digest import Code
-from lexprobe.workflow.jobs.base import Common
-from lexprobe.workflow.jobs.corpus import CorpusJobs
 
 MODELS = {"ppmi": {"kind": "count", "dim": 2}}
 
@@ -69,7 +70,7 @@ def test_another_spacy_or_pipeline_parses_again_and_an_absent_one_does_not(tmp_p
 def test_parsing_depends_on_little_code(tmp_path):
     files = set(Code(tmp_path).closure(REPOSITORY / "scripts/annotate.py"))
     apart = ["data/catalogue", "study/corpora", "corpus/dependencies", "corpus/reading"]
-    assert PACKAGE / "corpus/pipeline.py" in files
+    assert PACKAGE / "corpus/parsing/pipeline.py" in files
     assert files.isdisjoint(PACKAGE / f"{module}.py" for module in apart)
 
 

@@ -172,7 +172,7 @@ def test_a_changed_file_is_noticed_even_with_the_same_size_and_date(folder):
     ("file", "jobs"),
     [
         ("src/lexprobe/spaces/embeddings/glove_cells.py", training(models=["glove"])),
-        ("src/lexprobe/probe/network.py", probing()),
+        ("src/lexprobe/learners/network.py", probing()),
         ("scripts/summary.py", {"summary/topics"}),
         ("src/lexprobe/report/templates/report.css", {"report"}),
     ],

@@ -9,7 +9,7 @@ from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.commands.settings import all_but, settle
 from lexprobe.commands.sources import source_of
 from lexprobe.data import catalogue
-from lexprobe.data.benchmark_sources import catalogued_kinds, declared_kind
+from lexprobe.data.items.declared import catalogued_kinds, declared_kind
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.lookup import passed_over
@@ -19,10 +19,10 @@ from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.spelling import SpellingSettings
 from lexprobe.study.vectors import PRETRAINED
+from lexprobe.tasks.benchmarks.comparison import Row
+from lexprobe.tasks.benchmarks.score import needs_whole_space
 from lexprobe.tasks.evaluate import evaluate as evaluate_space
 from lexprobe.tasks.reading import read_items
-from lexprobe.tasks.scoring.comparison import Row
-from lexprobe.tasks.scoring.score import needs_whole_space
 
 ANALYSIS_KEYS = ("bootstrap", "confidence", "seed")
 

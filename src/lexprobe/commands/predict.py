@@ -6,12 +6,12 @@ from pathlib import Path
 from lexprobe.commands.inputs import log_missing
 from lexprobe.commands.mapping import get_ratings, mapping_settings, ratings_files
 from lexprobe.commands.places import check_file
-from lexprobe.corpus.word_table import WordTable
+from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.data.text import read_word_list
-from lexprobe.probe.unrated import predict_unrated
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.lookup import listed_words, rated_words
 from lexprobe.spaces.spelling import open_spelt
+from lexprobe.tasks.ratings.unrated import predict_unrated
 
 _HEADER = b'"word","entry","rated",'
 

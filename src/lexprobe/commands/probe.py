@@ -7,10 +7,10 @@ from lexprobe.commands.inputs import log_missing
 from lexprobe.commands.mapping import get_ratings, mapping_settings, ratings_files
 from lexprobe.commands.places import check_file
 from lexprobe.commands.printing import interval_text, number_text, print_json
-from lexprobe.probe.single import Probe, probe_space
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.lookup import rated_words
 from lexprobe.spaces.spelling import open_spelt
+from lexprobe.tasks.ratings.single import Probe, probe_space
 
 ANALYSIS_KEYS = ("bootstrap", "confidence", "widen_intervals", "permutations", "seed")
 _SCORES_HEADER = b"attribute,domain,n_words,"

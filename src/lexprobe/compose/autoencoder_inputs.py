@@ -11,7 +11,7 @@ from lexprobe.runtime.arrays import Float32s, Int32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.lengths import unit_length
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.spaces.word_rows import UNKNOWN
 from lexprobe.study.autoencoder import AutoencoderSettings
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
-from lexprobe.runtime.jit import kernel
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 
 _Cells = tuple[Ints, Int32s, Float32s]
 

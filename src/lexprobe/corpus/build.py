@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from lexprobe.corpus.merge import merge_shards
-from lexprobe.corpus.parsing_plan import Parsing, check_installed
-from lexprobe.corpus.pieces import Shard
-from lexprobe.corpus.plan import plan_extraction, plan_parsed_shards, plan_shards
-from lexprobe.corpus.shards import encode_shard
+from lexprobe.corpus.files.pieces import Shard
+from lexprobe.corpus.files.plan import plan_extraction, plan_parsed_shards, plan_shards
+from lexprobe.corpus.parsing.plan import Parsing, check_installed
 from lexprobe.corpus.store import KIND, TokenStore
+from lexprobe.corpus.storing.merge import merge_shards
+from lexprobe.corpus.storing.shards import encode_shard
 from lexprobe.data import catalogue
 from lexprobe.runtime.files import check_can_store
 from lexprobe.runtime.scratch import scratch_folder
@@ -47,8 +47,8 @@ def _annotated(
     settings: CorpusSettings, pipeline: str, shards: list[Shard], scratch: Path, threads: int
 ) -> list[Shard]:
     """Parse into `scratch`, and give the shards of the result."""
-    from lexprobe.corpus.annotate import annotate_passages
-    from lexprobe.corpus.passages import extract_passages
+    from lexprobe.corpus.parsing.annotate import annotate_passages
+    from lexprobe.corpus.parsing.passages import extract_passages
 
     extraction, passages = plan_extraction(settings, shards), scratch / "passages"
     extract_passages(extraction, passages)

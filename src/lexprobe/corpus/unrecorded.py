@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.corpus.parts import Part
+from lexprobe.corpus.storing.parts import Part
 from lexprobe.runtime.unrecorded import AT_ONCE, checked_array, count_words, require
 
 

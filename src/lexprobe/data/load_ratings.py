@@ -8,15 +8,15 @@ import numpy as np
 
 from lexprobe.data import catalogue
 from lexprobe.data.checksums import check_copy
-from lexprobe.data.columns import WORD_NAMES, Choice, choose_columns
-from lexprobe.data.layouts import Layout, recognise
-from lexprobe.data.numbers import read_numbers
-from lexprobe.data.raters import averaged
+from lexprobe.data.norms.columns import WORD_NAMES, Choice, choose_columns
+from lexprobe.data.norms.published import Layout, recognise
+from lexprobe.data.norms.raters import averaged
+from lexprobe.data.norms.roles import Role, stem
+from lexprobe.data.norms.sample import common_headwords, sample_words
 from lexprobe.data.ratings import Ratings
-from lexprobe.data.reader import as_table, read_sheet
-from lexprobe.data.roles import Role, stem
-from lexprobe.data.sample import common_headwords, sample_words
-from lexprobe.data.table import SUMMARIES, Column, Table, is_number, key
+from lexprobe.data.sheets.numbers import read_numbers
+from lexprobe.data.sheets.reader import as_table, read_sheet
+from lexprobe.data.sheets.table import SUMMARIES, Column, Table, is_number, key
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError, hint, suggest
 from lexprobe.runtime.progress import log

@@ -1,1 +1,1 @@
-"""Tables, figures and the HTML report."""
+"""The report's page, its templates and the drawing kit."""

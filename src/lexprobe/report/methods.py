@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from lexprobe import __version__
 from lexprobe.data.catalogue import entry
-from lexprobe.probe.align import Alignment
-from lexprobe.probe.nested import fits_in_memory
+from lexprobe.learners.nested import fits_in_memory
 from lexprobe.report.chapter import Chapter
 from lexprobe.report.names import counted, listed
 from lexprobe.report.prose.corpora import describe_corpus
@@ -28,6 +27,7 @@ from lexprobe.study.learners import (
 from lexprobe.study.models import ModelSettings
 from lexprobe.study.settings import Method
 from lexprobe.study.study import Study
+from lexprobe.tasks.ratings.align import Alignment
 
 SCALINGS = {
     "auto": (

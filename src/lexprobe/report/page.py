@@ -11,20 +11,24 @@ from typing import Any
 import yaml
 from PIL import Image
 
-from lexprobe.probe.align import Alignment
 from lexprobe.report import names
-from lexprobe.report.chapters import benchmarks, change, composition, grounding, sweeps
-from lexprobe.report.findings import find
-from lexprobe.report.listings import listings
 from lexprobe.report.methods import describe
-from lexprobe.report.missing_words import gaps
 from lexprobe.report.paths import HIDDEN, PathHider
 from lexprobe.report.record import Record
 from lexprobe.report.rendering import environment
 from lexprobe.report.results import Tables
-from lexprobe.report.summary import summarise
 from lexprobe.runtime.files import write_text
 from lexprobe.study.study import Study
+from lexprobe.tasks.benchmarks import chapter as benchmarks
+from lexprobe.tasks.change import chapter as change
+from lexprobe.tasks.grounding import chapter as grounding
+from lexprobe.tasks.phrases import chapter as composition
+from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.report.listings import listings
+from lexprobe.tasks.ratings.report.missing_words import gaps
+from lexprobe.tasks.ratings.report.sentences import find
+from lexprobe.tasks.ratings.report.summary import summarise
+from lexprobe.tasks.sweeps import chapter as sweeps
 
 PIXELS_PER_INCH = 125  # Makes the figures' labels about as large as the tables' text.
 CHAPTERS = (benchmarks, sweeps, change, composition, grounding)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from lexprobe.probe.align import Alignment
 from lexprobe.study.study import Study
+from lexprobe.tasks.ratings.align import Alignment
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from lexprobe.data.output import read_csv
-from lexprobe.probe.tables import text_columns
 from lexprobe.runtime.errors import UserError, suggest
+from lexprobe.tasks.ratings.columns import text_columns
 
 type Row = pd.Series[Any]
 

@@ -18,7 +18,7 @@ from lexprobe.spaces.reductions.random_indexing import IndexVectors, all_rows
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.products import times
 from lexprobe.spaces.sparse.rows import SparseRows
-from lexprobe.spaces.sparse_vectors import check_fits_dense
+from lexprobe.spaces.sparse.vectors import check_fits_dense
 from lexprobe.study.models import CountSettings
 
 NOISE = 1e-12  # of the largest squared singular value; below it a direction is noise

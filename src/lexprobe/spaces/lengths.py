@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 
 
 def unit_length[Float: np.floating[Any]](vectors: NDArray[Float]) -> NDArray[Float]:

@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from lexprobe.corpus.forms import lookup_forms
-from lexprobe.corpus.normalise import RULES
-from lexprobe.corpus.word_breaks import cut_as_in
-from lexprobe.corpus.word_table import Word, WordTable
+from lexprobe.corpus.tokens.word_breaks import cut_as_in
+from lexprobe.corpus.words.forms import lookup_forms
+from lexprobe.corpus.words.normalise import RULES
+from lexprobe.corpus.words.word_table import Word, WordTable
 from lexprobe.data.ratings import Ratings
 from lexprobe.spaces.space import Space
 

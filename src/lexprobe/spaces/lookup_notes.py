@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from lexprobe.corpus.word_table import WordTable
+from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.runtime.errors import hint
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.lookup import language_of, passed_over

@@ -11,7 +11,7 @@ from lexprobe.spaces.lookup import find_typed
 from lexprobe.spaces.lookup_notes import setting_for, some_entries
 from lexprobe.spaces.similarity import measure_of, similarities_to
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.reductions import Measure
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.spaces.lengths import sparse_unit_length, unit_length
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 
 Matrix = Float32s | SparseVectors
 

@@ -15,7 +15,7 @@ from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import Rows, SparseVectors
+from lexprobe.spaces.sparse.vectors import Rows, SparseVectors
 from lexprobe.study.reductions import FOR_WEIGHTS, Measure
 
 _VALUES_PER_BLOCK = 1 << 16  # a block stays in the cache between its uses
@@ -46,7 +46,7 @@ def pair_similarities(space: Space, rows_a: Rows, rows_b: Rows, measure: Measure
     check_measure(space, measure)
     at_a, at_b = np.asarray(rows_a, dtype=np.int64), np.asarray(rows_b, dtype=np.int64)
     if isinstance(space.vectors, SparseVectors):
-        from lexprobe.spaces.sparse_similarity import of_pairs
+        from lexprobe.spaces.sparse.similarity import of_pairs
 
         return of_pairs(space.vectors, at_a, space.vectors, at_b, measure)
     return paired(space.vectors[at_a], space.vectors[at_b], measure)
@@ -68,7 +68,7 @@ def similarities_to(space: Space, queries: Float32s, measure: Measure) -> Floats
 def paired(a: Float32s, b: Float32s, measure: Measure) -> Floats:
     """The similarity of `a[i]` and `b[i]`, for vectors that need not be words of a space."""
     if measure in FOR_WEIGHTS:
-        from lexprobe.spaces.sparse_similarity import of_pairs
+        from lexprobe.spaces.sparse.similarity import of_pairs
 
         _check_weights(a, measure)
         _check_weights(b, measure)
@@ -90,7 +90,7 @@ def from_dots(dots: Floats, squares_a: Floats, squares_b: Floats, measure: Measu
 
 def _of_all(a: Float32s | SparseVectors, b: Float32s | SparseVectors, measure: Measure) -> Floats:
     if isinstance(a, SparseVectors) or isinstance(b, SparseVectors) or measure in FOR_WEIGHTS:
-        from lexprobe.spaces.sparse_similarity import of_all
+        from lexprobe.spaces.sparse.similarity import of_all
 
         left, right = (x if isinstance(x, SparseVectors) else SparseVectors.of(x) for x in (a, b))
         return of_all(left, right, measure)

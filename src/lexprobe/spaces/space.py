@@ -16,7 +16,7 @@ from lexprobe.runtime.files import (
     stored_folder,
     write_words,
 )
-from lexprobe.spaces.sparse_vectors import Rows, SparseVectors, check_fits_dense
+from lexprobe.spaces.sparse.vectors import Rows, SparseVectors, check_fits_dense
 from lexprobe.spaces.unrecorded import check_space
 
 KIND = "space"

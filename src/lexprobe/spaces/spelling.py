@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lexprobe.corpus.word_table import WordTable
+from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.lookup import possible_entries
 from lexprobe.spaces.lookup_notes import explain_entries

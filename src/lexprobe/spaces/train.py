@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from lexprobe.corpus.store import TokenStore
+from lexprobe.runtime.code import source_digest
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.resumable import resumable_folder
 from lexprobe.runtime.scratch import scratch_folder
-from lexprobe.runtime.sources import source_digest
-from lexprobe.spaces.job import Fitted, Job
 from lexprobe.spaces.space import Space, check_can_save
+from lexprobe.spaces.training import Fitted, Job
 from lexprobe.study.models import CountSettings, ModelSettings
 
 

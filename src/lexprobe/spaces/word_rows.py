@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexprobe.corpus.word_table import WordTable
+from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.runtime.arrays import Ints
 from lexprobe.spaces.lookup import find_entries
 from lexprobe.spaces.space import Space

@@ -24,7 +24,7 @@ class MappingSettings(Method):
 class NetworkSettings(MappingSettings):
     """A learner trained by AdaGrad on squared error."""
 
-    implementation = "lexprobe.probe.network:Network"
+    implementation = "lexprobe.learners.network:Network"
 
     epochs: int = Field(30, ge=1, le=10_000)
     """Passes over the training words."""
@@ -93,7 +93,7 @@ class ClosedFormSettings(MappingSettings):
 class RidgeSettings(ClosedFormSettings):
     """Ridge regression, with the penalty chosen inside each fold."""
 
-    implementation = "lexprobe.probe.ridge:ridge"
+    implementation = "lexprobe.learners.ridge:ridge"
 
     kind: Literal["ridge"] = "ridge"
 
@@ -101,7 +101,7 @@ class RidgeSettings(ClosedFormSettings):
 class KernelSettings(ClosedFormSettings):
     """Ridge regression with a Gaussian kernel, whose width and penalty are chosen in each fold."""
 
-    implementation = "lexprobe.probe.kernel_ridge:kernel_ridge"
+    implementation = "lexprobe.learners.kernel_ridge:kernel_ridge"
 
     kind: Literal["kernel"] = "kernel"
     gammas: tuple[Gamma, ...] = Field((0.5, 1, 2), min_length=1, max_length=20)

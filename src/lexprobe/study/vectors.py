@@ -36,10 +36,10 @@ _FILE_KEYS = {"unpickle", "words", *SpellingSettings.model_fields}
 _ENCODER_KEYS = {"language", "revision", "unpickle", "pooling", "layer", "layers"}
 _CONTEXT_KEYS = {"templates", "class_templates", "corpus", "sentences", "seed"}
 _SOURCES: dict[str, tuple[str, set[str]]] = {
-    "path": ("lexprobe.spaces.sources.pretrained_file:file_space", _FILE_KEYS),
-    "spacy": ("lexprobe.spaces.sources.spacy_vectors:spacy_space", {"words", "language"}),
-    "encoder": ("lexprobe.spaces.sources.encoders:encoder_space", _ENCODER_KEYS | _CONTEXT_KEYS),
-    "combine": ("lexprobe.spaces.sources.combine:combined_space", {"words"}),
+    "path": ("lexprobe.spaces.pretrained.from_file:file_space", _FILE_KEYS),
+    "spacy": ("lexprobe.spaces.pretrained.spacy_vectors:spacy_space", {"words", "language"}),
+    "encoder": ("lexprobe.spaces.pretrained.encoders:encoder_space", _ENCODER_KEYS | _CONTEXT_KEYS),
+    "combine": ("lexprobe.spaces.pretrained.combine:combined_space", {"words"}),
     "images": ("lexprobe.spaces.grounded.visual:visual_space", set()),
     "norms": ("lexprobe.spaces.grounded.norms:norms_space", set()),
     "fuse": ("", set()),  # its method decides

@@ -4,10 +4,10 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.comparison import Row, compare
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.outcomes import ByMethod
-from lexprobe.tasks.scoring.score import log_items, score_items
+from lexprobe.tasks.benchmarks.comparison import Row, compare
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.outcomes import ByMethod
+from lexprobe.tasks.benchmarks.score import log_items, score_items
 
 
 def evaluate(

@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexprobe.data import catalogue
-from lexprobe.data.benchmark_sources import declared_kind, own_files
 from lexprobe.data.checksums import check_copy
-from lexprobe.data.shapes import kind_of_file
+from lexprobe.data.items.declared import declared_kind, own_files
+from lexprobe.data.items.shapes import kind_of_file
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct
-from lexprobe.tasks.scoring.kind import kind_named
+from lexprobe.tasks.benchmarks.items import Items, distinct
+from lexprobe.tasks.benchmarks.kind import kind_named
 
 
 def read_items(settings: BenchmarkSettings, store: Path | None = None) -> Items:

@@ -9,11 +9,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from lexprobe.corpus.listing import is_clutter
+from lexprobe.corpus.files.listing import is_clutter
 from lexprobe.data import archives
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.images import ImageSettings, ImageSource, Labelling
-from lexprobe.vision.sources import find_sources, is_archive, is_image
+from lexprobe.vision.collections import find_sources, is_archive, is_image
 
 # As in `3_earth`, `dog2`, `dog_01b`, `dog (2)` and `dog - Copy`.
 _NUMBERING = re.compile(r"^\d+[\s_-]+|(?>[\s_-]*\d+[a-z]?|\s*\(\d+\)|( -)? copy)+$", re.IGNORECASE)

@@ -8,8 +8,8 @@ from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexprobe.workflow.jobs.base import Common, Job
-from lexprobe.workflow.memo import Checksums, fingerprint
+from lexprobe.jobs.job import Common, Job
+from lexprobe.jobs.memo import Checksums, fingerprint
 from lexprobe.workflow.receipts import WORK, Receipt, Results
 from lexprobe.workflow.reuse import Offer, Offers
 from lexprobe.workflow.ticket import CODE, FILES, SETTINGS, Ticket

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
-from lexprobe.workflow.jobs.base import Common, Jobs
-from lexprobe.workflow.jobs.benchmarks import BenchmarkJobs
-from lexprobe.workflow.jobs.change import ChangeJobs
-from lexprobe.workflow.jobs.composition import CompositionJobs
-from lexprobe.workflow.jobs.corpus import CorpusJobs
-from lexprobe.workflow.jobs.grounding import GroundingJobs
-from lexprobe.workflow.jobs.images import ImageJobs
-from lexprobe.workflow.jobs.models import ModelJobs
-from lexprobe.workflow.jobs.probe import ProbeJobs
-from lexprobe.workflow.jobs.report import ReportJobs
-from lexprobe.workflow.jobs.sentences import SentenceJobs
-from lexprobe.workflow.jobs.sweeps import SweepJobs
-from lexprobe.workflow.jobs.vectors import VectorJobs
+from lexprobe.jobs.corpus import CorpusJobs
+from lexprobe.jobs.images import ImageJobs
+from lexprobe.jobs.job import Common, Jobs
+from lexprobe.jobs.models import ModelJobs
+from lexprobe.jobs.vectors import VectorJobs
+from lexprobe.tasks.benchmarks.jobs import BenchmarkJobs
+from lexprobe.tasks.change.jobs import ChangeJobs
+from lexprobe.tasks.grounding.jobs import GroundingJobs
+from lexprobe.tasks.phrases.jobs import CompositionJobs
+from lexprobe.tasks.ratings.jobs import ProbeJobs
+from lexprobe.tasks.sentences.jobs import SentenceJobs
+from lexprobe.tasks.sweeps.jobs import SweepJobs
+from lexprobe.workflow.closing import ReportJobs
 
 
 class Plan:

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from lexprobe.runtime.locks import HOST, hold_lock, is_held
 from lexprobe.runtime.progress import log
-from lexprobe.workflow.job import RUN_LOCK
+from lexprobe.workflow.script import RUN_LOCK
 
 _SNAKEMAKE_LOCKS = Path(".snakemake/locks")
 _CLUSTER = "cluster"

@@ -15,18 +15,18 @@ import snakemake.io  # type: ignore[import-untyped]
 from platformdirs import user_cache_path
 
 from lexprobe.data.catalogue import CATALOGUE
+from lexprobe.jobs.job import MANY_THREADS, Common, Job
+from lexprobe.jobs.memo import fingerprint
+from lexprobe.runtime.code import PACKAGE
 from lexprobe.runtime.errors import UserError, exit_on_user_error
 from lexprobe.runtime.progress import log, show_messages
-from lexprobe.runtime.sources import PACKAGE
 from lexprobe.study.study import read_study
 from lexprobe.workflow.graph import Graph, Rule
-from lexprobe.workflow.job import ERROR
-from lexprobe.workflow.jobs.base import MANY_THREADS, Common, Job
-from lexprobe.workflow.memo import fingerprint
 from lexprobe.workflow.owner import Owner
 from lexprobe.workflow.plan import Plan
 from lexprobe.workflow.receipts import Results
 from lexprobe.workflow.run_lock import RunLock
+from lexprobe.workflow.script import ERROR
 from lexprobe.workflow.stage import Stage
 from lexprobe.workflow.upkeep import Upkeep
 

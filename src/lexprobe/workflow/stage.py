@@ -7,12 +7,12 @@ from typing import Any
 
 from snakemake.io import ancient  # type: ignore[import-untyped]
 
+from lexprobe.jobs.job import SMALL, Job
+from lexprobe.jobs.paths import Layout
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.progress import log
 from lexprobe.study.resources import Request
 from lexprobe.workflow.graph import Graph, Node, job_name
-from lexprobe.workflow.jobs.base import SMALL, Job
-from lexprobe.workflow.layout import Layout
 from lexprobe.workflow.receipts import WORK
 from lexprobe.workflow.reuse import offers_for
 

@@ -10,11 +10,11 @@ from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
 
+from lexprobe.jobs.memo import fingerprint
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.scratch import sweep_below
 from lexprobe.workflow.graph import Graph, Node
-from lexprobe.workflow.memo import fingerprint
 from lexprobe.workflow.receipts import WORK, Receipt, Results
 from lexprobe.workflow.reuse import Offer, is_spare, save_offers, spare_of
 

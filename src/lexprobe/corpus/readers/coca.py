@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import cast
 
-from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH, END_OF_SENTENCE
-from lexprobe.corpus.openings import is_side_file
+from lexprobe.corpus.files.openings import is_side_file
+from lexprobe.corpus.files.source import BadText, Source
 from lexprobe.corpus.readers.claws import universal_tag
 from lexprobe.corpus.readers.tagged import n_tokens, token
-from lexprobe.corpus.source import BadText, Source
+from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH, END_OF_SENTENCE
 from lexprobe.runtime.errors import UserError
 
 _TEXT_ID = re.compile(rb"(?:##|@@)(\d+)")

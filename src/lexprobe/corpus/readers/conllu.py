@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 
 from lexprobe.corpus.annotation import TAGS
-from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH, END_OF_SENTENCE
-from lexprobe.corpus.dependencies import Trees, as_universal, in_a_circle
+from lexprobe.corpus.files.source import BadText, Source
+from lexprobe.corpus.parsing.dependencies import Trees, as_universal, in_a_circle
+from lexprobe.corpus.parsing.tree_rules import NO_HEAD
 from lexprobe.corpus.readers import conllu_fields as fields
 from lexprobe.corpus.readers.conllu_fields import N_FIELDS, Lines
 from lexprobe.corpus.readers.tagged import n_tokens, token
-from lexprobe.corpus.source import BadText, Source
-from lexprobe.corpus.tree_rules import NO_HEAD
+from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH, END_OF_SENTENCE
 from lexprobe.runtime.arrays import Bools, Ints
 
 MAX_SENTENCE_WORDS = 100_000

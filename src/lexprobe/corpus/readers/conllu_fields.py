@@ -3,9 +3,9 @@
 import numpy as np
 from numpy import uint64 as index
 
-from lexprobe.corpus.type_table import TypeTable, padded
+from lexprobe.corpus.tokens.type_table import TypeTable, padded
+from lexprobe.kernels.jit import lean_kernel
 from lexprobe.runtime.arrays import Bytes, Int32s, Ints
-from lexprobe.runtime.jit import lean_kernel
 
 N_FIELDS = 10
 ID, FORM, LEMMA, UPOS, HEAD, DEPREL = 0, 1, 2, 3, 6, 7

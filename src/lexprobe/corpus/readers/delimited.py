@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from lexprobe.corpus.characters import END_OF_DOCUMENT
-from lexprobe.corpus.source import MAX_RECORD_BYTES, BadText, Source, not_unicode
-from lexprobe.data.dialect import detect_delimiter
+from lexprobe.corpus.files.source import MAX_RECORD_BYTES, BadText, Source, not_unicode
+from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT
+from lexprobe.data.sheets.dialect import detect_delimiter
 from lexprobe.runtime.errors import hint, suggest
 
 NAME = re.compile(r"\.(csv|tsv|tab|psv)(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from xml.etree import ElementTree
 
-from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
+from lexprobe.corpus.files.source import MAX_RECORD_BYTES, BadText, Source
 from lexprobe.corpus.readers.wikitext import ENGLISH_NAMESPACES, strip_markup
-from lexprobe.corpus.source import MAX_RECORD_BYTES, BadText, Source
+from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
 
 OPENING = rb"\s*(<\?xml[^>]*>\s*)?<(mediawiki|page>)"
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
-from lexprobe.corpus.source import BadText, Source, not_unicode
+from lexprobe.corpus.files.source import BadText, Source, not_unicode
+from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
 from lexprobe.runtime.errors import suggest
 
 _ROWS_AT_ONCE = 256

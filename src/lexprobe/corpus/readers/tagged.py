@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from lexprobe.corpus.characters import END_OF_TOKEN, GIVEN_LEMMA
+from lexprobe.corpus.tokens.characters import END_OF_TOKEN, GIVEN_LEMMA
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _SEPARATORS = re.compile(rb"[\0\x1c\x1e]")

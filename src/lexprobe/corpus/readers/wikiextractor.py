@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from lexprobe.corpus.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
+from lexprobe.corpus.files.source import BadText, Source
 from lexprobe.corpus.readers.records import json_texts
 from lexprobe.corpus.readers.wikitext import strip_leftovers
-from lexprobe.corpus.source import BadText, Source
+from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
 
 OPENING = rb'\s*(<doc id=|\{(?=[^\n]*"url": ?"[^"\n]*curid=)(?=[^\n]*"title":))'
 

@@ -13,9 +13,9 @@ import numpy as np
 from numba.extending import overload
 
 from lexprobe.corpus.store import TokenStore
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import map_parts, stream_parts
 from lexprobe.spaces.counts.documents import Documents, add_documents, document_columns

@@ -6,9 +6,9 @@ import numpy as np
 from numba import types
 
 from lexprobe.corpus.store import Break, TokenStore
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.simd import instruction, prefetch
 from lexprobe.runtime.arrays import Int32s, Ints
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import instruction, prefetch
 from lexprobe.spaces.counts.row import OCCURRENCES_AHEAD, Columns, Row, add
 from lexprobe.study.contexts import Contexts
 

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from lexprobe.corpus.annotation import Parses
 from lexprobe.corpus.store import TokenStore
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.simd import prefetch
 from lexprobe.runtime.arrays import Bytes, Int32s, Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import prefetch
 from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.counts.row import OCCURRENCES_AHEAD, Columns, Row, add
 from lexprobe.study.contexts import Contexts

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.simd import trailing_zeros
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import trailing_zeros
 
 OCCURRENCES_AHEAD = 8  # how early a kernel asks for the memory round a position
 

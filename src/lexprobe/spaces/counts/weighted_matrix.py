@@ -6,8 +6,8 @@ from pathlib import Path
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.counts.weighting import Weighting, fit_weighting
-from lexprobe.spaces.job import Job
 from lexprobe.spaces.sparse.rows import Block, SparseRows, write_blocks
+from lexprobe.spaces.training import Job
 from lexprobe.study.models import CountSettings
 
 

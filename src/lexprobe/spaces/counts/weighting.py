@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Bools, Float32s, Floats, Int32s, Ints
-from lexprobe.runtime.jit import kernel
 from lexprobe.spaces.sparse.rows import Block
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.weightings import MUTUAL_INFORMATION, WeightingSettings

@@ -6,9 +6,9 @@ import numpy as np
 
 from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.store import TokenStore
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.simd import prefetch
 from lexprobe.runtime.arrays import Bools, Bytes, Floats, Int32s, Ints
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import prefetch
 from lexprobe.spaces.counts.row import OCCURRENCES_AHEAD, Columns, Row, add
 from lexprobe.study.contexts import CONTENT_TAGS, Contexts
 

@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.lockstep import claim, finish, give_way, new_board, wait_for
+from lexprobe.kernels.simd import WIDTH, fma, load, padded_zeros, prefetch, splat, store, total
 from lexprobe.runtime.arrays import Float32s, Ints
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.lockstep import claim, finish, give_way, new_board, wait_for
 from lexprobe.runtime.progress import Progress
-from lexprobe.runtime.simd import WIDTH, fma, load, padded_zeros, prefetch, splat, store, total
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.embeddings.glove_cells import Cells, Grid, write_grid
-from lexprobe.spaces.job import Job, check_not_diverged, only_where_learnt
+from lexprobe.spaces.training import Job, check_not_diverged, only_where_learnt
 from lexprobe.study.models import GloveSettings
 
 BIAS, BIAS_SQUARES, SQUARES = range(3)  # the columns of `scalars`

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexprobe.kernels.chance import draw_below, stream_key
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
-from lexprobe.runtime.chance import draw_below, stream_key
-from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.sparse.rows import SparseRows, mapped

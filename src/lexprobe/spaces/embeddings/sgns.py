@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from lexprobe.corpus.store import TokenStore
+from lexprobe.kernels.chance import stream_key
+from lexprobe.kernels.lockstep import new_board
+from lexprobe.kernels.simd import LINE, padded_zeros
 from lexprobe.runtime.arrays import Float32s, Ints
-from lexprobe.runtime.chance import stream_key
-from lexprobe.runtime.lockstep import new_board
 from lexprobe.runtime.progress import Progress
-from lexprobe.runtime.simd import LINE, padded_zeros
 from lexprobe.spaces.embeddings.sgns_plan import BATCH, empty_plan, make_sampler, plan_lane
 from lexprobe.spaces.embeddings.sgns_step import (
     Routes,
@@ -19,7 +19,7 @@ from lexprobe.spaces.embeddings.sgns_step import (
     route_rounds,
     run_rounds,
 )
-from lexprobe.spaces.job import Job, check_not_diverged, only_where_learnt
+from lexprobe.spaces.training import Job, check_not_diverged, only_where_learnt
 from lexprobe.study.models import SgnsSettings
 
 BATCHES_PER_PLAN = 8192

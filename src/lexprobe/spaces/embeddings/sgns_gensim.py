@@ -10,7 +10,7 @@ from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.extras import needing_extra
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.job import Job, check_not_diverged, only_where_learnt
+from lexprobe.spaces.training import Job, check_not_diverged, only_where_learnt
 from lexprobe.study.models import SgnsSettings
 
 with needing_extra("gensim"):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexprobe.kernels.chance import draw, draw_below
+from lexprobe.kernels.jit import kernel, lean_kernel
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
-from lexprobe.runtime.chance import draw, draw_below
-from lexprobe.runtime.jit import kernel, lean_kernel
 
 BATCH = 16
 _GUIDE_BITS = 16

@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s, Int32s, Ints
-from lexprobe.runtime.jit import kernel, lean_kernel
-from lexprobe.runtime.lockstep import claim, finish, give_way, wait_for
-from lexprobe.runtime.sigmoid import sigmoid
-from lexprobe.runtime.simd import (
+from lexprobe.kernels.jit import kernel, lean_kernel
+from lexprobe.kernels.lockstep import claim, finish, give_way, wait_for
+from lexprobe.kernels.sigmoid import sigmoid
+from lexprobe.kernels.simd import (
     LINE,
     WIDTH,
     fma,
@@ -27,7 +26,8 @@ from lexprobe.runtime.simd import (
     store,
     total,
 )
-from lexprobe.runtime.tiles import TILE, add_tile, dot_tile
+from lexprobe.kernels.tiles import TILE, add_tile, dot_tile
+from lexprobe.runtime.arrays import Float32s, Int32s, Ints
 from lexprobe.spaces.embeddings.sgns_plan import BATCH, Plan, n_contexts
 
 LONGEST_MOVE = 20  # of a repeated row in one round, in units of the step size

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lexprobe.data.text import open_bytes
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.jit import kernel
 from lexprobe.spaces.files.collect import MAX_WORD_BYTES, Collector
 from lexprobe.spaces.space import Space
 

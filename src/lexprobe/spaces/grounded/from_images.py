@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from lexprobe.runtime.files import check_can_store
-from lexprobe.spaces.sources.pretrained import build_pretrained
+from lexprobe.spaces.pretrained.build import build_pretrained
 from lexprobe.spaces.space import KIND, Space
 from lexprobe.study.images import ImageSettings
 from lexprobe.study.vectors import VectorsSettings

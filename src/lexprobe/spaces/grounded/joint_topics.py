@@ -12,12 +12,12 @@ from scipy import sparse
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_seen
+from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.reductions.lda import fit_topics
-from lexprobe.spaces.scipy_view import as_scipy
-from lexprobe.spaces.sources.pretrained import Request
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.rows import SparseRows
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.scipy_view import as_scipy
+from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.reductions import ReductionSettings
 

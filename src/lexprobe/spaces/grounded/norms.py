@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from lexprobe.corpus.forms import plain
-from lexprobe.corpus.normalise import fold
+from lexprobe.corpus.words.forms import plain
+from lexprobe.corpus.words.normalise import fold
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.sources.pretrained import Request
+from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.space import Space
 
 

@@ -1,6 +1,6 @@
 """The space of an entry with `images`."""
 
-from lexprobe.spaces.sources.pretrained import Request
+from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.space import Space
 from lexprobe.vision.shards import join_shards
 

@@ -8,9 +8,9 @@ from sklearn.exceptions import ConvergenceWarning
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.job import Fitted, Job
 from lexprobe.spaces.reductions.convergence import outcome
 from lexprobe.spaces.reductions.svd_model import left_singular_vectors
+from lexprobe.spaces.training import Fitted, Job
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 1e-3  # 1 − the cosine of any component with itself an iteration earlier

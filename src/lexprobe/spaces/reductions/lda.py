@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import (
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.simd import (
     LINE,
     WIDTH,
     fma,
@@ -23,11 +22,12 @@ from lexprobe.runtime.simd import (
     store,
     total,
 )
+from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.counts.weighted_matrix import weighted_pair
-from lexprobe.spaces.job import Fitted, Job
 from lexprobe.spaces.reductions.convergence import Epochs, until_settled, without_checkpoints
 from lexprobe.spaces.sparse.rows import Block, SparseRows
+from lexprobe.spaces.training import Fitted, Job
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 5e-3

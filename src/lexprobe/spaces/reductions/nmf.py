@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.simd import WIDTH, load, padded_zeros, splat, store, trailing_zeros
 from lexprobe.runtime.arrays import Float32s, Floats
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import WIDTH, load, padded_zeros, splat, store, trailing_zeros
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.counts.weighted_matrix import weighted_pair
-from lexprobe.spaces.job import Fitted, Job
 from lexprobe.spaces.reductions.convergence import Epochs, until_settled, without_checkpoints
 from lexprobe.spaces.reductions.svd import truncated_svd
 from lexprobe.spaces.sparse.products import times
 from lexprobe.spaces.sparse.rows import SparseRows
+from lexprobe.spaces.training import Fitted, Job
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 2e-4

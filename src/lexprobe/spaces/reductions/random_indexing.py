@@ -9,15 +9,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from lexprobe.corpus.store import TokenStore
+from lexprobe.kernels.chance import draw_below, stream_key
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
-from lexprobe.runtime.chance import draw_below, stream_key
-from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.counts.counting import columns_of, count_rows
 from lexprobe.spaces.counts.weighted_matrix import check_columns, nothing_weighted
 from lexprobe.spaces.counts.weighting import fit_weighting
-from lexprobe.spaces.job import Job
 from lexprobe.spaces.sparse.rows import Block
+from lexprobe.spaces.training import Job
 from lexprobe.study.models import CountSettings
 
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 import numpy as np
 import scipy.linalg
 
+from lexprobe.kernels.simd import padded_zeros
 from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.progress import Progress, log
-from lexprobe.runtime.simd import padded_zeros
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.sparse.products import BLOCK, multiply
 from lexprobe.spaces.sparse.rows import SparseRows

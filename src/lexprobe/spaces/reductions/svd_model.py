@@ -3,8 +3,8 @@
 import numpy as np
 
 from lexprobe.spaces.counts.weighted_matrix import weighted_pair
-from lexprobe.spaces.job import Fitted, Job, only_where_learnt
 from lexprobe.spaces.reductions.svd import truncated_svd
+from lexprobe.spaces.training import Fitted, Job, only_where_learnt
 from lexprobe.study.models import CountSettings
 
 

@@ -2,9 +2,9 @@
 
 from lexprobe.spaces.counts.counting import columns_of
 from lexprobe.spaces.counts.weighted_matrix import nothing_weighted, weighting_of, write_weighted
-from lexprobe.spaces.job import Fitted, Job
 from lexprobe.spaces.sparse.rows import read_whole
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
+from lexprobe.spaces.training import Fitted, Job
 from lexprobe.study.models import CountSettings
 
 

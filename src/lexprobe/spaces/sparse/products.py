@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.simd import WIDTH, fma, load, padded_zeros, splat, store
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
-from lexprobe.runtime.jit import lean_kernel
-from lexprobe.runtime.simd import WIDTH, fma, load, padded_zeros, splat, store
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.sparse.rows import Block, SparseRows
 

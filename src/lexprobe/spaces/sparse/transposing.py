@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
-from lexprobe.runtime.jit import kernel
 
 
 @kernel

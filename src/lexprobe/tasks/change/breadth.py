@@ -15,11 +15,11 @@ from scipy.special import stdtr, stdtrit
 
 from lexprobe.compose.mixtures import frequency_weights
 from lexprobe.corpus.store import TokenStore
-from lexprobe.probe.groups import assign_folds
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
-from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.space import Space
+from lexprobe.stats.groups import assign_folds
 from lexprobe.study.change import Comparison, Unit
 from lexprobe.tasks.change.align import counts_in, rows_in
 from lexprobe.tasks.texts.text_units import flag_of, unit_ends

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from lexprobe.corpus.build import build_store
+from lexprobe.runtime.code import source_digest
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import META
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.scratch import scratch_folder
-from lexprobe.runtime.sources import source_digest
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.train import train_space
 from lexprobe.study.change import SIDES, Comparison, check_comparable, controls_of

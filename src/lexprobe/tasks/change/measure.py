@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lexprobe.corpus.store import TokenStore
-from lexprobe.probe.significance import q_values
+from lexprobe.learners.significance import q_values
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.lookup import find_typed

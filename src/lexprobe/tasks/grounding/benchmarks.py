@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.probe.intervals import GAPS
 from lexprobe.spaces.space import Space
+from lexprobe.stats.intervals import GAPS
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import FEWEST, GroundingSettings
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.kind import kind_named
-from lexprobe.tasks.scoring.resampling import Resampling
-from lexprobe.tasks.scoring.sample import Sample
-from lexprobe.tasks.scoring.score import score_items
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.benchmarks.resampling import Resampling
+from lexprobe.tasks.benchmarks.sample import Sample
+from lexprobe.tasks.benchmarks.score import score_items
 
 
 def on_covered_items(

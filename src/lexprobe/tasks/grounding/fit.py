@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from lexprobe.probe.bootstrap import Draws, Resamples
-from lexprobe.probe.closed_form import ClosedForm
-from lexprobe.probe.held_out import departures
-from lexprobe.probe.intervals import widened
-from lexprobe.probe.kernels import Kernel
-from lexprobe.probe.problem import Problem
-from lexprobe.probe.scaling import in_own_span, input_scaler
+from lexprobe.learners.closed_form import ClosedForm
+from lexprobe.learners.gram import Kernel
+from lexprobe.learners.problem import Problem
+from lexprobe.learners.scaling import in_own_span, input_scaler
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import serial_libraries
+from lexprobe.stats.bootstrap import Draws, Resamples
+from lexprobe.stats.held_out import departures
+from lexprobe.stats.intervals import widened
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.learners import RidgeSettings

@@ -11,18 +11,18 @@ import numpy as np
 from scipy.special import ndtr
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.probe.align import shared_words
-from lexprobe.probe.bootstrap import Draws, defined_mean, ratio
-from lexprobe.probe.intervals import GAPS, Intervals
-from lexprobe.probe.labels import domains_of
-from lexprobe.probe.significance import q_values
+from lexprobe.learners.significance import q_values
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.grounded.seen import match_seen
 from lexprobe.spaces.lookup import find_entries, rated_words
 from lexprobe.spaces.space import Space
+from lexprobe.stats.bootstrap import Draws, defined_mean, ratio
+from lexprobe.stats.intervals import GAPS, Intervals
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grounding import FEWEST, GroundingSettings
 from lexprobe.tasks.grounding.fit import held_out_scores
+from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.ratings.labels import domains_of
 
 
 def vision_gains(

@@ -9,12 +9,12 @@ from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import STANDING, PhraseModel, is_fitted
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.outcomes import ByMethod
 from lexprobe.tasks.phrases.acceptability import measures
 from lexprobe.tasks.phrases.held_out import ranks
 from lexprobe.tasks.phrases.rated import phrase_similarities
 from lexprobe.tasks.phrases.rows import PhraseRows
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.outcomes import ByMethod
 
 
 def score_composed(

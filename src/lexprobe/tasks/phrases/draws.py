@@ -11,7 +11,7 @@ from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import HELD_OUT_COUNT, MAX_PHRASES
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.benchmarks.items import Items, distinct, numbered
 
 MOST_HELD_OUT, ONE_IN = 200, 5
 ATTESTED_COUNT, MOST_ATTESTED = 5, 500

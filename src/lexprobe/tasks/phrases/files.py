@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexprobe.compose import phrase_types as types
-from lexprobe.data.reader import MAX_ROWS_ABOVE_HEADER, as_table, read_sheet
-from lexprobe.data.records import Part, Records, names_of, records_of
-from lexprobe.data.table import key
+from lexprobe.data.items.records import Part, Records, names_of, records_of
+from lexprobe.data.sheets.reader import MAX_ROWS_ABOVE_HEADER, as_table, read_sheet
+from lexprobe.data.sheets.table import key
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, linked, mean_ratings, numbered
+from lexprobe.tasks.benchmarks.items import Items, distinct, linked, mean_ratings, numbered
 
 Words = tuple[str, ...]
 Layout = list[Part]

@@ -12,14 +12,14 @@ from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.phrases.draws import draw_held_out
 from lexprobe.tasks.phrases.rows import NEIGHBOURHOOD, PhraseRows
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.kind import CORRELATION, Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 TOP = 10
 

@@ -12,15 +12,15 @@ from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import STANDING
+from lexprobe.tasks.benchmarks.items import Items, mean_ratings
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.similarities import measure_for
 from lexprobe.tasks.phrases.files import read_pairs
 from lexprobe.tasks.phrases.rows import PhraseRows
-from lexprobe.tasks.scoring.items import Items, mean_ratings
-from lexprobe.tasks.scoring.kind import CORRELATION, Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.scoring.similarities import measure_for
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 
 def phrase_similarities(items: Items, composer: Composer, settings: BenchmarkSettings) -> Outcomes:
@@ -59,7 +59,7 @@ def metrics(sample: Sample) -> Iterator[Metric]:
 
 def _with_single_ratings(sample: Sample, ratings: list[list[float]], chosen: Ints) -> Floats:
     """ρ on the sample's items `chosen`. An item's ratings are resampled together."""
-    from lexprobe.probe.bootstrap import Resamples
+    from lexprobe.stats.bootstrap import Resamples
 
     rated = np.repeat(chosen, [len(ratings[item]) for item in chosen])
     single = np.array([rating for item in chosen for rating in ratings[item]], np.float64)
@@ -70,7 +70,7 @@ def _with_single_ratings(sample: Sample, ratings: list[list[float]], chosen: Int
 
 def _within_types(sample: Sample, ratings: list[list[float]]) -> Floats:
     """The mean of each type's ρ, weighted by its items. A type whose ρ is undefined is left out."""
-    from lexprobe.probe.bootstrap import ratio
+    from lexprobe.stats.bootstrap import ratio
 
     types = sample.column("type")
     total, weight = np.zeros((2, sample.resamples.counts.shape[1]))

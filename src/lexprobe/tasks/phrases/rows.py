@@ -16,7 +16,7 @@ from lexprobe.spaces.similarity import similarities_to
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, row_finder, top_words
 from lexprobe.study.reductions import Measure
-from lexprobe.tasks.scoring.items import Items
+from lexprobe.tasks.benchmarks.items import Items
 
 NEIGHBOURHOOD = 30_000
 """A phrase's neighbours are sought among this many words from the top of a space."""

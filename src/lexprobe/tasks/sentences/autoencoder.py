@@ -13,7 +13,7 @@ from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.word_rows import UNKNOWN
 from lexprobe.study.autoencoder import AutoencoderSettings
-from lexprobe.tasks.scoring.outcomes import ByMethod
+from lexprobe.tasks.benchmarks.outcomes import ByMethod
 from lexprobe.tasks.sentences.learner import Features
 from lexprobe.tasks.sentences.pairs import FEWEST_TO_TRAIN, Pairs
 

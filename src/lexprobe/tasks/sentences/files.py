@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from lexprobe.corpus.normalise import fold
-from lexprobe.data.cells import Sheet
-from lexprobe.data.reader import as_table, read_sheet
-from lexprobe.data.records import Part, Records, names_of, records_of, spare_columns
-from lexprobe.probe.groups import connect
+from lexprobe.corpus.words.normalise import fold
+from lexprobe.data.items.records import Part, Records, names_of, records_of, spare_columns
+from lexprobe.data.sheets.cells import Sheet
+from lexprobe.data.sheets.reader import as_table, read_sheet
 from lexprobe.runtime.errors import UserError, hint
 from lexprobe.runtime.progress import log
+from lexprobe.stats.groups import connect
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
+from lexprobe.tasks.benchmarks.items import Items, distinct, numbered
 from lexprobe.tasks.sentences.words import pieces, split_sentences
 
 Task = Literal["relatedness", "entailment", "paraphrase"]

@@ -13,13 +13,13 @@ import numpy as np
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.kind import CORRELATION, Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod
 from lexprobe.tasks.sentences.files import read_pairs
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 
 def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:

@@ -14,11 +14,11 @@ from lexprobe.compose.mixtures import (
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
 from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse_vectors import SparseVectors
+from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
 from lexprobe.study.reductions import Measure
-from lexprobe.tasks.scoring.outcomes import ByMethod
-from lexprobe.tasks.scoring.similarities import measure_for
+from lexprobe.tasks.benchmarks.outcomes import ByMethod
+from lexprobe.tasks.benchmarks.similarities import measure_for
 from lexprobe.tasks.sentences.learner import Features
 from lexprobe.tasks.sentences.pairs import FEWEST_TO_TRAIN, Pairs
 
@@ -63,7 +63,7 @@ def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
         if isinstance(space.vectors, SparseVectors):
             # These load Numba, which a dense space does without.
             from lexprobe.compose.sparse_mixtures import compose_sparse
-            from lexprobe.spaces.sparse_similarity import of_pairs
+            from lexprobe.spaces.sparse.similarity import of_pairs
 
             sparse, lengths[texts] = compose_sparse(space.vectors, sentences, weights)
             found[block] = of_pairs(sparse, first, sparse, second, _measure(pairs))

@@ -7,15 +7,15 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from lexprobe.probe.groups import assign_folds
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.spaces.lookup import language_of, words_in
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.stats.groups import assign_folds
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.columns import WITH_FEATURES
-from lexprobe.tasks.scoring.items import Items, distinct
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.columns import WITH_FEATURES
+from lexprobe.tasks.benchmarks.items import Items, distinct
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.sentences.learner import N_FOLDS, Features, predict
 from lexprobe.tasks.sentences.words import running_rows, unknown_pieces
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from lexprobe.corpus.forms import lookup_forms
+from lexprobe.corpus.words.forms import lookup_forms
 from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN
@@ -14,7 +14,7 @@ _NEGATED = {"ca": "can", "wo": "will", "sha": "shall"}
 
 def split_sentences(sentences: Iterable[str]) -> list[list[str]]:
     """Each one's tokens as written, by the rule that corpora are split by."""
-    from lexprobe.corpus.tokenise import Tokeniser  # scoring does without its compiled code
+    from lexprobe.corpus.tokens.tokenise import Tokeniser  # scoring does without its compiled code
 
     tokeniser = Tokeniser()
     ids = [

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.probe.bootstrap import Draws
-from lexprobe.probe.intervals import GAPS
 from lexprobe.runtime.arrays import Ints
+from lexprobe.stats.bootstrap import Draws
+from lexprobe.stats.intervals import GAPS
 from lexprobe.study.analysis import AnalysisSettings
-from lexprobe.tasks.scoring.resampling import MIN_UNITS
+from lexprobe.tasks.benchmarks.resampling import MIN_UNITS
 from lexprobe.tasks.sweeps.tasks import Task
 
 

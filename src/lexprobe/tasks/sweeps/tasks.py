@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexprobe.probe.align import Alignment
-from lexprobe.probe.bootstrap import Draws, Resamples, defined_mean
-from lexprobe.probe.held_out import departures
-from lexprobe.probe.intervals import Intervals, widened
 from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.stats.bootstrap import Draws, Resamples, defined_mean
+from lexprobe.stats.held_out import departures
+from lexprobe.stats.intervals import Intervals, widened
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.settings import Method
-from lexprobe.tasks.scoring.items import Items
-from lexprobe.tasks.scoring.kind import CORRELATION, kind_named
-from lexprobe.tasks.scoring.outcomes import Outcomes
-from lexprobe.tasks.scoring.resampling import Resampling
-from lexprobe.tasks.scoring.sample import Sample, main_metric
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import CORRELATION, kind_named
+from lexprobe.tasks.benchmarks.outcomes import Outcomes
+from lexprobe.tasks.benchmarks.resampling import Resampling
+from lexprobe.tasks.benchmarks.sample import Sample, main_metric
+from lexprobe.tasks.ratings.align import Alignment
 
 Bounds = tuple[float, float]
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexprobe.corpus.normalise import as_counted
+from lexprobe.corpus.words.normalise import as_counted
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.lookup import find_typed, language_of

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from lexprobe.corpus.normalise import lemmas
+from lexprobe.corpus.words.normalise import lemmas
 
 SHORTEST_STEM = 4
 _LETTERS_AFTER_ONSET = 2

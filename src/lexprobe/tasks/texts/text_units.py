@@ -7,8 +7,8 @@ import numpy as np
 from lexprobe.corpus.store import Break, TokenStore
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
+from lexprobe.stats.effective_number import effective_number
 from lexprobe.study.change import ENOUGH_TEXTS, SIDES, Unit
-from lexprobe.tasks.effective_number import effective_number
 
 PASSAGE_LENGTH = 1000
 FEWEST_UNITS = 3

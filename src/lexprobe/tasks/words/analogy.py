@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.corpus.word_table import word_key
-from lexprobe.data.reader import as_table, read_sheet
-from lexprobe.data.records import names_of, records_of
-from lexprobe.data.word_parts import PARTS, is_section
+from lexprobe.corpus.words.word_table import word_key
+from lexprobe.data.items.records import names_of, records_of
+from lexprobe.data.items.word_parts import PARTS, is_section
+from lexprobe.data.sheets.reader import as_table, read_sheet
 from lexprobe.runtime.arrays import Ints
 from lexprobe.spaces.lookup import caseless
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, row_finder, top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, linked, numbered
-from lexprobe.tasks.scoring.kind import Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
+from lexprobe.tasks.benchmarks.kind import Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 METHODS = ("3cosadd", "3cosmul")
 DEFAULT_VOCABULARY = 300_000

@@ -12,8 +12,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
-from lexprobe.runtime.jit import kernel
 from lexprobe.runtime.threads import serial_libraries, stream_parts
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space

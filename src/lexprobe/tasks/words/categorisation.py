@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.corpus.word_table import word_key
-from lexprobe.data.records import read_table, records_of
-from lexprobe.data.word_parts import PARTS
+from lexprobe.corpus.words.word_table import word_key
+from lexprobe.data.items.records import read_table, records_of
+from lexprobe.data.items.word_parts import PARTS
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.similarity import similarity_matrix
@@ -16,13 +16,13 @@ from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.reductions import Measure
-from lexprobe.tasks.scoring.items import Items, numbered
-from lexprobe.tasks.scoring.kind import FITTED, Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.scoring.similarities import measure_for
+from lexprobe.tasks.benchmarks.items import Items, numbered
+from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.similarities import measure_for
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 MAX_WORDS = 15_000
 N_SHUFFLES = 100
@@ -81,7 +81,7 @@ def ward(space: Space, rows: Ints, n_clusters: int, measure: Measure) -> Ints:
 
 def metrics(sample: Sample) -> Iterator[Metric]:
     """Purity: the share of words that belong to the commonest category of their cluster."""
-    from lexprobe.probe.bootstrap import Resamples, recentre  # loads Numba
+    from lexprobe.stats.bootstrap import Resamples, recentre  # loads Numba
 
     if not len(sample.rows):
         yield Metric("purity", sample.mean([]), np.nan)

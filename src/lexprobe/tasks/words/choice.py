@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.corpus.word_table import without_tag, word_key
-from lexprobe.data.benchmark_sources import is_question_file
-from lexprobe.data.questions import Question, read_question_files, read_question_table
+from lexprobe.corpus.words.word_table import without_tag, word_key
+from lexprobe.data.items.declared import is_question_file
+from lexprobe.data.items.questions import Question, read_question_files, read_question_table
 from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, linked, numbered
-from lexprobe.tasks.scoring.kind import Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.scoring.similarities import similarities
+from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
+from lexprobe.tasks.benchmarks.kind import Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.similarities import similarities
 from lexprobe.tasks.words import relations
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 QUESTIONS_PER_CONCEPT = 5
 _ON_TOEFL = (

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.corpus.word_table import word_key
-from lexprobe.data.colours import BASIC_COLOURS, colour_phrases, mcrae_colours, own_colours
+from lexprobe.corpus.words.word_table import word_key
+from lexprobe.data.items.colours import BASIC_COLOURS, colour_phrases, mcrae_colours, own_colours
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, numbered
-from lexprobe.tasks.scoring.kind import CORRELATION, Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.scoring.similarities import similarities
+from lexprobe.tasks.benchmarks.items import Items, distinct, numbered
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.similarities import similarities
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 FEWEST_OF_A_LABEL = 5
 
@@ -77,7 +77,7 @@ def colour_metrics(sample: Sample) -> Iterator[Metric]:
     """
     from scipy.stats import rankdata
 
-    from lexprobe.probe.bootstrap import ratio
+    from lexprobe.stats.bootstrap import ratio
 
     choices, nearness = sample.items.extra["choices"], sample.values
     is_right = sample.column("colour").astype(str)[:, None] == np.array(choices)

@@ -5,20 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexprobe.data.raters import repeats
-from lexprobe.data.records import read_records
-from lexprobe.data.word_parts import PARTS
+from lexprobe.data.items.records import read_records
+from lexprobe.data.items.word_parts import PARTS
+from lexprobe.data.norms.raters import repeats
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, linked, mean_ratings
-from lexprobe.tasks.scoring.kind import Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.scoring.similarities import similarities
+from lexprobe.tasks.benchmarks.items import Items, distinct, linked, mean_ratings
+from lexprobe.tasks.benchmarks.kind import Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.similarities import similarities
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 _ON_RG65 = (
     "From another corpus, with a window; dependency-filtered 0.57, dependency-linked 0.57, "

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexprobe.corpus.word_table import word_key
-from lexprobe.data.records import Part, or_none, read_records
-from lexprobe.data.word_parts import PARTS
+from lexprobe.corpus.words.word_table import word_key
+from lexprobe.data.items.records import Part, or_none, read_records
+from lexprobe.data.items.word_parts import PARTS
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, linked, numbered
-from lexprobe.tasks.scoring.kind import CORRELATION, UNBOUNDED, Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.scoring.similarities import measure_for, similarities
+from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
+from lexprobe.tasks.benchmarks.kind import CORRELATION, UNBOUNDED, Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.similarities import measure_for, similarities
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 _TARGETS_AT_ONCE = 512
 _SPELLINGS = {"": "unclassified", "unclassifed": "unclassified", "antonymn": "antonym"}

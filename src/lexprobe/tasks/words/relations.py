@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.corpus.word_table import word_key
-from lexprobe.data.records import read_table, records_of, spare_columns
-from lexprobe.data.table import Table
-from lexprobe.data.word_parts import PARTS
-from lexprobe.probe.groups import assign_folds
+from lexprobe.corpus.words.word_table import word_key
+from lexprobe.data.items.records import read_table, records_of, spare_columns
+from lexprobe.data.items.word_parts import PARTS
+from lexprobe.data.sheets.table import Table
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.word_rows import UNKNOWN, row_finder
+from lexprobe.stats.groups import assign_folds
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.scoring.items import Items, distinct, linked, numbered
-from lexprobe.tasks.scoring.kind import FITTED, Kind, Metric
-from lexprobe.tasks.scoring.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.scoring.similarities import similarities
+from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
+from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.similarities import similarities
 from lexprobe.tasks.words.pair_classifier import N_FOLDS, classify_held_out, coordinates
 
 if TYPE_CHECKING:
-    from lexprobe.tasks.scoring.sample import Sample
+    from lexprobe.tasks.benchmarks.sample import Sample
 
 METHODS = ("pair", "relatum_only")
 MAX_RELATIONS = 200

@@ -1,0 +1,177 @@
+"""From a piece of any file to marked UTF-8 text: archives, ranges, encodings, and naming faults."""
+
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+from lexprobe.corpus.files import bzip2, ranges
+from lexprobe.corpus.files.formats import Reader, recognise
+from lexprobe.corpus.files.openings import HEAD_BYTES, head_as_utf8, is_archive, is_side_file
+from lexprobe.corpus.files.pieces import Layout, Piece, Shard
+from lexprobe.corpus.files.source import BadText, Labels, Source
+from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_TOKEN
+from lexprobe.corpus.tokens.wrapping import SAMPLE_BYTES, has_whole_lines
+from lexprobe.data.text import open_bytes
+from lexprobe.runtime.errors import UserError
+
+MAX_ARCHIVE_DEPTH = 4
+
+TextKind = Literal["tokens", "whole lines", "running"]
+
+
+class Reading:
+    """Hands the text of pieces to `take`, with what kind of text it is."""
+
+    def __init__(
+        self,
+        shard: Shard,
+        readers: Mapping[Layout, Reader],
+        scratch: Path,
+        take: Callable[[bytes, TextKind], None],
+    ) -> None:
+        self.notes: dict[str, str] = {}
+        self.labels = Labels()
+        self._readers = readers
+        self._shard = shard
+        self._scratch = scratch
+        self._take = take
+
+    def read(self, piece: Piece, name: str, depth: int = 0) -> None:
+        if piece.format == "coca" and is_side_file(name):  # also a workbook, which is a zip
+            return None
+        path = Path(piece.path)
+        try:
+            with open_bytes(path) as stream:
+                head = stream.read(HEAD_BYTES)
+                if not is_archive(head):
+                    rest = iter(partial(stream.read, ranges.BLOCK_BYTES), b"")
+                    return self._read_file(piece, name, head, chain([head], rest))
+            return self._read_archive(piece, name, head, depth)
+        except BadText as error:
+            line = _find_line(path, error.near)
+            where = f"{name}, line {line + error.lines_on}" if line else name
+            raise UserError(f"{where}: {error}") from None
+        except UserError as error:  # a member goes by its own name, not its copy's
+            raise UserError(str(error).replace(piece.path, name)) from None
+
+    def _read_archive(self, piece: Piece, name: str, head: bytes, depth: int) -> None:
+        from lexprobe.corpus.files.archives import members
+
+        if depth == MAX_ARCHIVE_DEPTH:
+            raise BadText(f"archives are nested over {depth} deep. Unpack the outer ones.")
+        compressed = _range_reader(Path(piece.path), head) is not ranges.read_plain
+        if compressed and piece.start:
+            return
+        with closing(members(piece, compressed=compressed, scratch=self._scratch)) as copies:
+            for member, copy in copies:
+                self.read(Piece(str(copy), 0, piece.format), f"{name}/{member}", depth + 1)
+
+    def _read_file(self, piece: Piece, name: str, head: bytes, blocks: Iterable[bytes]) -> None:
+        stored = head
+        head, encoding = head_as_utf8(stored, self._shard.encoding)
+        if encoding:
+            blocks = _as_utf8(blocks, encoding)
+
+        layout = piece.format or recognise(head, name)
+        _refuse_binary(head, layout)
+        if (reader := self._readers.get(layout)) is None:
+            raise BadText(f"this is {layout}, which brings its own tags. Leave `annotate` out.")
+        own_blocks: Iterable[bytes] = ()  # Parquet's reader opens the file itself
+        if (piece.start, piece.end) != (0, None) and layout != "parquet":
+            read = _range_reader(Path(piece.path), stored)
+            if read and reader.cut and not encoding:
+                own_blocks = ranges.between_cuts(
+                    read, Path(piece.path), piece.start, piece.end, reader.cut
+                )
+            elif piece.start:
+                return
+            else:  # the plan could not know that this file must be read whole
+                piece = piece._replace(end=None)
+
+        def texts_of(piece: Piece, blocks: Iterable[bytes]) -> Iterator[bytes]:
+            blocks = blocks if piece.start else _without_mark(iter(blocks))
+            source = Source(name, piece, self._shard, head, blocks, self.notes, self.labels)
+            yield from reader.read(source)
+
+        # Every piece of a file is judged by the file's start, so that all agree.
+        whole = piece._replace(start=0, end=None)
+        texts = texts_of(whole, blocks)
+        start = _start_of(texts) if reader.may_wrap else b""
+        kind: TextKind = "tokens" if reader.tokenised else "running"
+        if reader.may_wrap and has_whole_lines(start[:SAMPLE_BYTES]):
+            kind = "whole lines"
+        held = b""  # so that a small file takes one scan
+        for text in chain([start], texts) if piece == whole else texts_of(piece, own_blocks):
+            if len(held := held + text) > HEAD_BYTES:
+                self._take(held, kind)
+                held = b""
+        # Any piece may run to the file's end, where a token or half a character can be waiting.
+        closing = END_OF_DOCUMENT if piece.end is None and not self._shard.runs_on else b""
+        self._take(held + 3 * END_OF_TOKEN + closing, kind)
+
+
+def _start_of(texts: Iterator[bytes]) -> bytes:
+    start = bytearray()
+    while len(start) < SAMPLE_BYTES and (text := next(texts, None)) is not None:
+        start += text
+    return bytes(start)
+
+
+def _range_reader(path: Path, head: bytes) -> ranges.ReadRange | None:
+    """How to read from the middle of a file whose content starts with `head`, if one can."""
+    with path.open("rb") as file:
+        stored = file.read(len(head))
+    if stored == head:
+        return ranges.read_plain
+    return bzip2.read_bzip2 if stored.startswith(bzip2.MAGIC) else None
+
+
+def _refuse_binary(head: bytes, layout: Layout) -> None:
+    # A stray zero byte is only a separator. UTF-16 has one at every space, at least.
+    if layout not in ("parquet", "coca") and head.count(0) > max(2, len(head) // 50):
+        raise BadText(
+            "this is not text: it holds many zero bytes. Leave the file out with a glob such as "
+            "`*.txt`; or, if it is UTF-16, set `encoding: utf-16-le`."
+        )
+
+
+def _as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    try:
+        yield from (text.encode() for text in codecs.iterdecode(blocks, encoding))
+    except UnicodeError as error:
+        raise BadText(f"this is not {encoding} ({error}). Correct `encoding`.") from None
+
+
+def _without_mark(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    first = b""
+    while len(first) < len(codecs.BOM_UTF8) and (block := next(blocks, None)) is not None:
+        first += block
+    yield first.removeprefix(codecs.BOM_UTF8)
+    yield from blocks
+
+
+def _find_line(path: Path, near: bytes) -> int | None:
+    """Where `near` first occurs, with a line feed for any line's end. Readers count no lines."""
+    if not near:
+        return None
+    # Bytes that are not UTF-8 stay apart from those inside valid characters.
+    wanted = near.decode(errors="surrogateescape")
+    wanted = re.sub(r"(?<=[^\udc80-\udcff])[\udc80-\udcff]{1,3}$", "", wanted)
+    decoder = io.IncrementalNewlineDecoder(
+        codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), translate=True
+    )
+    held, line = "\n", int(wanted.startswith("\n"))
+    with open_bytes(path) as stream:
+        for block in chain(iter(partial(stream.read, 1 << 20), b""), [b"\n\n"]):
+            held += decoder.decode(block)
+            if (place := held.find(wanted)) >= 0:
+                return line + held.count("\n", 0, place)
+            line += held[: -len(wanted) - 1].count("\n")
+            held = held[-len(wanted) - 1 :]
+    return None

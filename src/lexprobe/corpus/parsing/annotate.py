@@ -1,0 +1,118 @@
+"""From passages to CoNLL-U, in the pipeline's own labels."""
+
+import gzip
+import hashlib
+import io
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from lexprobe.corpus.parsing.pipeline import BYTES_PER_WORKER, Analysis, load_pipeline
+from lexprobe.corpus.parsing.plan import (
+    NEW_DOCUMENT,
+    NEW_PARAGRAPH,
+    RUNS_ON,
+    Parsing,
+    installed_versions,
+    kept_folder,
+)
+from lexprobe.corpus.processes import in_processes
+from lexprobe.runtime.files import staged
+from lexprobe.runtime.progress import Progress
+
+_COMMENTS = {NEW_DOCUMENT: "# newdoc\n# newpar\n", NEW_PARAGRAPH: "# newpar\n", RUNS_ON: ""}
+_COMPRESSION = 3
+
+
+def annotate_passages(passages: Path, parsing: Parsing, out: Path, *, threads: int) -> None:
+    """Write `out` as gzipped CoNLL-U. Its bytes do not depend on `threads`."""
+    files = _share(passages, parsing)
+    n_bytes = sum(file.stat().st_size for file in files)
+    progress = Progress("Parsing", n_bytes)
+    workers = max(1, min(threads, n_bytes // BYTES_PER_WORKER))
+    results = in_processes(partial(_annotate, parsing.pipeline), _batches(files), workers)
+    with (
+        staged(out) as draft,
+        draft.open("wb") as raw,
+        gzip.GzipFile("", "wb", _COMPRESSION, raw, mtime=0) as file,
+    ):
+        for number, (title, text, size) in enumerate(results):
+            file.write((text if number else f"# parser = {title}\n{text}").encode())
+            progress.advance(size)
+
+
+def annotate_unless_kept(
+    passages: Path, parsing: Parsing, out: Path, code: str, *, threads: int
+) -> None:
+    """As `annotate_passages`, but passages that the same `code` last parsed are not parsed again.
+
+    Snakemake deletes `out` whenever the passages are extracted anew, though most stay the same. So
+    the file has a second name, which is a digest of all that it depends on.
+    """
+    digest = hashlib.sha256(f"{code} {installed_versions(parsing.pipeline)}".encode())
+    for file in _share(passages, parsing):
+        digest.update(file.read_bytes())
+    kept = kept_folder(out) / digest.hexdigest()
+    if _is_whole(kept):
+        out.unlink(missing_ok=True)
+        out.hardlink_to(kept)
+        return
+    annotate_passages(passages, parsing, out, threads=threads)
+    for earlier in kept.parent.glob("*"):
+        if re.fullmatch("[0-9a-f]{64}", earlier.name):
+            earlier.unlink()
+    with suppress(OSError):  # a file system without links keeps nothing
+        kept.parent.mkdir(exist_ok=True)
+        kept.hardlink_to(out)
+
+
+def _is_whole(parsed: Path) -> bool:
+    """Damage to the output is damage to its second name, too. gzip's checksum tells."""
+    try:
+        with gzip.open(parsed) as file:
+            return file.seek(0, io.SEEK_END) > 0
+    except OSError, EOFError, zlib.error:
+        return False
+
+
+def _share(passages: Path, parsing: Parsing) -> list[Path]:
+    numbers = sorted(int(file.name) for file in passages.glob("[0-9]*"))
+    return [
+        passages / str(number)
+        for number in numbers
+        if parsing.first <= number and (parsing.stop is None or number < parsing.stop)
+    ]
+
+
+def _batches(files: Iterable[Path]) -> Iterator[bytes]:
+    for file in files:
+        yield from file.read_bytes().split(b"\n\n")[:-1]
+
+
+def _annotate(name: str, batch: bytes) -> tuple[str, str, int]:
+    pipeline, lines = load_pipeline(name), batch.decode().split("\n")
+    analyses = pipeline.analyse([line[1:] for line in lines])
+    texts = (_COMMENTS[line[0]] + _conllu(one) for line, one in zip(lines, analyses, strict=True))
+    return pipeline.title, "".join(texts), len(batch)
+
+
+def _conllu(analysis: Analysis) -> str:
+    words, offsets, starts, spaces = analysis
+    spaces = [*spaces[:-1], 1]
+    lines = []
+    for start, stop in pairwise([*starts, len(words)]):
+        rows = zip(words[start:stop], offsets[start:stop], spaces[start:stop], strict=True)
+        for number, (word, offset, space) in enumerate(rows, 1):
+            form, lemma, tag, fine_tag, features, relation = word
+            head = (number + offset if offset else 0) if relation else "_"
+            lines.append(
+                f"{number}\t{form}\t{lemma or '_'}\t{tag or '_'}\t{fine_tag or '_'}\t"
+                f"{features or '_'}\t{head}\t{relation or '_'}\t_\t"
+                f"{'_' if space else 'SpaceAfter=No'}\n"
+            )
+        lines.append("\n")
+    return "".join(lines)

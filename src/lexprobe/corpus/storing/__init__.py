@@ -1,0 +1,1 @@
+"""From tokens to shards of ids, and from shards to a token store."""

@@ -1,0 +1,142 @@
+"""Encoding one shard: its text becomes ids of tokens as written, in parts that run in parallel."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexprobe.corpus.files.formats import PLAIN_READERS, Reader, recognise
+from lexprobe.corpus.files.openings import is_archive
+from lexprobe.corpus.files.pieces import BYTES_PER_TOKEN, Layout, Piece, Shard, divide
+from lexprobe.corpus.files.reading import Reading, TextKind
+from lexprobe.corpus.files.source import BadText
+from lexprobe.corpus.processes import in_processes
+from lexprobe.corpus.readers import coca, conllu
+from lexprobe.corpus.store import Break, is_bare_line_end
+from lexprobe.corpus.storing.labels import write_labels
+from lexprobe.corpus.storing.parts import SHARD_KIND, SHARD_VERSION, Part
+from lexprobe.corpus.tokens.characters import GIVEN_TOKENS, RUNNING_TEXT
+from lexprobe.corpus.tokens.tokenise import Tokeniser
+from lexprobe.data.text import open_bytes
+from lexprobe.runtime.files import stored_folder
+from lexprobe.runtime.progress import Progress
+from lexprobe.runtime.threads import map_parts
+
+PART_BYTES = 16 << 20
+PYTHON_PART_BYTES = 4 << 20
+MAX_PARTS = 32
+
+# Text in other formats is mostly Python's work, which threads cannot share.
+_COMPILED_FORMATS = ("text", "wikiextractor", "gcide")
+_READERS: dict[Layout, Reader] = {
+    **PLAIN_READERS,
+    "coca": Reader(coca.read, None, tokenised=True),
+    "conllu": Reader(conllu.read, re.compile(rb"\n\r?\n"), tokenised=True),
+}
+
+_Job = tuple[Path, int, Shard, list[Piece], int | None]
+
+
+class _EnoughTokens(Exception):
+    """Stops a reading."""
+
+
+def encode_shard(shard: Shard, out: Path, *, threads: int) -> int:
+    """Write the folder `out`, for `merge_shards`. Its bytes do not depend on `threads`.
+
+    Returns how many tokens were read. Of those, only the first `shard.enough` are sure to follow
+    one another.
+    """
+    meta: dict[str, Any] = {"corpus": shard.corpus or shard.spans[0].path}
+    parts: list[Part] = []
+    n_tokens, stretches = 0, [shard.pieces]
+    if shard.enough:
+        stretches = divide(shard.pieces, max(PART_BYTES, BYTES_PER_TOKEN * shard.enough))
+    with stored_folder(out, SHARD_KIND, SHARD_VERSION, meta) as folder:
+        for pieces in stretches:
+            wanted = shard.enough and shard.enough - n_tokens
+            parts += _encode_pieces(folder, len(parts), shard, pieces, wanted, threads)
+            n_tokens = sum(part.n_tokens for part in parts)
+            if shard.enough and n_tokens >= shard.enough:
+                break
+        meta["parts"] = [part.describe() for part in parts]
+    return n_tokens
+
+
+def _encode_pieces(
+    folder: Path, first: int, shard: Shard, pieces: list[Piece], enough: int | None, threads: int
+) -> list[Part]:
+    in_python = _is_python_work(pieces[0])
+    text_bytes = sum(piece.text_bytes for piece in pieces)
+    groups = divide(pieces, _part_bytes(text_bytes, PYTHON_PART_BYTES if in_python else PART_BYTES))
+    jobs = [(folder, index, shard, group, enough) for index, group in enumerate(groups, first)]
+    progress = Progress("Reading text", len(jobs))
+
+    def encode(job: _Job) -> Part:
+        part = _encode_part(job)
+        progress.advance()
+        return part
+
+    if min(threads, len(jobs)) == 1 or not in_python:
+        return map_parts(encode, jobs, threads)
+    parts = []
+    for part in in_processes(_encode_part, jobs, min(threads, len(jobs))):
+        progress.advance()
+        parts.append(part)
+    return parts
+
+
+def _part_bytes(text_bytes: int, at_least: int) -> int:
+    """A size that gives a power of two of parts, which most numbers of threads share evenly."""
+    n_parts = min(MAX_PARTS, 1 << max(0, (text_bytes // at_least).bit_length() - 1))
+    return text_bytes // n_parts + 16
+
+
+def _is_python_work(piece: Piece) -> bool:
+    if piece.format:
+        return piece.format not in _COMPILED_FORMATS
+    with open_bytes(Path(piece.path)) as stream:
+        head = stream.read(1 << 12)
+    try:
+        return is_archive(head) or recognise(head, piece.path) not in _COMPILED_FORMATS
+    except BadText:  # reading will report it
+        return False
+
+
+def _encode_part(job: _Job) -> Part:
+    folder, index, shard, pieces, enough = job
+    tokeniser = Tokeniser(shard.language, segment=shard.segment)
+    part = Part(folder, index)
+    in_whole_lines = False
+    with part.ids_path.open("wb") as file:
+
+        def take(text: bytes, kind: TextKind) -> None:
+            nonlocal in_whole_lines
+            in_whole_lines = kind == "whole lines"
+            for ids in tokeniser.feed(text, GIVEN_TOKENS if kind == "tokens" else RUNNING_TEXT):
+                if in_whole_lines:
+                    ids[is_bare_line_end(ids)] -= int(Break.WHOLE_LINE)
+                if ids[0] < 0 and not part.n_entries:
+                    part.break_before, ids = -int(ids[0]), ids[1:]
+                file.write(ids.data)
+                if len(labels.waiting):
+                    write_labels(part, ids, labels)
+                part.n_entries += len(ids)
+                part.n_tokens += int(np.count_nonzero(ids >= 0))
+                if enough is not None and part.n_tokens >= enough:
+                    raise _EnoughTokens
+
+        reading = Reading(shard, _READERS, folder, take)
+        labels = reading.labels  # naming `reading` in `take` would keep both alive in a cycle
+        with suppress(_EnoughTokens):
+            for piece in pieces:
+                reading.read(piece, piece.path)
+    part.break_after = tokeniser.pending_break
+    if in_whole_lines and is_bare_line_end(np.array(-part.break_after)):
+        part.break_after |= int(Break.WHOLE_LINE)
+    part.notes = reading.notes
+    part.types_path.write_bytes(tokeniser.types.lines())
+    part.counts_path.write_bytes(tokeniser.types.counts.tobytes())
+    return part

@@ -1,0 +1,1 @@
+"""Readers of the items of benchmarks."""

@@ -1,0 +1,1 @@
+"""What the rows and columns of a table of ratings mean."""

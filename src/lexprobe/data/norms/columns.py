@@ -1,0 +1,133 @@
+"""Which column of a table of ratings holds the words, which the labels, and which the ratings."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from lexprobe.data.norms.published import Layout
+from lexprobe.data.norms.raters import ask_about_rows, rater_columns
+from lexprobe.data.norms.roles import Role, role_of, roles_among, spelt
+from lexprobe.data.sheets.cells import UNCALCULATED
+from lexprobe.data.sheets.table import Column, Table, is_number, key
+from lexprobe.runtime.errors import UserError, hint
+from lexprobe.study.ratings import RatingsSettings
+
+WORD_NAMES = (
+    *("word", "words", "concept", "item", "lemma", "stimulus", "term"),
+    *("mot", "palabra", "palavra", "parola", "woord", "wort", "слово", "词", "词语", "単語"),
+)
+_LABEL_NAMES = {
+    "category": ("category",),
+    "cluster": ("cluster",),
+    "word_class": ("word class", "pos", "part of speech"),
+    "names_from": (),
+}
+_NUMBER_WITH_MORE = re.compile(r"[-+−]?\d*[.,]?\d+\s*(%|\*+|±.*|\([\d.,\s]+\))?")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`labels` is keyed by setting, and `attributes` by the name that results use."""
+
+    word: Column
+    labels: dict[str, Column]
+    attributes: dict[str, Column]
+    roles: dict[Column, Role]
+    average: bool
+
+
+def choose_columns(table: Table, layout: Layout, settings: RatingsSettings) -> Choice:
+    """Settings decide first, then the published layout, then the columns' names and values."""
+    known = {c: name for given, name in layout.attributes.items() for c in table.named(given)}
+    renamed = {key(name): column.name for column, name in known.items() if not table.named(name)}
+
+    def chosen(name: str, setting: str) -> Column:
+        return table.column(renamed.get(key(name), name), setting)
+
+    ignored = [chosen(name, "ignore") for name in settings.ignore]
+    asked = [chosen(name, "attributes") for name in settings.attributes or []]
+    word = None if settings.word is None else chosen(settings.word, "word")
+    labels = {}
+    for setting, usual in _LABEL_NAMES.items():
+        if (name := getattr(settings, setting)) is not None:
+            labels[setting] = chosen(name, setting)
+            continue
+        for column in table.named(*layout.names.get(setting, usual))[:1]:
+            # A `pos` of numbers may well be positivity, and fractions label nothing.
+            is_label = not column.is_numeric or (column.key != "pos" and column.is_whole)
+            if column.filled and is_label and column not in (*ignored, *asked, word):
+                labels[setting] = column
+    free = [c for c in table.columns if c not in (*ignored, *labels.values())]
+    word = word or _word_column(table, layout, free)
+    if word in asked:
+        raise UserError(f"{table.path}: '{word.label}' holds the words, and is no attribute.")
+
+    numeric = [c for c in free if c is not word and c not in known and _has_numbers(c)]
+    of_raters = [] if layout.names.get("names_from") else rater_columns(table, word)
+    rated = [c for c in numeric if c not in of_raters and not re.fullmatch(layout.other, c.key)]
+    roles = {c: role_of(c) for c in numeric if c not in rated} | roles_among(rated, word, [*known])
+    unclear = [column for column in rated if roles[column] == "open"]
+    clear = {*known, *(column for column in rated if roles[column] in ("rating", "plain"))}
+    columns = [c for c in dict.fromkeys(asked) if c not in ignored] or [
+        c for c in free if c in clear and c.filled
+    ]
+    if (is_long := "names_from" in labels) and len(rated) == 1 and not asked:
+        columns, unclear = rated, []  # whatever its name: feature norms count their raters
+    if not (columns or numeric):
+        raise UserError(
+            f"{table.path} has no column of numbers to predict; its columns are "
+            f"{', '.join(column.label for column in table.columns)}. Give ratings as numbers."
+        )
+    unclear = unclear or ([] if columns else numeric)
+    offered = columns or unclear
+    if not asked and (unclear or not columns or (is_long and len(columns) > 1)):
+        raise _which_ratings(table, offered[-1:] if is_long else offered, numeric, unclear)
+    average = is_long or ask_about_rows(table, word, columns, of_raters, settings)
+    names = [known.get(column, column.label) for column in columns]
+    ((twin, _),) = Counter(map(key, names)).most_common(1)
+    table.refuse_twins([c for c, n in zip(columns, names, strict=True) if key(n) == twin])
+    return Choice(word, labels, dict(zip(names, columns, strict=True)), roles, average)
+
+
+def _word_column(table: Table, layout: Layout, free: list[Column]) -> Column:
+    text = [column for column in free if any(column.cells) and not column.is_numeric]
+    unindexed = [c for c in text if not re.search(r"\b(id|code|gloss)$", spelt(c.name))] or text
+    preferences = [
+        [column for column in table.named(*layout.names.get("word", ["word"])) if column in free],
+        [column for column in table.named(*WORD_NAMES[:2]) if column in free],
+        [column for column in table.named(*WORD_NAMES) if column in text],
+        # Labels repeat from row to row; words hardly do.
+        [column for column in unindexed if len(column.filled) > 0.9 * len(column.cells)],
+        unindexed,
+    ]
+    if len(found := next(filter(None, preferences), [])) == 1:
+        return found[0]
+    found = found or table.columns
+    listed = ", ".join(f"{c.position} ({c.name or c.cells[0][:20]})" for c in found[:20])
+    raise UserError(
+        f"{table.path}: which of the columns {listed} holds the words? Give its name or number, "
+        f"as in {hint('word', str(found[0].position))}."
+    )
+
+
+def _has_numbers(column: Column) -> bool:
+    """Also among marks such as `-`, or as in `4.5 (1.2)`: those are refused, and not dropped."""
+    numbers = set(filter(is_number, column.filled))
+    is_among_marks = len(numbers) > 1 and len(column.filled) - len(numbers) <= 2
+    is_mostly = column.is_numeric or column.is_mostly(_NUMBER_WITH_MORE.fullmatch)
+    return is_mostly or is_among_marks or UNCALCULATED in column.filled
+
+
+def _which_ratings(
+    table: Table, offered: list[Column], numeric: list[Column], unclear: list[Column]
+) -> UserError:
+    def described(column: Column) -> str:
+        role = "unclear" if column in unclear else "rating" if column in offered else "left out"
+        return f"  {column.label}: {role} ({', '.join([*column.filled][:3])}, ...)\n"
+
+    return UserError(
+        f"{table.path}: it is not clear which columns hold ratings.\n"
+        f"{''.join(described(c) for c in table.columns if c in numeric or c in offered)}"
+        "List those that people rated, adding to this line or taking from it:\n"
+        f"  {hint('attributes', [column.label for column in offered])}"
+    )

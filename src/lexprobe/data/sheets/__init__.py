@@ -1,0 +1,1 @@
+"""From a workbook or a delimited text file to named columns."""

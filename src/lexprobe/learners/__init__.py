@@ -1,0 +1,1 @@
+"""Learners that map vectors onto ratings, and predict each word with that word held out."""

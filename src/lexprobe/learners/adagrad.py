@@ -1,0 +1,237 @@
+"""A linear map or a one-hidden-layer perceptron, trained by AdaGrad on squared error, in float32.
+
+A layer is one matrix: its weights, and below them each weight's sum of squared gradients. Hidden
+units end in a constant 1, whose weights are the biases, and so may the inputs.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lexprobe.kernels.jit import kernel
+from lexprobe.kernels.sigmoid import sigmoid
+from lexprobe.kernels.simd import (
+    VECTOR,
+    WIDTH,
+    Vector,
+    emit_call,
+    fma,
+    instruction,
+    load,
+    padded_zeros,
+    splat,
+    store,
+)
+from lexprobe.kernels.tiles import TILE, add_tile, dot_tile
+from lexprobe.runtime.arrays import Float32s, Floats, Int32s
+
+FIRST_SQUARES = 0.1
+"""Where each sum of squared gradients starts. It keeps the first steps from being all alike."""
+
+
+def as_padded(values: Floats, *, with_ones: bool) -> Float32s:
+    padded = padded_zeros(len(values), values.shape[1] + 1)
+    padded[:, : values.shape[1]] = values
+    padded[:, values.shape[1]] = with_ones
+    return padded
+
+
+def new_layer(weights: Floats) -> Float32s:
+    """A layer with these (inputs, outputs) weights, and biases of zero."""
+    n_inputs, n_outputs = weights.shape
+    height = _whole_tiles(n_inputs + 1)
+    layer = padded_zeros(2 * height, n_outputs + 1)
+    layer[:n_inputs, :n_outputs] = weights
+    layer[height:] = FIRST_SQUARES
+    return layer
+
+
+def _whole_tiles(count: int) -> int:
+    return -(-count // TILE) * TILE
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """With no hidden units, the `hidden` layer is empty and `output` reads the inputs."""
+
+    hidden: Float32s
+    output: Float32s
+
+    def copy(self) -> Weights:
+        twin = Weights(padded_zeros(*self.hidden.shape), padded_zeros(*self.output.shape))
+        twin.assign(self)
+        return twin
+
+    def assign(self, other: Weights) -> None:
+        np.copyto(self.hidden, other.hidden)
+        np.copyto(self.output, other.output)
+
+
+class Trainer:
+    """Runs networks of one shape. It owns working memory, so each thread needs its own."""
+
+    def __init__(
+        self, dim: int, n_hidden: int, n_attributes: int, batch_size: int, learning_rate: float
+    ) -> None:
+        self._dim, self._n_hidden, self._n_attributes = dim, n_hidden, n_attributes
+        self._batch_size, self._rate = batch_size, learning_rate
+        widths = (dim, n_hidden, n_hidden, n_attributes)
+        self._work = tuple(padded_zeros(_whole_tiles(batch_size), width + 1) for width in widths)
+        self._gradient = padded_zeros(TILE, max(widths) + 1).ravel()
+        self._index = np.arange(max(*widths, batch_size) + 2 * TILE, dtype=np.int32)
+
+    def first_weights(self, spread: float, rng: np.random.Generator) -> Weights:
+        """Normal hidden weights, and output weights of zero, so that chance predicts nothing."""
+        output = new_layer(np.zeros((self._n_hidden or self._dim, self._n_attributes)))
+        if not self._n_hidden:
+            return Weights(padded_zeros(0, 1), output)
+        return Weights(new_layer(rng.normal(0, spread, (self._dim, self._n_hidden))), output)
+
+    def train(self, weights: Weights, inputs: Float32s, targets: Float32s, visits: Int32s) -> None:
+        """One step for each batch of the rows `visits`. A NaN in `targets` has no error."""
+        batch, units, blame, errors = self._work
+        _train(
+            weights.hidden, weights.output, self._n_hidden, inputs, targets, self._n_attributes,
+            visits, self._batch_size, self._rate, batch, units, blame, errors, self._gradient,
+            self._index,
+        )  # fmt: skip
+
+    def predict(self, weights: Weights, inputs: Float32s, rows: Int32s) -> Float32s:
+        predictions = np.empty((len(rows), self._n_attributes), dtype=np.float32)
+        batch, units, _, outputs = self._work
+        _predict(
+            weights.hidden, weights.output, self._n_hidden, inputs, rows, batch, units, outputs,
+            self._index, predictions,
+        )  # fmt: skip
+        return predictions
+
+
+@instruction(Vector, Vector)
+def _sqrt(builder: Any, value: Any) -> Any:
+    return emit_call(builder, f"llvm.sqrt.v{WIDTH}f32", VECTOR, value)
+
+
+@kernel
+def _multiply(out: Float32s, inputs: Float32s, layer: Float32s, n: int, index: Int32s) -> None:
+    for row in range(0, n, TILE):
+        add_tile(out, index, row, inputs, layer, index, 0, len(layer) // 2, 0)
+
+
+@kernel
+def _squash(units: Float32s, n: int, n_hidden: int) -> None:
+    """The sigmoid less a half, in place. Centred units train faster, and biases absorb the half."""
+    for row in range(n):
+        for column in range(0, n_hidden, WIDTH):
+            store(units, row, column, sigmoid(load(units, row, column)) - splat(0.5))
+        units[row, n_hidden] = 1
+
+
+@kernel
+def _forward(
+    hidden: Float32s,
+    output: Float32s,
+    n_hidden: int,
+    inputs: Float32s,
+    rows: Int32s,
+    batch: Float32s,
+    units: Float32s,
+    outputs: Float32s,
+    index: Int32s,
+) -> Float32s:
+    """Fills `batch`, `units` and `outputs` for these rows. Returns what the output layer read."""
+    n = len(rows)
+    for place in range(n):
+        for column in range(0, inputs.shape[1], WIDTH):
+            store(batch, place, column, load(inputs, rows[place], column))
+    if n_hidden:
+        _multiply(units, batch, hidden, n, index)
+        _squash(units, n, n_hidden)
+    source = units if n_hidden else batch
+    _multiply(outputs, source, output, n, index)
+    return source
+
+
+@kernel
+def _descend(
+    layer: Float32s,
+    source: Float32s,
+    errors: Float32s,
+    n: int,
+    rate: float,
+    scratch: Float32s,
+    index: Int32s,
+) -> None:
+    """One AdaGrad step. The gradient is used tile by tile, while it is in the nearest cache."""
+    height, width = len(layer) // 2, layer.shape[1]
+    gradient, step = scratch[: TILE * width].reshape(TILE, width), splat(rate)
+    for top in range(0, height, TILE):
+        add_tile(gradient, index, 0, source.T[top:], errors, index, 0, n, 0)
+        for row in range(top, top + TILE):
+            for column in range(0, width, WIDTH):
+                slope = load(gradient, row - top, column)
+                squares = fma(slope, slope, load(layer, height + row, column))
+                store(layer, height + row, column, squares)
+                store(layer, row, column, load(layer, row, column) - step * slope / _sqrt(squares))
+
+
+@kernel
+def _train(
+    hidden: Float32s,
+    output: Float32s,
+    n_hidden: int,
+    inputs: Float32s,
+    targets: Float32s,
+    n_attributes: int,
+    visits: Int32s,
+    batch_size: int,
+    rate: float,
+    batch: Float32s,
+    units: Float32s,
+    blame: Float32s,
+    errors: Float32s,
+    scratch: Float32s,
+    index: Int32s,
+) -> None:
+    for start in range(0, len(visits), batch_size):
+        rows = visits[start : start + batch_size]
+        n = len(rows)
+        source = _forward(hidden, output, n_hidden, inputs, rows, batch, units, errors, index)
+        for place in range(n):
+            error, target = errors[place], targets[rows[place]]
+            for column in range(n_attributes):
+                wanted = target[column]
+                error[column] = error[column] - wanted if wanted == wanted else np.float32(0)
+        if n_hidden:
+            for place in range(0, n, TILE):
+                for unit in range(0, n_hidden, TILE):
+                    dot_tile(blame, errors, index, place, output, index, unit)
+            for place in range(n):
+                for column in range(0, n_hidden, WIDTH):
+                    value = load(units, place, column)
+                    slope = splat(0.25) - value * value
+                    store(blame, place, column, load(blame, place, column) * slope)
+                blame[place, n_hidden] = 0
+            _descend(hidden, batch, blame, n, rate, scratch, index)
+        _descend(output, source, errors, n, rate, scratch, index)
+
+
+@kernel
+def _predict(
+    hidden: Float32s,
+    output: Float32s,
+    n_hidden: int,
+    inputs: Float32s,
+    rows: Int32s,
+    batch: Float32s,
+    units: Float32s,
+    outputs: Float32s,
+    index: Int32s,
+    predictions: Float32s,
+) -> None:
+    for start in range(0, len(rows), len(batch)):
+        some = rows[start : start + len(batch)]
+        _forward(hidden, output, n_hidden, inputs, some, batch, units, outputs, index)
+        for place in range(len(some)):
+            for column in range(predictions.shape[1]):
+                predictions[start + place, column] = outputs[place, column]

@@ -1,0 +1,68 @@
+"""The learner behind `ridge` and `kernel`: any kernels, by leave-one-out or by folds."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from lexprobe.learners.gram import Kernel
+from lexprobe.learners.kfold import KFold
+from lexprobe.learners.learner import Predictor
+from lexprobe.learners.nested import NestedLeaveOneOut, fits_in_memory
+from lexprobe.learners.problem import Problem
+from lexprobe.runtime.arrays import Floats
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.threads import serial_libraries
+from lexprobe.stats.groups import require_groups
+from lexprobe.study.learners import ClosedFormSettings
+
+
+class ClosedForm:
+    """Kernel ridge regression that chooses its kernel and penalty per attribute, in each fold.
+
+    `solver` works on `targets`, which are the ratings after the optional log transform.
+    """
+
+    def __init__(
+        self, problem: Problem, settings: ClosedFormSettings, kernels: Sequence[Kernel]
+    ) -> None:
+        require_groups(problem.groups)
+        self._offset = settings.log_offset
+        self.targets = _to_log(problem.targets, self._offset)
+        self.solver: NestedLeaveOneOut | KFold
+        if len(problem.groups) <= settings.exact_up_to and fits_in_memory(problem.groups):
+            with serial_libraries():
+                self.solver = NestedLeaveOneOut(
+                    problem.vectors, problem.groups, kernels, settings.penalties
+                )
+        else:
+            self.solver = KFold(problem.vectors, problem.groups, kernels, settings)
+
+    def cross_validate(self, *, threads: int) -> Floats:
+        with serial_libraries():
+            return _from_log(self.solver.held_out(self.targets, threads), self._offset)
+
+    def fit(self, *, threads: int) -> Predictor:
+        with serial_libraries():
+            predict = self.solver.fit(self.targets, threads)
+        return partial(_predict_ratings, predict, self._offset)
+
+
+def _predict_ratings(predict: Predictor, offset: float | None, vectors: Floats) -> Floats:
+    return _from_log(predict(vectors), offset)
+
+
+def _from_log(values: Floats, offset: float | None) -> Floats:
+    return values if offset is None else np.exp(values) - offset
+
+
+def _to_log(targets: Floats, offset: float | None) -> Floats:
+    if offset is None:
+        return targets
+    if (targets <= -offset).any():
+        lowest = np.nanmin(targets)
+        raise UserError(
+            f"log_offset is {offset:g}, but the lowest rating is {lowest:g} and their sum has no "
+            f"logarithm. Set the learner's log_offset above {0 - lowest:g}, or to null."
+        )
+    return np.log(targets + offset)

@@ -1,1 +1,0 @@
-"""Predicting ratings from vectors, and scoring the predictions."""

@@ -1,0 +1,1 @@
+"""The spaces under a study's `vectors:` key, which lexprobe does not train."""

@@ -1,0 +1,65 @@
+"""Make and store the space of an entry under a study's `vectors:` key."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lexprobe.corpus.words.word_table import Word, WordTable
+from lexprobe.data.ratings import Ratings
+from lexprobe.data.text import read_word_list
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import check_can_store
+from lexprobe.spaces.lookup import listed_words, rated_words
+from lexprobe.spaces.lookup_notes import explain_entries
+from lexprobe.spaces.space import KIND, Space
+from lexprobe.study.vectors import VectorsSettings
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the function behind each source is given. The words of `tables` need vectors."""
+
+    settings: VectorsSettings
+    tables: list[WordTable]
+    parts: Sequence[Path]
+    store: Path | None
+    threads: int
+
+    @property
+    def wanted(self) -> list[WordTable] | None:
+        """For a source with a vocabulary: None if all of it is to be kept."""
+        return None if self.settings.words == "all" else self.tables
+
+    def words(self, language: str | None) -> list[Word]:
+        return sorted({word for table in self.tables for word in table.read(language)})
+
+
+def build_pretrained(
+    settings: VectorsSettings,
+    wanted: list[Ratings] | None,
+    out: Path,
+    *,
+    parts: Sequence[Path] = (),
+    store: Path | None = None,
+    word_lists: Sequence[Path] = (),
+    threads: int,
+) -> Space:
+    """`parts` are the folders of `settings.parts()`, and `store` that of `settings.corpus`.
+
+    `word_lists` are the stored `WordTable`s of benchmarks.
+    """
+    check_can_store(out, KIND)
+    tables = [*map(rated_words, wanted or []), *map(WordTable.load, word_lists)]
+    if settings.word_list:
+        tables.append(listed_words(read_word_list(settings.word_list), wanted or []))
+    space: Space = settings.function()(Request(settings, tables, parts, store, threads))
+    if not space.words:
+        words = [*dict.fromkeys(word for table in tables for word in table.words)]
+        raise UserError(
+            f"`{settings.source}: {getattr(settings, settings.source)}` has a vector for none of "
+            f"the {len(words)} rated words ({', '.join(words[:3])}, ...). "
+            f"{explain_entries(space, words)}"
+        )
+    space = replace(space, meta={**space.meta, "vectors": settings.model_dump(mode="json")})
+    space.save(out)
+    return space

@@ -1,0 +1,63 @@
+"""The space of an entry with `combine`: other spaces side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lexprobe.spaces.grounded.seen import inherited_norms
+from lexprobe.spaces.lookup import find_entries, find_entry, language_of
+from lexprobe.spaces.pretrained.build import Request
+from lexprobe.spaces.side_by_side import (
+    blocks_of,
+    lengths_of,
+    side_by_side,
+    unit_rows,
+    with_lengths,
+)
+from lexprobe.spaces.space import Space
+
+
+def combined_space(request: Request) -> Space:
+    """The words that every part has, each looked up by that part's own rules.
+
+    Each block has length 1, so the cosine of two words is the mean of their cosines in the parts.
+    `meta["blocks"]` gives the widths; a part that is itself combined brings its own blocks.
+    """
+    parts = [Space.load(folder) for folder in request.parts]
+    language = next(filter(None, (language_of(part.meta) for part in parts)), None)
+    found: dict[str, Sequence[str | None]] = {}
+    for table in request.tables:
+        in_parts = zip(*(find_entries(table, part) for part in parts), strict=True)
+        for word, entries in zip(table.read(language), in_parts, strict=True):
+            if None not in entries:
+                found.setdefault(word.casings[0] + word.tag, entries)
+    if request.wanted is None:
+        whole = {word: [find_entry(word, part) for part in parts] for word in _vocabulary(parts)}
+        found = whole | found
+    else:
+        found = dict(sorted(found.items()))
+    words = [word for word, entries in found.items() if None not in entries]
+    subsets = [
+        part.subset([part.rows[str(found[word][at])] for word in words])
+        for at, part in enumerate(parts)
+    ]
+    blocks = [block for subset in subsets for block in blocks_of(with_lengths(subset))]
+    meta: dict[str, Any] = {
+        "blocks": [block.shape[1] for block in blocks],
+        "lengths": lengths_of(blocks, words),
+    }
+    meta |= {"language": language} if language else {}
+    vectors = side_by_side([unit_rows(block) for block in blocks])
+    return Space(words, vectors, meta | inherited_norms(parts))
+
+
+def _vocabulary(parts: list[Space]) -> list[str]:
+    """The smallest part's words, and then their other letter cases, which a part may tell apart."""
+    smallest, *others = sorted(map(_without_tags, parts), key=len)
+    shared = {word.lower() for word in smallest}
+    return [*smallest, *(word for words in others for word in words if word.lower() in shared)]
+
+
+def _without_tags(part: Space) -> list[str]:
+    if not (tags := part.meta.get("entry_tags")):
+        return part.words
+    return [word.removesuffix(tag) for word in part.words for tag in tags if word.endswith(tag)]

@@ -1,1 +1,0 @@
-"""The spaces of a study's `vectors:` that are made elsewhere."""

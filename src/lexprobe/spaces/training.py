@@ -1,0 +1,109 @@
+"""What every trainer is given, and the checkpoints that let it resume."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexprobe.corpus.store import TokenStore
+from lexprobe.runtime.array_files import save_array
+from lexprobe.runtime.arrays import Bools, Float32s
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import staged
+from lexprobe.runtime.integrity import checksum
+from lexprobe.runtime.progress import Progress, log
+from lexprobe.spaces.sparse.rows import SparseRows
+from lexprobe.spaces.sparse.vectors import SparseVectors
+
+LARGEST_SANE_WEIGHT = 1e3  # trained vectors stay below about 10
+_CHECKSUM_BYTES = 8
+
+
+class Fitted(NamedTuple):
+    """What a trainer returns if it has more to say than vectors. `facts` become `meta["fit"]`."""
+
+    vectors: Float32s | SparseVectors
+    facts: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    """`scratch` starts empty. `checkpoints` is for this corpus, these settings and this code."""
+
+    store: TokenStore
+    count_parts: list[Path]
+    scratch: Path
+    threads: int
+    checkpoints: Path | None = None
+
+    def counted(self) -> SparseRows:
+        """The co-occurrence counts, for a model whose settings ask for them."""
+        matrix = SparseRows.open(self.count_parts)
+        if matrix.n_cells == 0:
+            raise _no_windows()
+        return matrix
+
+    def epochs(self, n_epochs: int, progress: Progress, *state: Float32s) -> Iterator[int]:
+        """The epochs still to run. `state`, all that they change, is restored and saved here."""
+        folder = self.checkpoints or self.scratch
+        done = max((int(path.stem) for path in folder.glob("[0-9]*.epochs")), default=0)
+        if done and not _restore(folder / f"{done}.epochs", state):
+            log.warning("The checkpoint %s is damaged. Starting again.", folder / f"{done}.epochs")
+            (folder / f"{done}.epochs").unlink()
+            done = 0
+        if done:
+            progress.skip(done / n_epochs)
+            log.info("Resuming after epoch %d of %d", done, n_epochs)
+        for epoch in range(done, n_epochs):
+            yield epoch
+            if epoch + 1 < n_epochs:
+                _save(folder / f"{epoch + 1}.epochs", state)
+                (folder / f"{epoch}.epochs").unlink(missing_ok=True)
+
+
+def _save(path: Path, state: Iterable[Float32s]) -> None:
+    """The arrays, and then their checksum."""
+    with staged(path) as draft, draft.open("wb") as file:
+        for array in state:
+            save_array(file, array)
+        file.flush()
+        file.write(checksum(draft, file.tell()).encode())
+
+
+def _restore(path: Path, state: Iterable[Float32s]) -> bool:
+    """From a damaged file, nothing is restored."""
+    end = max(0, path.stat().st_size - _CHECKSUM_BYTES)
+    with path.open("rb") as file:
+        file.seek(end)
+        if file.read() != checksum(path, end).encode():
+            return False
+        file.seek(0)
+        for array in state:
+            array[:] = np.load(file)
+    return True
+
+
+def only_where_learnt(vectors: Float32s, learnt: Bools) -> Float32s:
+    """Zero the rows of words that never had a context, or their noise would pass for vectors."""
+    if not learnt.any():
+        raise _no_windows()
+    vectors[~learnt] = 0
+    return vectors
+
+
+def _no_windows() -> UserError:
+    return UserError(
+        "No two words of the corpus share a window, or any other context that the model counts. If "
+        "it has one word to a line or paragraph, widen its `boundary`; otherwise lower min_count."
+    )
+
+
+def check_not_diverged(weights: Float32s, model: str, epoch: int, learning_rate: float) -> None:
+    largest = np.maximum(weights.max(), -weights.min())
+    if not largest < LARGEST_SANE_WEIGHT:
+        raise UserError(
+            f"{model} diverged in epoch {epoch + 1}: a weight reached {largest:.3g}, because the "
+            f"steps are too large. Lower learning_rate, which is {learning_rate:g}."
+        )

@@ -1,0 +1,1 @@
+"""Ranks, resamples and intervals, as functions on arrays."""

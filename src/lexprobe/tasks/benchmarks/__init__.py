@@ -1,0 +1,1 @@
+"""What all benchmarks share: items, outcomes, metrics, tables and figures."""

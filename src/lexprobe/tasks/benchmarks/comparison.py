@@ -1,0 +1,166 @@
+"""All spaces on one benchmark: the rows of benchmarks.csv, and their paired differences."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexprobe.runtime.arrays import Bools, Ints
+from lexprobe.stats.intervals import GAPS
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import Metric, kind_named
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.sample import Sample
+from lexprobe.tasks.benchmarks.sharing import shared_items
+
+Row = dict[str, Any]
+MAX_SPACES_FOR_ALL_PAIRS = 20
+
+
+class Cell(NamedTuple):
+    corpus: str
+    model: str
+    method: str
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """All cells on one benchmark. `n_covered` counts in `own`, and all else in `scored`."""
+
+    name: str
+    items: Items
+    own: Mapping[Cell, Outcomes]
+    scored: Mapping[Cell, Outcomes]
+    compared: Mapping[Cell, bool]
+    analysis: AnalysisSettings
+
+    def scores(self) -> Iterator[Row]:
+        """The scores over all items come first, and then those of each subset."""
+        kind, every = kind_named(self.items.kind), np.arange(len(self.items))
+        subsets = self.items.subset_rows if len(self.items.subset_rows) > 1 else {}
+        for subset, rows in {"": every, **subsets}.items():
+            for cell, outcomes in self.scored.items():
+                sample = self._sample(outcomes, rows[outcomes.covered[rows]], subset)
+                for at, metric in enumerate(kind.metrics(sample)):
+                    yield self._row(cell, metric, sample, rows, main=not (subset or at))
+                if kind.guesses and not subset:
+                    sample = self._sample(self.own[cell], every)
+                    metric = next(kind.metrics(sample))
+                    metric = replace(metric, name=f"{metric.name}_all")
+                    yield self._row(cell, metric, sample, rows, main=False)
+
+    def differences(self) -> Iterator[Row]:
+        """In the main metric, on the items that both cells were scored on. The better is first."""
+        for pair in self._pairs():
+            both = self.scored[pair[0]].covered & self.scored[pair[1]].covered
+            first, second = (self._main(cell, both) for cell in pair)
+            draws = first.draws - second.draws
+            if np.isnan(draws[0]):
+                continue
+            cell, other = pair if draws[0] >= 0 else pair[::-1]
+            draws = draws if draws[0] >= 0 else -draws
+            resampling = self._sample(self.scored[cell], np.flatnonzero(both)).resampling
+            gap = resampling.interval(draws, GAPS, self.analysis.confidence)
+            yield {
+                "benchmark": self.name,
+                "metric": first.name,
+                **cell._asdict(),
+                **{f"other_{key}": name for key, name in other._asdict().items()},
+                **dict(zip(("difference", "low", "high"), gap, strict=True)),
+                "n_used": int(both.sum()),
+            }
+
+    def _pairs(self) -> Iterator[tuple[Cell, Cell]]:
+        """All methods on each space; then spaces by each method, if many only against the best."""
+        for _, own in groupby(sorted(self.scored, key=lambda cell: cell[:2]), lambda c: c[:2]):
+            yield from combinations(own, 2)
+        for method in dict.fromkeys(cell.method for cell in self.scored):
+            cells = [cell for cell in self.scored if cell.method == method]
+            if len(cells) <= MAX_SPACES_FOR_ALL_PAIRS:
+                yield from combinations(cells, 2)
+            else:
+                best = max(cells, key=self._merit)
+                yield from ((best, cell) for cell in cells if cell != best)
+
+    def _merit(self, cell: Cell) -> tuple[bool, float]:
+        score = float(self._main(cell, self.scored[cell].covered).draws[0])
+        return self.compared[cell], -math.inf if math.isnan(score) else score
+
+    def _main(self, cell: Cell, among: Bools) -> Metric:
+        if (key := (cell, np.packbits(among).tobytes())) not in self._main_metrics:
+            sample = self._sample(self.scored[cell], np.flatnonzero(among))
+            self._main_metrics[key] = next(kind_named(self.items.kind).metrics(sample))
+        return self._main_metrics[key]
+
+    @cached_property
+    def _main_metrics(self) -> dict[tuple[Cell, bytes], Metric]:
+        return {}
+
+    def _sample(self, outcomes: Outcomes, rows: Ints, subset: str = "") -> Sample:
+        return Sample(
+            self.items, outcomes, rows, self.analysis.bootstrap, self.analysis.seed, subset
+        )
+
+    def _row(self, cell: Cell, metric: Metric, sample: Sample, rows: Ints, *, main: bool) -> Row:
+        score, low, high = sample.resampling.interval(
+            metric.draws, metric.bounds, self.analysis.confidence
+        )
+        return {
+            "corpus": cell.corpus,
+            "model": cell.model,
+            "benchmark": self.name,
+            "metric": metric.name,
+            "score": score,
+            "n_used": len(sample.rows) if metric.n_used is None else metric.n_used,
+            "n_total": len(rows),
+            "low": low,
+            "high": high,
+            "chance": float(metric.chance),
+            "p": float(metric.p),
+            "kind": self.items.kind,
+            "method": cell.method,
+            "subset": sample.subset,
+            "main": main,
+            "n_covered": int(self.own[cell].covered[rows].sum()),
+            "compared": self.compared[cell],
+            "lecture": metric.lecture,
+            "lecture_note": metric.lecture_note,
+        }
+
+
+def compare(
+    name: str,
+    items: Items,
+    outcomes: Mapping[str, ByMethod],
+    score_again: Callable[[str, Items], ByMethod],
+    min_shared: float,
+    analysis: AnalysisSettings,
+) -> Comparison:
+    """Put the spaces of `outcomes`, each named `<corpus>/<model>`, on the items that they share.
+
+    For a `joint` kind, `score_again` gets each space that has other items too, and the shared ones.
+    """
+    own = {
+        Cell(*space.partition("/")[::2], method): one
+        for space, by_method in outcomes.items()
+        for method, one in by_method.items()
+    }
+    shared, flags = shared_items([one.covered for one in own.values()], min_shared)
+    compared, scored = dict(zip(own, flags, strict=True)), dict(own)
+    again: dict[str, ByMethod] = {}
+    for cell, one in own.items():
+        if not compared[cell] or np.array_equal(one.covered, shared):
+            continue
+        scored[cell] = replace(one, covered=shared)
+        if kind_named(items.kind).joint:
+            if (space := f"{cell.corpus}/{cell.model}") not in again:
+                again[space] = score_again(space, items.take(np.flatnonzero(shared)))
+            fresh, covered = again[space][cell.method], shared.copy()
+            covered[shared] = fresh.covered
+            scored[cell] = Outcomes.spread(fresh.values[fresh.covered], covered)
+    return Comparison(name, items, own, scored, compared, analysis)

@@ -1,0 +1,98 @@
+"""Some of a benchmark's items with their outcomes, and statistics over resamples of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.stats.bootstrap import Draws, Resamples, ratio
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Metric, kind_named
+from lexprobe.tasks.benchmarks.outcomes import Outcomes
+from lexprobe.tasks.benchmarks.resampling import Resampling
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The items `rows`. Samples of the same rows share their resamples, so their draws pair up.
+
+    Each statistic takes a number for each of the sample's items, and gives a value for each draw.
+    """
+
+    items: Items
+    outcomes: Outcomes
+    rows: Ints
+    n_resamples: int = 0
+    seed: int = 1
+    subset: str = ""
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.outcomes.values[self.rows]
+
+    def column(self, name: str) -> NDArray[Any]:
+        column = self.items.columns[name]
+        return np.array([column[row] for row in self.rows.tolist()])
+
+    def total(self, values: ArrayLike) -> Draws:
+        return self.resampling.total(np.asarray(values, np.float64))
+
+    def mean(self, values: ArrayLike) -> Draws:
+        return ratio(self.total(values), self._size)
+
+    def totals(self, codes: ArrayLike, n_codes: int) -> Draws:
+        """How many items have each code from 0: (codes, draws)."""
+        ones = np.ones(len(self.rows))
+        return self.resamples.totals(ones, np.asarray(codes, np.int64), n_codes)
+
+    def pearson(self, x: ArrayLike, y: ArrayLike) -> Draws:
+        draws: Draws = self.resamples.pearson(_upright(x), _upright(y))[0]
+        return draws
+
+    def spearman(self, x: ArrayLike, y: ArrayLike) -> Draws:
+        draws: Draws = self.resamples.spearman(_upright(x), _upright(y), threads=1)[0]
+        return draws
+
+    def auc(self, values: ArrayLike, is_positive: ArrayLike) -> Draws:
+        """The chance that a positive item has a higher value than another. A tie counts as half."""
+        distinct, levels = np.unique(values, return_inverse=True)
+        positive = np.asarray(is_positive, bool)
+        high, low = (
+            self.totals(np.where(own, levels, -1), len(distinct)) for own in (positive, ~positive)
+        )
+        wins = np.sum(high * (np.cumsum(low, axis=0) - low / 2), axis=0)
+        return ratio(wins, high.sum(axis=0) * low.sum(axis=0))
+
+    def f1(self, is_predicted: Bools, is_true: Bools) -> Draws:
+        n_right = self.total(is_predicted & is_true)
+        return ratio(2 * n_right, self.total(is_predicted) + self.total(is_true))
+
+    def correlations(self, x: ArrayLike, y: ArrayLike) -> Iterator[Metric]:
+        yield Metric("spearman", self.spearman(x, y), 0, CORRELATION)
+        yield Metric("pearson", self.pearson(x, y), 0, CORRELATION)
+
+    @cached_property
+    def resampling(self) -> Resampling:
+        return Resampling.of(self.items, self.rows, self.n_resamples, self.seed)
+
+    @cached_property
+    def resamples(self) -> Resamples:
+        return self.resampling.of_items()
+
+    @cached_property
+    def _size(self) -> Draws:
+        return self.total(np.ones(len(self.rows)))
+
+
+def main_metric(items: Items, outcomes: Outcomes, among: Bools) -> Metric:
+    """The benchmark's main metric on the covered items of `among`. `draws[0]` is its value."""
+    sample = Sample(items, outcomes, np.flatnonzero(among & outcomes.covered))
+    return next(kind_named(items.kind).metrics(sample))
+
+
+def _upright(values: ArrayLike) -> Floats:
+    return np.asarray(values, np.float64).reshape(-1, 1)

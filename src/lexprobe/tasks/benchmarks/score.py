@@ -1,0 +1,28 @@
+"""One space on one benchmark."""
+
+from lexprobe.spaces.lookup import find_entries
+from lexprobe.spaces.lookup_notes import log_lookup
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.word_rows import top_words
+from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.benchmarks.outcomes import ByMethod
+
+
+def score_items(
+    items: Items, space: Space, settings: BenchmarkSettings, *, threads: int
+) -> ByMethod:
+    space = top_words(space, settings.restrict_vocab)
+    return kind_named(items.kind).score(items, space, settings, threads=threads)
+
+
+def log_items(name: str, items: Items, space: Space, settings: BenchmarkSettings) -> None:
+    table = items.table(settings.case)
+    log_lookup(name, table, find_entries(table, space), space)
+
+
+def needs_whole_space(items: Items, settings: BenchmarkSettings) -> bool:
+    """Otherwise the entries that `find_entries` may try for `items.words` are enough."""
+    searches = kind_named(items.kind).searches_vocabulary
+    return searches or settings.restrict_vocab is not None or settings.case == "ignore"

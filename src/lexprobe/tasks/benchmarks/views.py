@@ -1,0 +1,43 @@
+"""Views of benchmarks.csv that its figures and its chapter share."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from lexprobe.data.output import read_csv
+from lexprobe.tasks.benchmarks.columns import TEXT
+
+
+def read_benchmark_table(path: Path) -> pd.DataFrame:
+    table = read_csv(path, TEXT)
+    return table.astype({flag: bool for flag in ("main", "compared") if flag in table})
+
+
+def read_tables(results: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The scores, and the paired differences."""
+    files = (results / "tables" / f"{name}.csv" for name in ("benchmarks", "benchmark_differences"))
+    scores, differences = map(read_benchmark_table, files)
+    return scores, differences
+
+
+def by_main_method(scores: pd.DataFrame) -> pd.DataFrame:
+    """Each benchmark's rows for its first metric and method, with a short name for each `space`."""
+    keys = ["benchmark", "metric", "method"]
+    rows = scores.merge(scores.drop_duplicates("benchmark")[keys], on=keys)
+    one_corpus = scores["corpus"].nunique() == 1
+    return rows.assign(
+        space=rows["model"] if one_corpus else rows["corpus"] + " / " + rows["model"]
+    )
+
+
+def mean_ranks(overall: pd.DataFrame) -> pd.Series[float]:
+    """Each space's mean rank, best first. Where it was not compared, it comes after the others."""
+    usable = overall.assign(score=overall["score"].where(overall["compared"]))
+    wide = usable.pivot(index="space", columns="benchmark", values="score")
+    return wide.rank(ascending=False, na_option="bottom").mean(axis=1).sort_values(kind="stable")
+
+
+def ranked_spaces(rows: pd.DataFrame) -> pd.DataFrame:
+    """The compared spaces that have a score, best first."""
+    scored = rows[rows["compared"] & rows["score"].notna()]
+    return scored.sort_values("score", ascending=False, kind="stable")

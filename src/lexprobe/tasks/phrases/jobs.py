@@ -1,0 +1,148 @@
+"""From parses to the vectors of phrases, and each model of composition on the phrases' tasks."""
+
+from lexprobe.jobs.corpus import CorpusJobs
+from lexprobe.jobs.job import LARGE, SOME_THREADS, Common, Job, Jobs
+from lexprobe.jobs.models import ModelJobs
+from lexprobe.runtime.errors import UserError, suggest
+from lexprobe.study import resources
+from lexprobe.study.composition import (
+    HELD_OUT_COUNT,
+    MAX_PHRASES,
+    PHRASE_KINDS,
+    STANDING,
+    FittedSettings,
+    PhraseModel,
+    is_fitted,
+)
+from lexprobe.study.models import CountSettings
+from lexprobe.study.resources import Request
+from lexprobe.tasks.benchmarks.jobs import BenchmarkPaths, declared_kinds
+
+_GIVE_PARSE = "Give the corpus `annotate: en_core_web_sm`, or use CoNLL-U files."
+_BYTES_PER_PHRASE_NUMBER = 80  # five types, in a few copies of float32 and float64
+
+
+class CompositionJobs(Jobs):
+    def __init__(self, common: Common, models: ModelJobs, corpus: CorpusJobs) -> None:
+        super().__init__(common)
+        root = self.paths.root
+        self.phrases = root + "/phrases/{corpus}/{model}"
+        self.outcomes = root + "/composed/{corpus}/{model}.npz"
+        self.fits = root + "/composed/{corpus}/{model}.json"
+        self.table = f"{root}/tables/composition.csv"
+
+        self._models, self._corpora = models, corpus
+        kinds = declared_kinds(self.study)
+        self._benchmarks = {
+            n: b for n, b in self.study.benchmarks.items() if kinds[n] in PHRASE_KINDS
+        }
+        self._held_out = [name for name in self._benchmarks if kinds[name] == "held_out"]
+        self._methods = {
+            name: model
+            for name, model in self.study.composition.items()
+            if isinstance(model, PhraseModel)
+        }
+        self._fitted = {n: m for n, m in self._methods.items() if is_fitted(m)}
+        self._reasons = {space: self._lacks_phrases(space) for space in common.spaces}
+        self._check()
+        is_needed = bool(self._fitted or self._held_out)
+        self._observed = [space for space, why in self._reasons.items() if is_needed and not why]
+        for_all = self._methods.keys() - STANDING.keys() - self._fitted.keys()
+        self._composed = (common.spaces if for_all else self._observed) if self._benchmarks else []
+
+    def targets(self) -> list[str]:
+        """Without a benchmark to score, observed phrases still serve `lexprobe neighbours`."""
+        is_for_sentences = self.study.benchmarks and not self._benchmarks
+        return [] if is_for_sentences else self._each(self.phrases, self._observed)
+
+    def reported(self) -> list[str]:
+        return [self.table] if self._benchmarks and (self._fitted or self._held_out) else []
+
+    def outcome_files(self) -> list[str]:
+        return self._each(self.outcomes, self._composed)
+
+    def observe_phrases(self, corpus: str, model: str) -> Job:
+        settings = self.common.trained[f"{corpus}/{model}"]
+        folds_in = isinstance(settings, CountSettings) and settings.folds_in
+        size, threads = self.size(corpus), self.threads(SOME_THREADS)
+        training = resources.for_training(size, settings, threads)
+        fitted = self._fitted.values()
+        phrases_mb = MAX_PHRASES * settings.dim * _BYTES_PER_PHRASE_NUMBER // 10**6
+        return Job(
+            {
+                "store": self.paths.tokens.format(corpus=corpus),
+                "space": self.paths.space.format(corpus=corpus, model=model),
+                "counts": self._models.counts(corpus, settings) if folds_in else [],
+            },
+            FittedSettings(
+                min_count=min([HELD_OUT_COUNT, *(one.min_count for one in fitted)]),
+                min_clause_count=min([HELD_OUT_COUNT, *(one.min_clause_count for one in fitted)]),
+            ),
+            [self.code("observe_phrases")],
+            Request(training.mem_mb + phrases_mb, max(training.minutes, LARGE.minutes)),
+            threads,
+            is_costly=True,
+        )
+
+    def compose(self, corpus: str, model: str) -> Job:
+        space = f"{corpus}/{model}"
+        items = BenchmarkPaths(self.paths).items
+        return Job(
+            {
+                "space": self.paths.space_named(space),
+                "phrases": self._each(self.phrases, [space] if space in self._observed else []),
+                "items_read": [items.format(benchmark=name) for name in self._benchmarks],
+            },
+            (space, self._benchmarks, self._methods),
+            [self.code("compose")],
+            LARGE,
+        )
+
+    def composition_table(self) -> Job:
+        skipped = [
+            {**self.paths.parts(space), **what, "note": f"skipped: {reason}"}
+            for space, reason in self._reasons.items()
+            if reason
+            for what in (
+                *({"method": name} for name in self._fitted),
+                *({"benchmark": name} for name in self._held_out),
+            )
+        ]
+        fits = self._each(self.fits, self._composed)
+        return Job({"fits": fits}, skipped, [self.code("composition_table")])
+
+    def _each(self, pattern: str, spaces: list[str]) -> list[str]:
+        return [pattern.format(**self.paths.parts(space)) for space in spaces]
+
+    def _lacks_phrases(self, space: str) -> str:
+        """Why the space can have no observed vectors of phrases, if that is so."""
+        if (model := self.common.trained.get(space)) is None:
+            return "the space was not trained on a corpus of the study"
+        if not self._corpora.has(self.paths.parts(space)["corpus"], "parse"):
+            return "its corpus has no parse"
+        if isinstance(model, CountSettings) and model.reduction == "none":
+            return "the space is not reduced"
+        return ""
+
+    def _check(self) -> None:
+        for name, model in self.study.composition.items():
+            if model != STANDING.get(name, model):
+                raise UserError(
+                    f"composition.{name}: that name is kept for a model without settings, which "
+                    "every other one stands beside. Choose another name."
+                )
+        for name, benchmark in self._benchmarks.items():
+            if (corpus := benchmark.corpus) is None:
+                continue
+            if corpus not in self.study.corpora:
+                advice = suggest(corpus, self.study.corpora)
+                raise UserError(f"benchmarks.{name}.corpus: the study has no '{corpus}'. {advice}")
+            if not self._corpora.has(corpus, "parse"):
+                raise UserError(f"benchmarks.{name}: '{corpus}' has no parse. {_GIVE_PARSE}")
+        needing = [f"benchmarks.{name}" for name in self._held_out]
+        needing += [f"composition.{name}" for name in self._fitted if self._benchmarks]
+        if needing and all(self._reasons.values()):
+            raise UserError(
+                f"{needing[0]} needs the vectors of a corpus's own phrases, and so a reduced space "
+                f"that is trained on a parsed corpus. The study has none. {_GIVE_PARSE}"
+            )

@@ -1,0 +1,1 @@
+"""Predicting human ratings from vectors, and scoring the predictions."""

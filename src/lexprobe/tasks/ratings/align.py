@@ -1,0 +1,170 @@
+"""Which vector stands for each rated word, and which words all spaces of a study share."""
+
+import hashlib
+import json
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from lexprobe.corpus.words.forms import lemma_keys
+from lexprobe.data.ratings import Ratings
+from lexprobe.learners.features import Inputs
+from lexprobe.learners.problem import Problem
+from lexprobe.runtime.arrays import Ints
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import write_json
+from lexprobe.runtime.progress import log
+from lexprobe.spaces.lookup import find_entries, language_of, rated_words
+from lexprobe.spaces.lookup_notes import explain_entries, log_lookup
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.sparse.vectors import SparseVectors
+from lexprobe.stats.groups import connect, equal_by_chance
+
+COSTLY_SHARE = 0.05
+"""A space is named in a warning if it alone costs the others this share of the rated words."""
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """`ratings` holds the rated words that every space has. They are in alphabetical order, so
+    that no fold, shuffle or resample depends on the order of the table. Those with the same number
+    in `groups` are forms of one lemma or share a vector in some space, and are held out together.
+
+    `rated_words` is the whole rated list, of which `ratings` keeps the positions `rows`.
+    `entries[space][i]` is the vocabulary entry for `rated_words[i]`, or None.
+    """
+
+    ratings: Ratings
+    groups: Ints
+    rated_words: list[str]
+    rows: list[int]
+    entries: dict[str, list[str | None]]
+
+    def of_spaces(self, names: Iterable[str]) -> Alignment:
+        """With the entries of these spaces. A corpus stands for its models that have none."""
+        entries = self.entries
+        return replace(self, entries={n: entries.get(n) or entries[n.split("/")[0]] for n in names})
+
+    def missing(self, name: str) -> list[str]:
+        """The rated words that have no vector in this space."""
+        pairs = zip(self.rated_words, self.entries[name], strict=True)
+        return [word for word, entry in pairs if entry is None]
+
+    def respelt(self, name: str) -> dict[str, str]:
+        """The rated words whose entry in this space is spelt otherwise, with that entry."""
+        pairs = zip(self.rated_words, self.entries[name], strict=True)
+        return {word: entry for word, entry in pairs if entry and entry != word}
+
+    def space_rows(self, name: str, space: Space) -> list[int]:
+        """The row of `space` that stands for each word of `ratings`."""
+        return [space.rows[str(self.entries[name][row])] for row in self.rows]
+
+    def inputs(self, name: str, space: Space) -> Inputs:
+        rows = self.space_rows(name, space)
+        for word, row in zip(self.ratings.words, rows, strict=True):
+            if not space.has(row):
+                raise UserError(_never_trained(word, name, space))
+        return Inputs(space, rows)
+
+    def problem(self, name: str, space: Space) -> Problem:
+        return self.problem_on(self.inputs(name, space))
+
+    def problem_on(self, inputs: Inputs) -> Problem:
+        return Problem(inputs.rated, self.ratings.values, self.groups, inputs.blocks)
+
+    def save(self, path: Path) -> None:
+        ratings = self.ratings.as_json()
+        write_json(path, vars(self) | {"ratings": ratings, "groups": self.groups.tolist()})
+
+    @classmethod
+    def load(cls, path: Path) -> Alignment:
+        content = json.loads(path.read_bytes())
+        ratings = Ratings.from_json(content.pop("ratings"))
+        return cls(ratings, np.array(content.pop("groups"), dtype=np.int64), **content)
+
+
+def shared_words(
+    ratings: Ratings, spaces: Mapping[str, Space] | Iterable[tuple[str, Space]]
+) -> Alignment:
+    """Keep the rated words that have a vector in every one of the named spaces.
+
+    Given as pairs, the spaces need be open only one at a time.
+    """
+    entries: dict[str, list[str | None]] = {}
+    links: list[Sequence[Hashable]] = []
+    languages, table = set(), rated_words(ratings)
+    for name, space in spaces.items() if isinstance(spaces, Mapping) else spaces:
+        entries[name] = find_entries(table, space)
+        if not any(entries[name]):
+            raise UserError(
+                f"None of the {_some(ratings.words)} has a vector in {name}. "
+                f"{explain_entries(space, ratings.words)}"
+            )
+        log_lookup(f"the ratings, in {name}", table, entries[name], space)
+        links.append(_vector_keys(space, entries[name]))
+        languages.add(language_of(space.meta) or "en")
+    links += [lemma_keys(ratings.words, code) for code in languages]
+    has = np.array([[entry is not None for entry in found] for found in entries.values()])
+    rows = np.flatnonzero(has.all(axis=0)).tolist()
+    rows.sort(key=lambda row: (ratings.words[row].casefold(), ratings.values[row].tolist()))
+    if not rows:
+        raise UserError(
+            f"None of the {_some(ratings.words)} has a vector in every space. Check that all the "
+            "spaces are in one language, or lower the corpus's min_count."
+        )
+    _warn_of_costly_spaces(entries)
+    groups = connect(len(rows), ([keys[row] for row in rows] for keys in links))
+    return Alignment(ratings.take(rows), groups, ratings.words, rows, entries)
+
+
+def _vector_keys(space: Space, entries: list[str | None]) -> list[str | None]:
+    """Equal for words with one vector, since some published spaces give several entries one."""
+    first_with: dict[bytes, str] = {}
+    rows = {entry: space.rows[entry] for entry in entries if entry is not None}
+    firsts = {entry: first_with.setdefault(_content(space, rows[entry]), entry) for entry in rows}
+    dense = not isinstance(space.vectors, SparseVectors)
+    if dense and len(first_with) < len(rows) and equal_by_chance(space.take([*rows.values()])):
+        return entries
+    return [entry and firsts[entry] for entry in entries]
+
+
+def _content(space: Space, row: int) -> bytes:
+    vectors = space.vectors
+    arrays = vectors.cells(row) if isinstance(vectors, SparseVectors) else [vectors[row]]
+    return hashlib.blake2b(b"".join(array.tobytes() for array in arrays)).digest()
+
+
+def _never_trained(word: str, name: str, space: Space) -> str:
+    """For a word that its corpus promised a vector, as `probe.stand_in` does before training."""
+    cause, fix = "it never has a context there", "Raise"
+    if space.meta.get("model", {}).get("subsample"):
+        cause = "subsampling dropped it or all of its contexts in every epoch"
+        fix = "Lower the model's subsample, raise"
+    return (
+        f"'{word}' is in the vocabulary of {name}, but has no vector: {cause}. "
+        f"{fix} min_count, or leave it out of the ratings."
+    )
+
+
+def _some(words: list[str]) -> str:
+    return f"{len(words)} rated words ({', '.join(map(repr, words[:3]))}, ...)"
+
+
+def _warn_of_costly_spaces(entries: Mapping[str, list[str | None]]) -> None:
+    # Many models of one corpus lack the same words, so each set of missing words counts once.
+    lacking: dict[frozenset[int], list[str]] = {}
+    for name, found in entries.items():
+        rows = frozenset(row for row, entry in enumerate(found) if entry is None)
+        lacking.setdefault(rows, []).append(name)
+    if len(lacking) == 1:
+        return
+    for rows, names in lacking.items():
+        cost = len(rows.difference(*(other for other in lacking if other != rows)))
+        if cost >= COSTLY_SHARE * len(entries[names[0]]):
+            log.warning(
+                "Every score leaves out %d rated words only because they have no vector in %s.",
+                cost,
+                ", ".join(names),
+            )

@@ -1,0 +1,88 @@
+"""lookup.html: each word's ratings and predictions, packed to keep the page small."""
+
+import base64
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexprobe.report.names import CONDITION, condition_name, counted
+from lexprobe.report.record import Record
+from lexprobe.report.rendering import environment
+from lexprobe.report.results import Tables, best_first, matching
+from lexprobe.runtime.arrays import Floats
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import write_text
+from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.predictions import read_predictions
+
+MAX_VALUES = 4_000_000  # For each set of ratings: 10.7 MB of the page.
+MISSING = 2**16 - 1
+
+
+def write_lookup(results_dir: Path, out: Path) -> None:
+    """Write the owner's page, which holds the ratings, from the finished files in `results_dir`."""
+    record, tables = Record.load(results_dir), Tables(results_dir / "tables")
+    found = {
+        name: profiles(results_dir, tables, name, alignment)
+        for name, alignment in record.alignments.items()
+    }
+    page = environment().get_template("lookup.html.j2")
+    write_text(out, page.render(study=record.study, profiles=found))
+
+
+def pack(values: Floats) -> dict[str, Any]:
+    """Row-major little-endian uint16 in base64. A value is its column's `low + step * code`."""
+    known = np.ma.masked_invalid(values)
+    low = known.min(axis=0).filled(0)
+    step = (known.max(axis=0).filled(0) - low) / (MISSING - 1)
+    codes = np.rint((known - low) / np.where(step > 0, step, 1)).filled(MISSING)
+    text = base64.b64encode(codes.astype("<u2").tobytes()).decode()
+    return {"low": low.tolist(), "step": step.tolist(), "codes": text}
+
+
+def profiles(results_dir: Path, tables: Tables, name: str, alignment: Alignment) -> dict[str, Any]:
+    """Rated and predicted profiles, for as many of the best conditions as `MAX_VALUES` allows.
+
+    Words are dropped only if the best condition alone is too large. `note` says what is left out.
+    """
+    ratings, scores = alignment.ratings, best_first(tables.of("scores", name))
+    width = len(ratings.attributes) + 1
+    n_words = min(len(ratings.words), MAX_VALUES // (2 * width))
+    n_conditions = min(len(scores), MAX_VALUES // (n_words * width) - 1)
+    words, rows = ratings.words[:n_words], alignment.rows[:n_words]
+
+    word_scores = tables.of("words", name)
+    conditions, entries = [], {}
+    for _, condition in scores.head(n_conditions).iterrows():
+        space = f"{condition['corpus']}/{condition['model']}"
+        path = results_dir / "predictions" / name / space / f"{condition['learner']}.csv"
+        predicted, scored = (
+            read_predictions(path, alignment),
+            matching(word_scores, condition, CONDITION),
+        )
+        if list(scored["word"]) != ratings.words:
+            raise UserError(f"{path} has other words than the study's tables. Run the study again.")
+        used = [alignment.entries[space][row] for row in rows]
+        entries[space] = {row: entry for row, entry in enumerate(used) if entry != words[row]}
+        conditions.append(
+            {
+                "name": condition_name(condition[CONDITION]),
+                "space": space,
+                "predicted": pack(predicted[:n_words]),
+                "rho": pack(scored[["rho"]].to_numpy(float)[:n_words]),
+            }
+        )
+
+    kept = [f"the best {n_conditions} of {len(scores):,} conditions"] * (n_conditions < len(scores))
+    kept += [f"the first {counted(n_words, 'word')}"] * (n_words < len(ratings.words))
+    return {
+        "words": words,
+        "unscored": sorted(set(alignment.rated_words) - set(ratings.words)),
+        "attributes": ratings.attributes,
+        "domains": ratings.domains,
+        "rated": pack(ratings.values[:n_words]),
+        "conditions": conditions,
+        "entries": entries,
+        "note": f"To stay small, this page holds only {' and '.join(kept)}." if kept else "",
+    }

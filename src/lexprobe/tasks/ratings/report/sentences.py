@@ -1,0 +1,232 @@
+"""What one set of ratings shows, in plain sentences and as the rows of two small tables."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from lexprobe.report.names import (
+    CONDITION,
+    SPACE,
+    condition_name,
+    counted,
+    estimate,
+    listed,
+    number,
+)
+from lexprobe.report.results import Row, Tables, best_first, matching
+from lexprobe.stats.compare import Cell
+from lexprobe.tasks.ratings.columns import CONTROLS
+
+FALSE_DISCOVERY_RATE = 0.05
+MAX_NAMED = 3
+# Controls that predict the same ratings without what the vectors know.
+RIVALS = {
+    "shuffled": "shuffled vectors",
+    "frequency_length": "a baseline from word length and any corpus counts",
+    "category_mean": "the mean of each word’s category, which uses no vectors",
+}
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`controls` starts with the best condition. Each of `claims` has its further `checks`."""
+
+    headline: str
+    sentences: list[str]
+    controls: list[dict[str, Any]]
+    claims: list[dict[str, Any]]
+
+
+def find(tables: Tables, ratings: str, confidence: float) -> Findings:
+    scores = best_first(tables.of("scores", ratings))
+    best = scores.iloc[0]
+    claims = _claims(tables.of("claims", ratings))
+    if pd.isna(best["rho"]):
+        reason = (
+            "No correlation is defined: the ratings or their predictions are constant or too few."
+        )
+        return Findings(reason, [], [], claims)
+
+    def of_best(table: str, columns: list[str] = CONDITION) -> pd.DataFrame:
+        return matching(tables.of(table, ratings), best, columns)
+
+    controls = of_best("controls", SPACE)
+    sentences = [
+        *_lead(scores, of_best("differences")),
+        *_seeds(best, tables.of("seeds", ratings)),
+        *_against_controls(controls[controls["measure"] == "attribute"]),
+        *_concreteness(controls),
+        *_domains(of_best("domains")),
+        *_attributes(of_best("attributes")),
+        *_words(best, controls[controls["control"] == "mean_profile"]),
+        *_clusters(best),
+        *_verdicts(claims),
+        *_reversals(claims),
+    ]
+    own = {"label": _name(best), "measure": "attribute", **best[["n_words", "rho", "low", "high"]]}
+    rows = [{**row, "label": CONTROLS[row["control"]]} for _, row in controls.iterrows()]
+    rows = [own, *(row for row in rows if row["measure"] == "attribute")] if rows else []
+    return Findings(_headline(best, len(scores), confidence), sentences, rows, claims)
+
+
+def _name(condition: Row) -> str:
+    return condition_name(condition[CONDITION])
+
+
+def _headline(best: Row, n_conditions: int, confidence: float) -> str:
+    subject = _name(best)
+    if n_conditions > 1:
+        subject = f"The best of {n_conditions:,} conditions, {subject},"
+    bounds = f" ({100 * confidence:g}% interval {number(best['low'])} to {number(best['high'])})"
+    share = "all" if best["n_words"] == best["n_rated"] else f"{best['n_words']:,} of the"
+    return (
+        f"{subject} predicts the ratings of held-out words with a mean ρ of {number(best['rho'])}"
+        f"{bounds if pd.notna(best['low']) else ''}, over "
+        f"{counted(best['n_attributes'], 'attribute')} and {share} "
+        f"{counted(best['n_rated'], 'rated word')}."
+    )
+
+
+def _lead(scores: pd.DataFrame, differences: pd.DataFrame) -> list[str]:
+    if scores["rho"].count() < 2:
+        return []
+    second = scores.iloc[1]
+    text = f"Next comes {_name(second)} at {number(second['rho'])}"
+    others = differences.drop(columns=CONDITION).rename(columns=lambda c: c.removeprefix("other_"))
+    for _, pair in matching(others, second, CONDITION).dropna(subset="low").iterrows():
+        text += f". The lead is {estimate(pair['difference'], pair['low'], pair['high'])}"
+        text += "" if pair["low"] > 0 else ", so the two cannot be told apart"
+    return [f"{text}. The best was picked on these same words, which flatters its score a little."]
+
+
+def _seeds(best: Row, seeds: pd.DataFrame) -> list[str]:
+    unseeded = pd.Series(Cell(*best[CONDITION]).without_seed(), index=CONDITION)
+    return [
+        f"Over {row['n_seeds']} seeds, {_name(row)} scores from {number(row['min'])} to "
+        f"{number(row['max'])}. The intervals are over words, and leave this spread out."
+        for _, row in matching(seeds[seeds["n_seeds"] > 1], unseeded, CONDITION).iterrows()
+    ]
+
+
+def _against_controls(controls: pd.DataFrame) -> list[str]:
+    rows = {row["control"]: row for _, row in controls.dropna(subset="rho").iterrows()}
+    if "ridge" not in rows:
+        return []
+    rivals: dict[str, list[str]] = {}
+    for control in filter(rows.__contains__, RIVALS):
+        row = rows[control]
+        rivals.setdefault(_relation(row), []).append(f"{RIVALS[control]} ({number(row['rho'])})")
+    ridge = number(rows["ridge"]["rho"])
+    text = f"The controls use ridge, with which the best condition’s vectors score {ridge}."
+    text += "".join(f" That {relation} {listed(names)}." for relation, names in rivals.items())
+    harder = {
+        "leave_category_out": "With a word’s whole category held out they score {}.",
+        "within_category": "Among words of one category they score {}.",
+    }
+    more = [form.format(number(rows[key]["rho"])) for key, form in harder.items() if key in rows]
+    if "leave_category_out" in rows and rows["leave_category_out"]["note"]:
+        more[0] = f"{more[0].removesuffix('.')} within that category."
+    return [text, " ".join(more)] if more else [text]
+
+
+def _concreteness(controls: pd.DataFrame) -> list[str]:
+    rows = {row["control"]: row for _, row in controls.dropna(subset="gap").iterrows()}
+    if "abstract" not in rows:
+        return []
+    abstract = rows["abstract"]
+    gap = estimate(abstract["gap"], abstract["gap_low"], abstract["gap_high"])
+    return [
+        f"They score {number(rows['concrete']['rho'])} among concrete words and "
+        f"{number(abstract['rho'])} among abstract ones, a difference of {gap}. It also reflects "
+        "how much the ratings vary within each kind."
+    ]
+
+
+def _relation(control: Row) -> str:
+    """How the vectors compare with a control, by the interval of their paired difference."""
+    if pd.isna(control["gap_low"]):
+        return "stands, untested, beside"
+    if control["gap_low"] > 0:
+        return "beats"
+    return "falls short of" if control["gap_high"] < 0 else "cannot be told apart from"
+
+
+def _domains(domains: pd.DataFrame) -> list[str]:
+    ranked = best_first(domains.dropna(subset="rho"))
+    names = [f"{row['domain']} ({number(row['rho'], 2)})" for _, row in ranked.iterrows()]
+    if not (count := min(MAX_NAMED, (len(names) + 1) // 3)):
+        return []
+    return [f"Predicted best: {listed(names[:count])}. Worst: {listed(names[::-1][:count])}."]
+
+
+def _attributes(attributes: pd.DataFrame) -> list[str]:
+    sentences = []
+    if tested := attributes["q"].count():
+        found = (attributes["q"] <= FALSE_DISCOVERY_RATE).sum()
+        sentences.append(
+            f"Better than chance at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}: "
+            f"{found:,} of {counted(tested, 'attribute')}."
+        )
+    if undefined := list(attributes.loc[attributes["rho"].isna(), "attribute"]):
+        more = [f"{len(undefined) - MAX_NAMED:,} more"] if len(undefined) > MAX_NAMED else []
+        names = listed([*undefined[:MAX_NAMED], *more])
+        sentences.append(f"The correlation is undefined for {names}, which the mean leaves out.")
+    return sentences
+
+
+def _words(best: Row, mean_profile: pd.DataFrame) -> list[str]:
+    if pd.isna(best["word_rho"]):
+        return []
+    score = estimate(best["word_rho"], best["word_low"], best["word_high"])
+    text = f"A word’s predicted profile correlates with its rated one at {score} on average."
+    for rho in mean_profile["rho"].dropna():
+        text += f" The mean profile, which knows nothing of the word, gets {number(rho)}."
+    return [text]
+
+
+def _clusters(best: Row) -> list[str]:
+    if pd.isna(best["entropy"]):
+        return []
+    score = estimate(best["entropy"], best["entropy_low"], best["entropy_high"])
+    return [
+        f"The ratings’ clusters scatter with an entropy of {score} among the predicted vectors, "
+        f"and {number(best['text_entropy'])} among the text vectors. Lower is better; chance gives "
+        f"{number(best['chance_entropy'])} and {number(best['text_chance_entropy'])}."
+    ]
+
+
+def _claims(claims: pd.DataFrame) -> list[dict[str, Any]]:
+    def checks(claim: str) -> list[Row]:
+        others = claims[(claims["claim"] == claim) & (claims["test"] != "paper")]
+        return [row for _, row in others.iterrows()]
+
+    own = claims[claims["test"] == "paper"]
+    return [{**row, "checks": checks(row["claim"])} for _, row in own.iterrows()]
+
+
+def _verdicts(claims: list[dict[str, Any]]) -> list[str]:
+    if not claims:
+        return []
+    verdicts = [claim["verdict"] for claim in claims]
+    verbs = {
+        "holds": ("holds", "hold"),
+        "fails": ("fails", "fail"),
+        "undecided": ("is undecided", "are undecided"),
+        "untested": ("is untested", "are untested"),
+    }
+    parts = [
+        counted(verdicts.count(key), *forms) for key, forms in verbs.items() if key in verdicts
+    ]
+    return [f"Of {counted(len(claims), 'claim')} in Utsumi (2018), {listed(parts)} here."]
+
+
+def _reversals(claims: list[dict[str, Any]]) -> list[str]:
+    """A count of verdicts would hide those that depend on how the claim is tested."""
+    shaky = [
+        f"“{claim['statement']}”"
+        for claim in claims
+        if claim["verdict"] in ("holds", "fails")
+        and any(check["verdict"] not in (claim["verdict"], "untested") for check in claim["checks"])
+    ]
+    return [f"A further check does not bear out the verdict on {listed(shaky)}."] if shaky else []

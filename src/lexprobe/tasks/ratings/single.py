@@ -1,0 +1,70 @@
+"""One space, one set of ratings and one learner, without a study: `lexprobe probe`."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexprobe.data.output import write_csv
+from lexprobe.data.ratings import Ratings
+from lexprobe.runtime.arrays import Floats
+from lexprobe.spaces.space import Space
+from lexprobe.stats.bootstrap import Resamples
+from lexprobe.stats.intervals import Intervals
+from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.settings import Method
+from lexprobe.tasks.ratings.align import Alignment, shared_words
+from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
+from lexprobe.tasks.ratings.scores import Scores, score
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Held-out `predictions` for the words of `alignment.ratings`, and how good they are."""
+
+    alignment: Alignment
+    predictions: Floats
+    scores: Scores
+    intervals: Intervals
+
+    @property
+    def attributes(self) -> pd.DataFrame:
+        return pd.DataFrame(self.scores.by_attribute(self.alignment.ratings, self.intervals))
+
+    def summary(self) -> dict[str, Any]:
+        """The overall scores and coverage, fit for JSON: an undefined number is None."""
+        overall = self.scores.overall(self.intervals)
+        return {
+            **{key: None if math.isnan(x) else np.asarray(x).item() for key, x in overall.items()},
+            "n_rated": len(self.alignment.rated_words),
+            "missing": self.alignment.missing(*self.alignment.entries),
+            "entries": self.alignment.respelt(*self.alignment.entries),
+        }
+
+    def save(self, folder: Path) -> None:
+        # First, since a later run knows both files for its own by this one.
+        write_csv(folder / "attributes.csv", self.attributes)
+        write_predictions(folder / "predictions.csv", self.alignment, self.predictions)
+        (entries,) = self.alignment.entries.values()
+        used = {"word": self.alignment.rated_words, "entry": [entry or "" for entry in entries]}
+        write_csv(folder / "entries.csv", pd.DataFrame(used))
+
+
+def probe_space(
+    space: Space,
+    ratings: Ratings,
+    learner: Method,
+    analysis: AnalysisSettings,
+    *,
+    name: str = "the vectors",
+    threads: int,
+) -> Probe:
+    alignment = shared_words(ratings, {name: space})
+    problem = alignment.problem(name, space)
+    predictions = cross_validate(problem, learner, threads=threads)
+    resamples = Resamples.of(problem.groups, analysis.bootstrap, analysis.seed)
+    scores = score(predictions, problem, learner, resamples, analysis, threads=threads)
+    return Probe(alignment, predictions, scores, Intervals(analysis.confidence))

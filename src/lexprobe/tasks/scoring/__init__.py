@@ -1,1 +1,0 @@
-"""What all benchmarks share: items, outcomes, metrics and tables."""

@@ -1,1 +1,0 @@
-"""The jobs of each file in rules/."""
