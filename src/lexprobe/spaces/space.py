@@ -9,6 +9,7 @@ import numpy as np
 
 from lexprobe.runtime.array_files import save_array
 from lexprobe.runtime.arrays import Bools, Float32s, Ints
+from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import (
     check_can_store,
     read_meta,
@@ -39,6 +40,26 @@ class Space:
     vectors: Float32s | SparseVectors
     meta: dict[str, Any] = field(default_factory=dict)
     counts: Ints | None = None
+
+    def __post_init__(self) -> None:
+        n_words, shape = len(self.words), self.vectors.shape
+        if len(shape) != 2:
+            raise UserError(f"The vectors have the shape {shape}. Give a matrix, a row per word.")
+        if shape[0] != n_words:
+            raise UserError(
+                f"The space has {n_words:,} words and {shape[0]:,} rows of vectors. Give one row "
+                "for each word, in the order of the words."
+            )
+        if self.counts is not None and len(self.counts) != n_words:
+            raise UserError(
+                f"The space has {n_words:,} words and {len(self.counts):,} counts. Give one count "
+                "for each word, or none at all."
+            )
+
+    def __repr__(self) -> str:
+        sparse = "sparse " * isinstance(self.vectors, SparseVectors)
+        first = ", ".join(word[:20] for word in self.words[:3]) + ", ..." * (len(self.words) > 3)
+        return f"<Space of {len(self.words):,} words in {self.dim:,} {sparse}dimensions: {first}>"
 
     @cached_property
     def rows(self) -> dict[str, int]:
