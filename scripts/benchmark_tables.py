@@ -20,9 +20,7 @@ def main(
     entries, analysis = settings
     benchmarks = {name: (file, entries[name]) for name, file in zip(entries, items, strict=True)}
     folders = {"/".join(folder.parts[-2:]): folder for folder in spaces}
-    write_benchmark_tables(
-        benchmarks, outcomes, folders, analysis, out, differences_out, compared_out
-    )
+    write_benchmark_tables(benchmarks, outcomes, folders, analysis, out.parent, compared_out)
 
 
 if __name__ == "__main__":

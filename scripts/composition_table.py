@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from lexprobe.tasks.phrases.composition_table import write_fits
+from lexprobe.tasks.phrases.tables import write_fits
 from lexprobe.workflow.script import run
 
 
 def main(fits: list[Path], settings: list[dict[str, str]], out: Path) -> None:
-    write_fits(out, fits, skipped=settings)
+    write_fits(out.parent, fits, skipped=settings)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import COMPARED_KINDS, GroundingSettings
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.grounding.benchmarks import on_covered_items
+from lexprobe.tasks.grounding.columns import TABLES
 from lexprobe.tasks.grounding.ratings import vision_gains
-from lexprobe.tasks.grounding.tables import write_table
 from lexprobe.workflow.script import run
 
 
@@ -41,7 +41,7 @@ def main(
     ]
     with staged(out) as draft:
         for table, rows in {"grounding": gains, "grounding_benchmarks": scores}.items():
-            write_table(draft / f"{table}.csv", table, rows)
+            TABLES[table].write(draft, rows)
 
 
 if __name__ == "__main__":

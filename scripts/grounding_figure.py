@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from lexprobe.tasks.grounding.columns import TABLES
 from lexprobe.tasks.grounding.figure import draw_gains
-from lexprobe.tasks.grounding.tables import read_table
 from lexprobe.workflow.script import run
 
 
 def main(table: Path, out: Path) -> None:
-    gains = read_table(table)
+    gains = TABLES["grounding"].read(table.parent)
     draw_gains(gains[gains["ratings"] == out.parent.name], out.with_suffix(""))
 
 

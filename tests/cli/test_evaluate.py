@@ -5,7 +5,7 @@ import pytest
 from support.benchmarks import random_space, rows_of_each_kind, words, write_rows
 
 from lexprobe.study.benchmarks import WORD_KINDS
-from lexprobe.tasks.benchmarks.columns import SCORES
+from lexprobe.tasks.benchmarks.columns import TABLES
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_a_folder_and_a_file_of_vectors_give_the_same_rows(lexprobe, files):
         return [row | {"model": ""} for row in json.loads(done.out)]
 
     together = rows("space", *files)
-    assert tuple(together[0]) == SCORES
+    assert tuple(together[0]) == TABLES["benchmarks"].columns
     assert {(row["benchmark"], row["kind"]) for row in together} == {(k, k) for k in WORD_KINDS}
     assert [row for file in files for row in rows("vectors.txt", file)] == together
 

@@ -14,7 +14,7 @@ from lexprobe.stats.intervals import Intervals
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.tasks.ratings.analyse import analyse_space
-from lexprobe.tasks.ratings.columns import COLUMNS, CONTROLS
+from lexprobe.tasks.ratings.columns import CONTROLS, TABLES
 from lexprobe.tasks.ratings.single import probe_space
 
 WORDS = ["null", "nan", "007", "=sum", *(f"word{'s' * (n % 5)}{n}" for n in range(76))]
@@ -56,7 +56,9 @@ def of(table, model="good"):
 
 
 def test_every_table_has_its_columns(tables):
-    assert {name: tuple(table.columns) for name, table in tables.items()} == COLUMNS
+    assert {name: tuple(table.columns) for name, table in tables.items()} == {
+        name: table.columns for name, table in TABLES.items()
+    }
     assert [name for name, table in tables.items() if table.empty] == ["claims"]
     assert list(dict.fromkeys(tables["controls"]["control"])) == list(CONTROLS)
 

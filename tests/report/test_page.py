@@ -14,7 +14,7 @@ from lexprobe.data.output import read_csv, write_csv
 from lexprobe.report.results import Tables
 from lexprobe.runtime.errors import UserError
 from lexprobe.tasks.ratings.align import Alignment
-from lexprobe.tasks.ratings.columns import COLUMNS, text_columns
+from lexprobe.tasks.ratings.columns import TABLES
 from lexprobe.tasks.ratings.report import listings, lookup
 from lexprobe.tasks.ratings.report.missing_words import Gap, gaps
 from lexprobe.tasks.ratings.report.sentences import find
@@ -32,7 +32,7 @@ def rewritten(folder):
 
 def change(folder, name, edit):
     path = folder / "tables" / f"{name}.csv"
-    write_csv(path, edit(read_csv(path, text_columns(name))))
+    write_csv(path, edit(read_csv(path, TABLES[name].text)))
 
 
 def sentences(folder):
@@ -85,7 +85,7 @@ def test_a_lead_within_the_noise_and_the_spread_over_seeds_are_told(copy):
     change(copy, "differences", lambda table: table.assign(low=-0.01))
     assert "the two cannot be told apart" in sentences(copy)
     change(copy, "scores", lambda table: table.replace("good", "good~seed=2"))
-    header = ",".join(COLUMNS["seeds"])
+    header = ",".join(TABLES["seeds"].columns)
     (copy / "tables/seeds.csv").write_text(f"{header}\nnorms,text,good,ridge,3,0.5,0.1,0.4,0.6\n")
     assert "Over 3 seeds, text / good / ridge scores from 0.400 to 0.600" in sentences(copy)
 

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.tasks.ratings.align import shared_words
 from lexprobe.tasks.ratings.analyse import analyse_space
-from lexprobe.tasks.ratings.columns import COLUMNS, text_columns
+from lexprobe.tasks.ratings.columns import TABLES
 from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
 from lexprobe.tasks.ratings.tables import write_tables
 
@@ -40,4 +39,4 @@ def analyse(folder, ratings, spaces, settings=QUICK, *, design=None, learners=No
         out = analyses["r", *name.split("/")] = folder / name / "findings.npz"
         analyse_space(aligned, name, stored, files, learners, settings, out, threads=threads)
     write_tables({"r": aligned}, analyses, design or Design(), settings, folder / "tables")
-    return {t: read_csv(folder / "tables" / f"{t}.csv", text_columns(t)) for t in COLUMNS}
+    return {name: table.read(folder / "tables") for name, table in TABLES.items()}

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from lexprobe.data.output import write_csv
-from lexprobe.tasks.ratings.columns import CELL, COLUMNS
+from lexprobe.tasks.ratings.columns import TABLES
+
+CELL = ("ratings", "corpus", "model", "learner")
 
 AWKWARD = [
     "$x^2$ costs $5",
@@ -70,7 +72,7 @@ def write_tables(
         rho[random.random(len(table)) < undefined] = np.nan
         table = table.assign(rho=rho, low=rho - 0.08, high=rho + 0.06)
         table = table.assign(predicted=abs(rho), text=abs(rho) * 0.7 + 0.2)
-        tables[name] = table.reindex(columns=list(COLUMNS[name]))
+        tables[name] = table.reindex(columns=list(TABLES[name].columns))
         write_csv(folder / f"{name}.csv", tables[name])
     return tables
 

@@ -10,7 +10,7 @@ from support.benchmarks import QUICK, items_of, random_space, rows_of_each_kind,
 
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
-from lexprobe.tasks.benchmarks.columns import DIFFERENCES, SCORES
+from lexprobe.tasks.benchmarks.columns import TABLES
 from lexprobe.tasks.benchmarks.comparison import compare
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import SHARE
@@ -53,7 +53,7 @@ def test_words_that_another_space_lacks_do_not_touch_a_score(kind, tmp_path):
 
     outcomes = {space: score(space, items) for space in spaces}
     rows = list(compare("test", items, outcomes, score, 0.5, QUICK).scores())
-    assert tuple(rows[0]) == SCORES
+    assert tuple(rows[0]) == TABLES["benchmarks"].columns
     full, most, few = {row["model"]: row for row in rows if row["main"]}.values()
     assert full["n_covered"] == len(items) > full["n_used"] == most["n_used"] == most["n_covered"]
     assert (full["score"], full["low"]) == (most["score"], most["low"])
@@ -74,7 +74,7 @@ def test_differences_are_paired_between_methods_and_between_spaces():
     }
     assert found.keys() == {("an", "am"), ("bm", "am"), ("am", "vm"), ("bm", "vm")}
     gap, score = found["an", "am"], next(comparison.scores())
-    assert tuple(gap) == DIFFERENCES
+    assert tuple(gap) == TABLES["benchmark_differences"].columns
     assert gap["difference"] == pytest.approx(0.03)
     assert 0 < gap["low"] < 0.03 < gap["high"] < score["high"] - score["low"]
     assert (found["am", "vm"]["difference"], found["am", "vm"]["n_used"]) == (0.5, 20)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from support.analyses import rated, space_of
 
-from lexprobe.data.output import read_csv
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import RidgeSettings
@@ -13,7 +12,7 @@ from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.ratings.align import shared_words
 from lexprobe.tasks.ratings.predictions import cross_validate
-from lexprobe.tasks.sweeps.columns import TEXT_COLUMNS
+from lexprobe.tasks.sweeps.columns import TABLES
 from lexprobe.tasks.sweeps.halves import choose, halves
 from lexprobe.tasks.sweeps.tables import write_sweep_tables
 from lexprobe.tasks.sweeps.tasks import Task, benchmark_task, ratings_task
@@ -120,7 +119,7 @@ def test_the_tables_find_a_planted_effect(tmp_path):
     tasks = [("planted", task_of(planted)), ("void", task_of(dict.fromkeys(planted, np.zeros(0))))]
     write_sweep_tables(study.grids(), tasks, ANALYSIS, tmp_path)
     best, variance, values = (
-        read_csv(tmp_path / f"sweep_{name}.csv", TEXT_COLUMNS).set_index("task")
+        TABLES[f"sweep_{name}"].read(tmp_path).set_index("task")
         for name in ("best", "variance", "values")
     )
     assert best["chosen"].to_dict() == {"planted": "window=5 dim=10", "void": ""}

@@ -6,11 +6,11 @@ from support.studies import REPOSITORY, jobs_in, save, snakemake, word, write_st
 
 from lexprobe.data.items.colours import BASIC_COLOURS
 from lexprobe.spaces.space import Space
-from lexprobe.tasks.grounding.tables import read_table
+from lexprobe.tasks.grounding.columns import TABLES
 
 
 def table(results, name):
-    return read_table(results / "tables" / f"{name}.csv")
+    return TABLES[name].read(results / "tables")
 
 
 def test_images_join_a_study_without_costing_it_words(tmp_path):

@@ -18,10 +18,10 @@ from lexprobe.spaces.lookup import find_typed
 from lexprobe.spaces.space import Space
 from lexprobe.study.change import SIDES, Comparison
 from lexprobe.study.corpora import CorpusSettings
+from lexprobe.tasks.change.columns import TABLES
 from lexprobe.tasks.change.corpora import compare_corpora
 from lexprobe.tasks.change.tables import (
     FALSE_DISCOVERY_RATE,
-    TABLES,
     ChangeTables,
     broader_and_narrower,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from lexprobe.study.vectors import PRETRAINED
-from lexprobe.tasks.ratings.columns import COLUMNS
+from lexprobe.tasks.ratings.columns import TABLES
 
 FIGURES = ("attributes", "domains", "categories", "entropy")
 
@@ -30,7 +30,7 @@ class Layout:
 
         self.benchmark_words = root + "/items/{benchmark}.words.json"
 
-        self.tables = [f"{root}/tables/{table}.csv" for table in COLUMNS]
+        self.tables = [f"{root}/tables/{table}.csv" for table in TABLES]
         self.summary = [f"{root}/tables/{{ratings}}/table3.{end}" for end in ("csv", "md", "tex")]
         self.pictures = {name: f"{root}/figures/{{ratings}}/{name}.png" for name in FIGURES}
         self.print_copies = [

@@ -5,9 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from lexprobe.data.output import read_csv
 from lexprobe.runtime.errors import UserError, suggest
-from lexprobe.tasks.ratings.columns import text_columns
+from lexprobe.tasks.ratings.columns import TABLES
 
 type Row = pd.Series[Any]
 
@@ -19,7 +18,7 @@ class Tables:
 
     def whole(self, table: str) -> pd.DataFrame:
         if table not in self._read:
-            self._read[table] = read_csv(self.folder / f"{table}.csv", text_columns(table))
+            self._read[table] = TABLES[table].read(self.folder)
         return self._read[table]
 
     def ratings_names(self) -> list[str]:

@@ -13,7 +13,6 @@ import numpy as np
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.stats.bootstrap import Draws, defined_mean
 from lexprobe.study.analysis import AnalysisSettings
-from lexprobe.tasks.ratings.columns import RHO
 
 GAPS = (-np.inf, np.inf)
 """The bounds of a difference between scores."""
@@ -46,7 +45,7 @@ class Intervals:
     def columns(
         self,
         draws: Draws,
-        names: tuple[str, str, str] = RHO,
+        names: tuple[str, str, str] = ("rho", "low", "high"),
         bounds: tuple[float, float] = (-1, 1),
     ) -> dict[str, Floats]:
         """The observed value and the interval's ends, which stay within `bounds`, by `names`."""

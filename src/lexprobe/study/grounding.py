@@ -17,17 +17,6 @@ FEWEST = 10
 COMPARED_KINDS = ("similarity", "choice", "colour", "colour_phrases")
 """The benchmarks in which an item's outcome depends on its own words alone."""
 
-TABLES = {
-    "grounding": "grounding ratings level name domain n_words n_rated text fused difference low "
-    "high p q shuffled over_shuffled over_shuffled_low over_shuffled_high verdict exploratory",
-    "grounding_benchmarks": "grounding benchmark space metric score low high chance difference "
-    "difference_low difference_high n_used n_total exploratory",
-    "grounded_spaces": "space n_words n_seen n_images n_unreadable spread_r2 in_grid",
-    "grounded_words": "space word seen n_images",
-    "unreadable_images": "space file problem",
-}
-"""The columns of each file in tables/."""
-
 
 class GroundingSettings(Settings):
     """What vision adds to a text space, on the words that have images of their own.

@@ -14,11 +14,11 @@ from lexprobe.report import canvas
 from lexprobe.report.canvas import LINE, MUTED, RULE
 from lexprobe.report.charts import COLOURS
 from lexprobe.runtime.arrays import Bools
+from lexprobe.tasks.benchmarks.columns import TABLES
 from lexprobe.tasks.benchmarks.views import (
     by_main_method,
     mean_ranks,
     ranked_spaces,
-    read_benchmark_table,
 )
 
 MAX_SPACES, MAX_SUBSETS, PANELS_PER_BAND = 80, 40, 6
@@ -27,7 +27,7 @@ _BLUE, _ORANGE = COLOURS[:2]
 
 
 def draw_benchmarks(scores_file: Path, folder: Path) -> None:
-    rows = by_main_method(read_benchmark_table(scores_file))
+    rows = by_main_method(TABLES["benchmarks"].read(scores_file.parent))
     with canvas.journal_style([*rows["space"], *rows["benchmark"], *rows["subset"]]):
         canvas.save(_overview(rows[rows["main"]]), folder / "benchmarks")
         canvas.save(_subsets(rows), folder / "benchmark_subsets")

@@ -4,14 +4,11 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-import pandas as pd
-
-from lexprobe.data.output import write_csv
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.benchmarks.columns import DIFFERENCES, SCORES
+from lexprobe.tasks.benchmarks.columns import TABLES
 from lexprobe.tasks.benchmarks.comparison import Row, compare
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, load_outcomes, save_outcomes
@@ -23,8 +20,7 @@ def write_benchmark_tables(
     outcome_files: Sequence[Path],
     spaces: Mapping[str, Path],
     analysis: AnalysisSettings,
-    scores_out: Path,
-    differences_out: Path,
+    folder: Path,
     compared_out: Path,
 ) -> None:
     """A later file's outcomes replace an earlier one's for the same space, benchmark and method.
@@ -59,5 +55,5 @@ def write_benchmark_tables(
             if cell.method == main_method
         }
     save_outcomes(compared_out, "", compared)
-    write_csv(scores_out, pd.DataFrame(scores, columns=list(SCORES)))
-    write_csv(differences_out, pd.DataFrame(differences, columns=list(DIFFERENCES)))
+    TABLES["benchmarks"].write(folder, scores)
+    TABLES["benchmark_differences"].write(folder, differences)

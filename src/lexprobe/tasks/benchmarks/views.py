@@ -4,19 +4,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexprobe.data.output import read_csv
-from lexprobe.tasks.benchmarks.columns import TEXT
-
-
-def read_benchmark_table(path: Path) -> pd.DataFrame:
-    table = read_csv(path, TEXT)
-    return table.astype({flag: bool for flag in ("main", "compared") if flag in table})
+from lexprobe.tasks.benchmarks.columns import TABLES
 
 
 def read_tables(results: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The scores, and the paired differences."""
-    files = (results / "tables" / f"{name}.csv" for name in ("benchmarks", "benchmark_differences"))
-    scores, differences = map(read_benchmark_table, files)
+    scores, differences = (table.read(results / "tables") for table in TABLES.values())
     return scores, differences
 
 

@@ -5,12 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexprobe.data.output import read_csv, write_csv
 from lexprobe.study.change import ENOUGH_TEXTS
+from lexprobe.tasks.change.columns import TABLES
 
 FALSE_DISCOVERY_RATE = 0.05
-TABLES = ("moved", "breadth", "summary")
-_TEXT = ("word", "neighbours_a", "neighbours_b", "unit")
 
 
 @dataclass(frozen=True)
@@ -38,12 +36,12 @@ class ChangeTables:
         )
 
     def save(self, folder: Path) -> None:
-        for name in TABLES:
-            write_csv(folder / f"{name}.csv", getattr(self, name), digits=6)
+        for name, table in TABLES.items():
+            table.write(folder, getattr(self, name))
 
     @classmethod
     def load(cls, folder: Path) -> ChangeTables:
-        return cls(*(read_csv(folder / f"{name}.csv", _TEXT) for name in TABLES))
+        return cls(*(table.read(folder) for table in TABLES.values()))
 
 
 def discoveries(table: pd.DataFrame) -> pd.DataFrame:

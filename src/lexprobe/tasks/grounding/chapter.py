@@ -14,7 +14,7 @@ from lexprobe.report.prose.wording import values
 from lexprobe.report.references import cited_in
 from lexprobe.report.results import Row
 from lexprobe.study.study import Study
-from lexprobe.tasks.grounding.tables import read_table
+from lexprobe.tasks.grounding.columns import TABLES
 from lexprobe.tasks.ratings.report.listings import listing
 
 TITLES = {
@@ -36,7 +36,7 @@ def chapter(results: Path, study: Study) -> Chapter | None:
     grounded = [vectors for vectors in study.vectors.values() if vectors.is_grounded()]
     if not (grounded or study.grounding):
         return None
-    tables = {name: read_table(results / "tables" / f"{name}.csv") for name in TITLES}
+    tables = {name: TABLES[name].read(results / "tables") for name in TITLES}
     gains, scores = tables["grounding"], tables["grounding_benchmarks"]
     findings = [
         *_coverage(tables["grounded_spaces"]),

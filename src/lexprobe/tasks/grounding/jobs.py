@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from lexprobe.jobs.job import LARGE, PER_CELL, SOME_THREADS, Common, Job, Jobs
 from lexprobe.study.benchmarks import KINDS
-from lexprobe.study.grounding import COMPARED_KINDS, TABLES
+from lexprobe.study.grounding import COMPARED_KINDS
 from lexprobe.study.vectors import outside_grid
 from lexprobe.tasks.benchmarks.jobs import BenchmarkPaths, declared_kinds
+from lexprobe.tasks.grounding.columns import TABLES
 
 
 class GroundingJobs(Jobs):

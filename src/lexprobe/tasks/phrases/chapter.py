@@ -15,7 +15,7 @@ from lexprobe.study.study import Study
 from lexprobe.tasks.benchmarks.columns import WITH_FEATURES
 from lexprobe.tasks.benchmarks.views import read_tables
 from lexprobe.tasks.phrases import prose
-from lexprobe.tasks.phrases.composition_table import read_fits
+from lexprobe.tasks.phrases.columns import TABLES
 from lexprobe.tasks.ratings.report.listings import listing
 from lexprobe.tasks.sentences import prose as sentences
 
@@ -43,7 +43,7 @@ def chapter(results: Path, study: Study) -> Chapter | None:
     methods = prose.methods(study) if kinds & {*PHRASE_KINDS} else []
     methods += sentences.methods(study) if kinds & {*SENTENCE_KINDS} else []
     if prose.uses_observed_phrases(study) and kinds & {*PHRASE_KINDS}:
-        fits = read_fits(results / "tables" / "composition.csv")
+        fits = TABLES["composition"].read(results / "tables")
         listings.append(listing("composition", "What was fitted", fits, ["composition"]))
         findings += [*_without_functions(fits), *_skipped(fits)]
     if any(one.corpus and one.kind == "acceptability" for one in study.benchmarks.values()):

@@ -4,49 +4,33 @@
 nothing to say, such as `claims` without Binder's ratings, still has its header.
 """
 
-SPACE = ("ratings", "corpus", "model")
-CELL = (*SPACE, "learner")
-RHO = ("rho", "low", "high")
+from lexprobe.data.output import declare
 
-COLUMNS: dict[str, tuple[str, ...]] = {
-    "scores": (
-        *(*CELL, "n_words", *RHO, "n_rated", "n_attributes"),
-        *("word_rho", "word_low", "word_high"),
-        *("entropy", "entropy_low", "entropy_high", "text_entropy"),
-        *("chance_entropy", "text_chance_entropy"),
-    ),
-    "attributes": (*CELL, "attribute", "domain", "n_words", *RHO, "p", "q", "note"),
-    "domains": (*CELL, "domain", "n_attributes", *RHO),
-    "words": (*CELL, "word", "category", "rho"),
-    "categories": (*CELL, "category", "n_words", *RHO),
-    "entropy": (
-        *(*CELL, "cluster", "n_words", "predicted", "text"),
-        *("predicted_low", "predicted_high", "text_low", "text_high"),
-    ),
-    "coverage": (*SPACE, "word", "entry", "used"),
-    "differences": (
-        *(*CELL, "other_corpus", "other_model", "other_learner"),
-        *("n_words", "difference", "low", "high"),
-    ),
-    "seeds": (*CELL, "n_seeds", "mean", "sd", "min", "max"),
-    "controls": (
-        *(*SPACE, "control", "measure", "n_words", *RHO),
-        *("gap", "gap_low", "gap_high", "note"),
-    ),
-    "control_domains": (*SPACE, "control", "domain", "n_attributes", *RHO),
-    "similarity": (*SPACE, "n_words", *RHO),
-    "claims": (
-        *("ratings", "claim", "test", "statement", "n_cells"),
-        *("effect", "low", "high", "threshold", "verdict", "survives", "note"),
-    ),
-}
+_SPACE = "ratings corpus model"
+_CELL = f"{_SPACE} learner"
 
-TEXT_COLUMNS = frozenset(
+TABLES = declare(
     {
-        *(*CELL, "other_corpus", "other_model", "other_learner"),
-        *("attribute", "domain", "word", "entry", "category", "cluster", "control", "measure"),
-        *("claim", "test", "statement", "verdict", "survives", "note"),
-    }
+        "scores": f"{_CELL} n_words rho low high n_rated n_attributes word_rho word_low word_high "
+        "entropy entropy_low entropy_high text_entropy chance_entropy text_chance_entropy",
+        "attributes": f"{_CELL} attribute domain n_words rho low high p q note",
+        "domains": f"{_CELL} domain n_attributes rho low high",
+        "words": f"{_CELL} word category rho",
+        "categories": f"{_CELL} category n_words rho low high",
+        "entropy": f"{_CELL} cluster n_words predicted text predicted_low predicted_high text_low "
+        "text_high",
+        "coverage": f"{_SPACE} word entry used",
+        "differences": f"{_CELL} other_corpus other_model other_learner n_words difference low "
+        "high",
+        "seeds": f"{_CELL} n_seeds mean sd min max",
+        "controls": f"{_SPACE} control measure n_words rho low high gap gap_low gap_high note",
+        "control_domains": f"{_SPACE} control domain n_attributes rho low high",
+        "similarity": f"{_SPACE} n_words rho low high",
+        "claims": "ratings claim test statement n_cells effect low high threshold verdict survives "
+        "note",
+    },
+    text=f"{_CELL} other_corpus other_model other_learner attribute domain word entry category "
+    "cluster control measure claim test statement verdict survives note",
 )
 
 # The values of `control`, in the order of the table, each with words for a reader.
@@ -61,8 +45,3 @@ CONTROLS = {
     "concrete": "Concrete words",
     "abstract": "Abstract words",
 }
-
-
-def text_columns(table: str) -> list[str]:
-    """The columns of a table that must be read as text."""
-    return [column for column in COLUMNS[table] if column in TEXT_COLUMNS]

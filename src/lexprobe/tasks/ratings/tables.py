@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexprobe.data.output import write_csv
 from lexprobe.runtime.arrays import Ints
 from lexprobe.stats.bootstrap import Draws, defined_mean
 from lexprobe.stats.compare import Cell, differences, seed_spread
@@ -15,7 +14,7 @@ from lexprobe.stats.intervals import GAPS, Intervals
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.tasks.ratings.align import Alignment
 from lexprobe.tasks.ratings.claims import Claims
-from lexprobe.tasks.ratings.columns import COLUMNS
+from lexprobe.tasks.ratings.columns import TABLES
 from lexprobe.tasks.ratings.findings import CellFindings, Control, SpaceFindings
 from lexprobe.tasks.ratings.labels import Labels, domains_of
 
@@ -33,13 +32,13 @@ def write_tables(
     out: Path,
 ) -> None:
     """Write every table into the folder `out`. `analyses` is keyed by ratings, corpus and model."""
-    parts: dict[str, list[dict[str, Any]]] = {table: [] for table in COLUMNS}
+    parts: dict[str, list[dict[str, Any]]] = {table: [] for table in TABLES}
     for ratings, path in alignments.items():
         spaces = {key[1:]: file for key, file in analyses.items() if key[0] == ratings}
         for table, rows in _rows(Alignment.load(path), spaces, design, settings):
             parts[table].append({"ratings": ratings, **rows})
-    for table, columns in COLUMNS.items():
-        write_csv(out / f"{table}.csv", _frame(parts[table], columns))
+    for name, declared in TABLES.items():
+        declared.write(out, _frame(parts[name], declared.columns))
 
 
 def _frame(parts: list[dict[str, Any]], columns: tuple[str, ...]) -> pd.DataFrame:

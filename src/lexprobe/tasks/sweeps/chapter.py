@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexprobe.data.output import read_csv
 from lexprobe.report.chapter import Chapter
 from lexprobe.report.names import counted, estimate, listed
 from lexprobe.study.study import Study
 from lexprobe.tasks.ratings.report.listings import listing
-from lexprobe.tasks.sweeps.columns import TEXT_COLUMNS
+from lexprobe.tasks.sweeps.columns import TABLES
 
 TITLES = {
     "sweep_best": "The best setting, chosen on half of the items and scored on the rest",
@@ -28,7 +27,7 @@ METHODS = [
 def chapter(results: Path, study: Study) -> Chapter | None:
     if not (grids := study.grids()):
         return None
-    tables = {name: read_csv(results / "tables" / f"{name}.csv", TEXT_COLUMNS) for name in TITLES}
+    tables = {name: TABLES[name].read(results / "tables") for name in TITLES}
     return Chapter(
         "sweeps",
         "Sweeps",

@@ -1,14 +1,15 @@
 """The tables of a sweep and their columns. docs/sweeps.md says what each one means."""
 
-_TASK = ("model", "task", "metric")
-COLUMNS = {
-    "sweep_best": (
-        *(*_TASK, "chosen", "score", "low", "high", "chance", "gain", "gain_low", "gain_high"),
-        *("choosing_score", "hindsight", "n_better", "n_settings", "n_choosing", "n_used"),
-    ),
-    "sweep_variance": (*_TASK, "effect", "share", "sd"),
-    "sweep_values": (*_TASK, "setting", "value", "mean", "min", "max"),
-}
-TEXT_COLUMNS = (*_TASK, "chosen", "effect", "setting", "value")
+from lexprobe.data.output import declare
+
+TABLES = declare(
+    {
+        "sweep_best": "model task metric chosen score low high chance gain gain_low gain_high "
+        "choosing_score hindsight n_better n_settings n_choosing n_used",
+        "sweep_variance": "model task metric effect share sd",
+        "sweep_values": "model task metric setting value mean min max",
+    },
+    text="model task metric chosen effect setting value",
+)
 PAIRED, HIGHER, SEED = " × ", "three or more", "seed"
 """In `effect`: what joins the settings of a pair, and the names of the rest of the variance."""

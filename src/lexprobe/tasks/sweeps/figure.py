@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lexprobe.data.output import read_csv
 from lexprobe.report import canvas
 from lexprobe.report.names import UNDEFINED
-from lexprobe.tasks.sweeps.columns import TEXT_COLUMNS
+from lexprobe.tasks.sweeps.columns import TABLES
 
 CELL_WIDTH, CELL_HEIGHT = 20, 12
 DARK_FROM = 0.55
@@ -18,7 +17,7 @@ DARK_FROM = 0.55
 
 def draw_variance(tables: Path, model: str, out: Path) -> None:
     """Write `out`, a PNG file, and a PDF beside it."""
-    table = read_csv(tables / "sweep_variance.csv", TEXT_COLUMNS)
+    table = TABLES["sweep_variance"].read(tables)
     table = table[table["model"] == model]
     shares = table.pivot(index="task", columns="effect", values="share")
     shares = shares.reindex(index=table["task"].unique(), columns=table["effect"].unique())

@@ -6,7 +6,7 @@ from pathlib import Path
 from lexprobe.jobs.job import LARGE, Common, Job, Jobs
 from lexprobe.study.grids import SweptResults
 from lexprobe.tasks.benchmarks.jobs import BenchmarkJobs
-from lexprobe.tasks.sweeps.columns import COLUMNS
+from lexprobe.tasks.sweeps.columns import TABLES
 
 
 class SweepJobs(Jobs):
@@ -14,7 +14,7 @@ class SweepJobs(Jobs):
         super().__init__(common)
         self._benchmarks = benchmarks
         self._grids = self.study.grids() if self.study.benchmarks or common.ratings else {}
-        self.tables = [f"{self.paths.root}/tables/{table}.csv" for table in COLUMNS]
+        self.tables = [f"{self.paths.root}/tables/{table}.csv" for table in TABLES]
         self.figure = [f"{self.paths.root}/figures/sweep-{{swept}}.{end}" for end in ("png", "pdf")]
 
     def reported(self) -> list[str]:

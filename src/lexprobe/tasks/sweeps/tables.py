@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from lexprobe.data.output import write_csv
 from lexprobe.runtime.arrays import Floats
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grids import Grid
-from lexprobe.tasks.sweeps.columns import COLUMNS, HIGHER, PAIRED, SEED
+from lexprobe.tasks.sweeps.columns import HIGHER, PAIRED, SEED, TABLES
 from lexprobe.tasks.sweeps.halves import choose
 from lexprobe.tasks.sweeps.tasks import Task
 from lexprobe.tasks.sweeps.variance import variance_shares
@@ -36,9 +34,8 @@ def write_sweep_tables(
             rows["sweep_best"].append(key | _best(task, grid, analysis))
             rows["sweep_variance"] += [key | row for row in _variance(scores, grid)]
             rows["sweep_values"] += [key | row for row in _values(scores, grid)]
-    for table, columns in COLUMNS.items():
-        frame = pd.DataFrame(rows[table], columns=list(columns))
-        write_csv(folder / f"{table}.csv", frame)
+    for name, table in TABLES.items():
+        table.write(folder, rows[name])
 
 
 def _varied(grid: Grid) -> dict[str, list[str]]:
