@@ -11,7 +11,7 @@ from lexprobe.corpus.parsing.annotate import annotate_passages
 from lexprobe.corpus.parsing.passages import extract_passages
 from lexprobe.corpus.parsing.plan import Parsing
 from lexprobe.data.fetch import fetch
-from lexprobe.jobs.memo import fingerprint
+from lexprobe.runtime.memo import fingerprint
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.counts.counting import count_part
 from lexprobe.spaces.train import train_space

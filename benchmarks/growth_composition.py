@@ -6,12 +6,12 @@ import numpy as np
 from sklearn.linear_model import RidgeCV
 
 from benchmarks.corpora import parsed_store, tokens
-from lexprobe.compose.composer import Composer
-from lexprobe.compose.lexical_function import PENALTIES
 from lexprobe.compose.mixtures import unit_or_nan
-from lexprobe.compose.observe import observe_phrases
-from lexprobe.compose.observed import Examples
-from lexprobe.compose.phrase_types import ADJECTIVE_NOUN, SUBJECT_VERB_OBJECT
+from lexprobe.compose.phrases.composer import Composer
+from lexprobe.compose.phrases.lexical_function import PENALTIES
+from lexprobe.compose.phrases.observe import observe_phrases
+from lexprobe.compose.phrases.observed import Examples
+from lexprobe.compose.phrases.phrase_types import ADJECTIVE_NOUN, SUBJECT_VERB_OBJECT
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.train import train_space
 from lexprobe.study.benchmarks import BenchmarkSettings

@@ -7,8 +7,8 @@ import numpy as np
 from lexprobe.data.ratings import Ratings
 from lexprobe.spaces.grounded.fusion import fuse
 from lexprobe.spaces.grounded.joint_topics import joint_topics
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.grounding import GroundingSettings

@@ -12,8 +12,7 @@ from lexprobe.data.ratings import Ratings
 from lexprobe.spaces.fold_in import fold_in
 from lexprobe.spaces.reductions.convergence import ROUND
 from lexprobe.spaces.similarity import similarity_matrix
-from lexprobe.spaces.sparse.rows import SparseRows
-from lexprobe.spaces.sparse.scipy_view import as_scipy
+from lexprobe.spaces.sparse.rows import SparseRows, as_scipy
 from lexprobe.spaces.train import train_space
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.models import CountSettings

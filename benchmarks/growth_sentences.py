@@ -4,10 +4,9 @@ import numpy as np
 
 from benchmarks.corpora import parsed_store
 from benchmarks.peers.tree_autoencoder import tree_gradient
-from lexprobe.compose.autoencoder import Autoencoder, loss_and_gradient
-from lexprobe.compose.autoencoder_inputs import corpus_trees, with_vectors
-from lexprobe.compose.autoencoder_training import train_autoencoder
-from lexprobe.compose.trees import Forest
+from lexprobe.compose.sentences.autoencoder import Autoencoder, loss_and_gradient
+from lexprobe.compose.sentences.training import corpus_trees, train_autoencoder, with_vectors
+from lexprobe.compose.sentences.trees import Forest
 from lexprobe.spaces.space import Space
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.benchmarks import BenchmarkSettings

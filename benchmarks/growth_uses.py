@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from benchmarks.corpora import plain_store, text_file, tokens, trained_space
-from lexprobe.spaces.lengths import unit_length
+from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.train import train_space
 from lexprobe.study.change import Comparison, Control, controls_of
 from lexprobe.study.corpora import CorpusSettings

@@ -10,7 +10,7 @@ from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.embeddings import sgns
 from lexprobe.spaces.embeddings.glove import train_glove
 from lexprobe.spaces.sparse.products import BLOCK, multiply
-from lexprobe.spaces.training import Job
+from lexprobe.spaces.training import Training
 from lexprobe.study.models import GloveSettings, SgnsSettings
 
 
@@ -29,8 +29,8 @@ def kernel_shares(store, count_parts, scratch):
     with serial_libraries():
         sgemm = 2 * 2048**3 / seconds_of(lambda: square @ square) / 1e9
         bandwidth = long.nbytes / seconds_of(lambda: long @ long) / 1e9
-    job = Job(store, count_parts, scratch, threads=1)
-    counts, dim = job.counted(), 300
+    training = Training(store, count_parts, scratch, threads=1)
+    counts, dim = training.counted(), 300
 
     trainer = sgns.Trainer(store, SgnsSettings(), threads=1)
     sgns_seconds = seconds_of(lambda: trainer.run_epoch(0, Progress("", 0)), 2)
@@ -39,7 +39,7 @@ def kernel_shares(store, count_parts, scratch):
     sgns_flops = 6 * dim * n_kept * (products.mean() + trainer.sampler.n_shared)
 
     def glove_seconds(epochs):
-        seconds = seconds_of(lambda: train_glove(job, GloveSettings(epochs=epochs)), 1)
+        seconds = seconds_of(lambda: train_glove(training, GloveSettings(epochs=epochs)), 1)
         for checkpoint in scratch.glob("*.epochs"):
             checkpoint.unlink()
         return seconds

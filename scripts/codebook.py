@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lexprobe.runtime.array_files import save_array
+from lexprobe.runtime.arrays import save_array
 from lexprobe.runtime.files import staged
 from lexprobe.study.images import ImageSettings
 from lexprobe.vision.codebook import fit_codebook

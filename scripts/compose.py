@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lexprobe.compose.observed import load_observed
+from lexprobe.compose.phrases.observed import load_observed
 from lexprobe.runtime.files import write_json
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings

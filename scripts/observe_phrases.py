@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lexprobe.compose.observe import observe_phrases
-from lexprobe.compose.observed import save_observed
+from lexprobe.compose.phrases.observe import observe_phrases
+from lexprobe.compose.phrases.observed import save_observed
 from lexprobe.corpus.store import TokenStore
 from lexprobe.spaces.space import Space
 from lexprobe.study.composition import FittedSettings

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from lexprobe.compose.autoencoder import Autoencoder
+from lexprobe.compose.sentences.autoencoder import Autoencoder
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import top_words
+from lexprobe.spaces.words.lookup import top_words
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from lexprobe.compose.autoencoder_inputs import corpus_trees, with_vectors
-from lexprobe.compose.autoencoder_training import train_autoencoder
+from lexprobe.compose.sentences.training import corpus_trees, train_autoencoder, with_vectors
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexprobe.compose.autoencoder import Autoencoder
+from lexprobe.compose.sentences.autoencoder import Autoencoder
 
 
 def _forward(sums, dim):

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lexprobe.compose.observed import Examples, save_observed
-from lexprobe.compose.phrase_types import TYPES
+from lexprobe.compose.phrases.observed import Examples, save_observed
+from lexprobe.compose.phrases.phrase_types import TYPES
 from lexprobe.spaces.space import Space
 
 VECTORS = {

@@ -2,10 +2,15 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from lexprobe.compose.autoencoder import Autoencoder, encode, loss_and_gradient
-from lexprobe.compose.autoencoder_training import train_autoencoder
-from lexprobe.compose.pooling import distances, min_pool
-from lexprobe.compose.trees import Forest, binary_tree
+from lexprobe.compose.sentences.autoencoder import (
+    Autoencoder,
+    distances,
+    encode,
+    loss_and_gradient,
+    min_pool,
+)
+from lexprobe.compose.sentences.training import train_autoencoder
+from lexprobe.compose.sentences.trees import Forest, binary_tree
 from lexprobe.study.autoencoder import AutoencoderSettings
 
 DIM = 4

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lexprobe.compose import autoencoder_inputs
-from lexprobe.compose.autoencoder_inputs import corpus_trees, with_vectors
-from lexprobe.compose.trees import binary_tree
+from lexprobe.compose.sentences import training as autoencoder_inputs
+from lexprobe.compose.sentences.training import corpus_trees, with_vectors
+from lexprobe.compose.sentences.trees import binary_tree
 from lexprobe.corpus.build import build_store
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from support.benchmarks import random_space
 
-from lexprobe.compose.composer import Composer
 from lexprobe.compose.mixtures import unit_or_nan
-from lexprobe.compose.observed import Examples, load_observed, save_observed
-from lexprobe.compose.phrase_types import (
+from lexprobe.compose.phrases.composer import Composer
+from lexprobe.compose.phrases.observed import Examples, load_observed, save_observed
+from lexprobe.compose.phrases.phrase_types import (
     ADJECTIVE_NOUN,
     SUBJECT_VERB,
     SUBJECT_VERB_OBJECT,
@@ -13,8 +13,8 @@ from lexprobe.compose.phrase_types import (
     VERB_OBJECT,
 )
 from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.composition import (
     AdditiveSettings,
     LexicalFunctionSettings,

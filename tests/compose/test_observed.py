@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from support.parsed_phrases import noun, parsed_store, sentence
 
-from lexprobe.compose.induction import CONTEXTS, induce
 from lexprobe.compose.mixtures import unit_or_nan
-from lexprobe.compose.observe import observe_phrases
-from lexprobe.compose.occurrences import find_phrases
-from lexprobe.compose.phrase_types import ADJECTIVE_NOUN, TYPES
+from lexprobe.compose.phrases.observe import CONTEXTS, induce, observe_phrases
+from lexprobe.compose.phrases.occurrences import find_phrases
+from lexprobe.compose.phrases.phrase_types import ADJECTIVE_NOUN, TYPES
 from lexprobe.corpus.build import build_store
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.counts.counting import count_occurrences

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from lexprobe.compose.regression import Matrix, Tensor
+from lexprobe.compose.phrases.regression import Matrix, Tensor
 
 PENALTIES = [0.01, 1.0, 30.0]
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexprobe.compose.trees import Forest, binary_tree
-from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.compose.sentences.trees import Forest, binary_tree
+from lexprobe.spaces.words.lookup import UNKNOWN
 
 
 def brackets(sentence, heads):

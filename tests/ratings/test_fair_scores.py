@@ -10,8 +10,8 @@ from support.analyses import analyse, rated, space_of
 from lexprobe.corpus.words.forms import lemma_keys
 from lexprobe.learners.estimators import LearnerRegressor
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.neighbours import neighbours
 from lexprobe.spaces.open import open_space
+from lexprobe.spaces.words.neighbours import neighbours
 from lexprobe.stats.baselines import standing_among_others
 from lexprobe.stats.ranks import spearman
 from lexprobe.study.analysis import AnalysisSettings

@@ -6,9 +6,9 @@ from lexprobe.data.ratings import Ratings
 from lexprobe.learners import features as inputs
 from lexprobe.learners import span
 from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.side_by_side import side_by_side, unit_rows
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
 from lexprobe.tasks.ratings import stand_in
 from lexprobe.tasks.ratings.align import shared_words

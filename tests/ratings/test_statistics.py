@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist
 
 from lexprobe.learners.problem import Problem
 from lexprobe.learners.significance import permutation_p, q_values
-from lexprobe.spaces.lengths import unit_length
+from lexprobe.spaces.matrices import unit_length
 from lexprobe.stats.bootstrap import Resamples
 from lexprobe.stats.held_out import departures
 from lexprobe.stats.intervals import Intervals, widened

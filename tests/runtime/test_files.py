@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from support.faults import file_size_limit
 
-from lexprobe.runtime.array_files import save_array
+from lexprobe.runtime.arrays import save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import (
     read_meta,

@@ -4,9 +4,9 @@ from support.required import gensim
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.files.export import export_space
-from lexprobe.spaces.neighbours import neighbours
 from lexprobe.spaces.open import open_space
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.neighbours import neighbours
 
 
 @pytest.fixture(scope="module")

@@ -11,9 +11,9 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.grounded.fusion import fuse
 from lexprobe.spaces.grounded.joint_topics import joint_topics
 from lexprobe.spaces.grounded.seen import match_seen
-from lexprobe.spaces.lookup import find_entry
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
+from lexprobe.spaces.words.lookup import find_entry
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.study import load_study
 from lexprobe.study.vectors import outside_grid

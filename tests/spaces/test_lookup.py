@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.data.ratings import Ratings
-from lexprobe.spaces.lookup import (
+from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import (
     find_entries,
     find_entry,
     find_typed,
@@ -14,7 +15,6 @@ from lexprobe.spaces.lookup import (
     possible_entries,
     rated_words,
 )
-from lexprobe.spaces.space import Space
 from lexprobe.study.ratings import RatingsSettings
 
 

@@ -8,7 +8,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.counts.counting import count_rows
 from lexprobe.spaces.files.export import export_space
 from lexprobe.spaces.fold_in import fold_in, projection
-from lexprobe.spaces.neighbours import neighbours, top_contexts
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.open import open_space
 from lexprobe.spaces.reductions import lda, nmf
 from lexprobe.spaces.reductions.ica import unmix
@@ -17,9 +17,9 @@ from lexprobe.spaces.reductions.svd import truncated_svd
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse import rows as sparse_rows
 from lexprobe.spaces.sparse.rows import SparseRows
-from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.spaces.train import derive_space, train_space
 from lexprobe.spaces.training import Fitted
+from lexprobe.spaces.words.neighbours import neighbours, top_contexts
 from lexprobe.study.models import CountSettings
 from lexprobe.study.study import load_study
 

@@ -4,10 +4,10 @@ from scipy.spatial.distance import cdist
 from scipy.stats import entropy
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.neighbours import nearest, neighbours
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.similarity import pair_similarities, paired, similarity_matrix
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
+from lexprobe.spaces.words.neighbours import nearest, neighbours
 
 MEASURES = ["cosine", "euclidean", "lin", "kl"]
 LAYOUTS = pytest.mark.parametrize("layout", [np.asarray, SparseVectors.of], ids=["dense", "sparse"])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from lexprobe.runtime.errors import UserError
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 
 ROWS = np.array([[0, 3, 0, 4], [0, 0, 0, 0], [-2, 0, 0, 1]], np.float32)
 WORDS = ["dog", "cat", "lantern"]

@@ -6,6 +6,7 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexprobe.spaces.sparse import products
 from lexprobe.spaces.sparse import rows as sparse_rows
 from lexprobe.spaces.sparse.rows import SparseRows, write_blocks
 
@@ -27,8 +28,10 @@ def test_the_transpose_equals_scipys(tmp_path_factory, shape, density, cells, th
     matrix = scipy.sparse.random_array(shape, density=density, dtype=np.float32, rng=cells)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sparse_rows, "CELLS_PER_BLOCK", cells)
-        patch.setattr(sparse_rows, "CELLS_PER_BAND", cells)
-        found = stored(matrix, folder / "rows").transposed(folder / "columns", threads).to_scipy()
+        patch.setattr(products, "CELLS_PER_BAND", cells)
+        found = products.transpose(
+            stored(matrix, folder / "rows"), folder / "columns", threads
+        ).to_scipy()
     expected = matrix.T.tocsr()
     assert found.shape == expected.shape
     for part in ("indptr", "indices", "data"):
@@ -36,12 +39,12 @@ def test_the_transpose_equals_scipys(tmp_path_factory, shape, density, cells, th
 
 
 def test_transposing_holds_one_band_at_a_time(tmp_path, monkeypatch):
-    monkeypatch.setattr(sparse_rows, "CELLS_PER_BAND", 10_000)
-    stored(np.ones((2, 2)), tmp_path / "tiny").transposed(tmp_path / "compiled", 1)
+    monkeypatch.setattr(products, "CELLS_PER_BAND", 10_000)
+    products.transpose(stored(np.ones((2, 2)), tmp_path / "tiny"), tmp_path / "compiled", 1)
     matrix = stored(np.ones((500, 2000)), tmp_path / "rows")
     tracemalloc.start()
     try:
-        matrix.transposed(tmp_path / "columns", 1)
+        products.transpose(matrix, tmp_path / "columns", 1)
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from lexprobe.data.ratings import Ratings
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import KernelSettings, MlpSettings, RidgeSettings
 from lexprobe.study.resources import (

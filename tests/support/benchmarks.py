@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.evaluate import evaluate

@@ -8,10 +8,10 @@ from support.benchmarks import as_sparse, random_space_of
 from support.parsed_phrases import parsed_store
 
 from lexprobe.compose.mixtures import unit_or_nan
-from lexprobe.compose.observe import observe_phrases
-from lexprobe.compose.observed import Examples
-from lexprobe.compose.occurrences import find_phrases
-from lexprobe.compose.phrase_types import ADJECTIVE_NOUN
+from lexprobe.compose.phrases.observe import observe_phrases
+from lexprobe.compose.phrases.observed import Examples
+from lexprobe.compose.phrases.occurrences import find_phrases
+from lexprobe.compose.phrases.phrase_types import ADJECTIVE_NOUN
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.train import train_space
 from lexprobe.study.benchmarks import BenchmarkSettings

@@ -14,8 +14,8 @@ from lexprobe.corpus.files.listing import list_files
 from lexprobe.runtime.resumable import resumable_folder
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads
-from lexprobe.spaces.lookup import find_typed
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import find_typed
 from lexprobe.study.change import SIDES, Comparison
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.tasks.change.columns import TABLES

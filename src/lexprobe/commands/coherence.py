@@ -10,7 +10,7 @@ from lexprobe.corpus.files.plan import plan_shards
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import available_threads
-from lexprobe.spaces.spelling import open_spelt
+from lexprobe.spaces.words.spelling import open_spelt
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.spelling import SpellingSettings
 from lexprobe.study.uses import CoherenceSettings

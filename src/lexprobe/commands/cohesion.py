@@ -9,7 +9,7 @@ from lexprobe.commands.printing import number_text, print_json
 from lexprobe.commands.settings import settle
 from lexprobe.data.text import read_word_list
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.spelling import open_spelt
+from lexprobe.spaces.words.spelling import open_spelt
 from lexprobe.study.spelling import SpellingSettings
 from lexprobe.study.uses import CohesionSettings
 from lexprobe.tasks.texts.cohesion import cohesion, words_like

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import get_args
 
 from lexprobe.commands.settings import kind_named, settle
-from lexprobe.compose.composer import Composer
-from lexprobe.compose.observed import load_observed
+from lexprobe.compose.phrases.composer import Composer
+from lexprobe.compose.phrases.observed import load_observed
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.composition import PhraseModel, is_fitted

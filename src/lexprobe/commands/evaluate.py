@@ -12,9 +12,9 @@ from lexprobe.data import catalogue
 from lexprobe.data.items.declared import catalogued_kinds, declared_kind
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import available_threads
-from lexprobe.spaces.lookup import passed_over
-from lexprobe.spaces.lookup_notes import explain_entries
-from lexprobe.spaces.spelling import open_spelt
+from lexprobe.spaces.words.lookup import passed_over
+from lexprobe.spaces.words.notes import explain_entries
+from lexprobe.spaces.words.spelling import open_spelt
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.spelling import SpellingSettings

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from lexprobe.commands.settings import settle
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.lookup import find_typed
-from lexprobe.spaces.neighbours import neighbours
-from lexprobe.spaces.spelling import open_spelt
+from lexprobe.spaces.words.lookup import find_typed
+from lexprobe.spaces.words.neighbours import neighbours
+from lexprobe.spaces.words.spelling import open_spelt
 from lexprobe.study.spelling import SpellingSettings
 
 
@@ -32,7 +32,7 @@ def show_neighbours(
         found = neighbours(space, word, n)
     else:  # a single word is spared these imports
         from lexprobe.commands.compose import composer_for
-        from lexprobe.compose.neighbours import phrase_neighbours
+        from lexprobe.compose.phrases.neighbours import phrase_neighbours
 
         composer = composer_for(space, kind or "additive", changes, phrases)
         found = phrase_neighbours(composer, word, n, type_name or "")

@@ -9,8 +9,8 @@ from lexprobe.commands.places import check_file
 from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.data.text import read_word_list
 from lexprobe.runtime.threads import available_threads
-from lexprobe.spaces.lookup import listed_words, rated_words
-from lexprobe.spaces.spelling import open_spelt
+from lexprobe.spaces.words.lookup import listed_words, rated_words
+from lexprobe.spaces.words.spelling import open_spelt
 from lexprobe.tasks.ratings.unrated import predict_unrated
 
 _HEADER = b'"word","entry","rated",'

@@ -8,8 +8,8 @@ from lexprobe.commands.mapping import get_ratings, mapping_settings, ratings_fil
 from lexprobe.commands.places import check_file
 from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.runtime.threads import available_threads
-from lexprobe.spaces.lookup import rated_words
-from lexprobe.spaces.spelling import open_spelt
+from lexprobe.spaces.words.lookup import rated_words
+from lexprobe.spaces.words.spelling import open_spelt
 from lexprobe.tasks.ratings.single import Probe, probe_space
 
 ANALYSIS_KEYS = ("bootstrap", "confidence", "widen_intervals", "permutations", "seed")

@@ -12,9 +12,9 @@ from lexprobe.corpus.files.plan import (
 )
 from lexprobe.corpus.parsing.plan import Extraction, Parsing, check_installed
 from lexprobe.jobs.job import SOME_THREADS, Common, Job, Jobs
-from lexprobe.jobs.memo import fingerprint
 from lexprobe.jobs.parsers import parser_digest
 from lexprobe.jobs.reads import blaming
+from lexprobe.runtime.memo import fingerprint
 from lexprobe.study import resources
 from lexprobe.study.contexts import Annotation
 from lexprobe.study.corpora import CorpusSettings

@@ -7,7 +7,6 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from lexprobe.jobs.memo import Checksums, Memo, fingerprint, or_last_seen
 from lexprobe.runtime.code import (
     PACKAGE,
     Source,
@@ -16,6 +15,7 @@ from lexprobe.runtime.code import (
     read_source,
     source_digest,
 )
+from lexprobe.runtime.memo import Checksums, Memo, fingerprint, or_last_seen
 
 # Libraries that decide no byte of any result. Every other one is part of a job's digest.
 PLUMBING = {

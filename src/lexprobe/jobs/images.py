@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from lexprobe.jobs.job import SOME_THREADS, Common, Job, Jobs
-from lexprobe.jobs.memo import fingerprint
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.hub import HubModel
+from lexprobe.runtime.memo import fingerprint
 from lexprobe.study.images import ImageSettings
 from lexprobe.study.resources import Request, with_encoder
 from lexprobe.study.vectors import model_files

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from lexprobe.jobs.corpus import CorpusJobs
 from lexprobe.jobs.job import MANY_THREADS, SMALL, SOME_THREADS, Common, Job, Jobs
-from lexprobe.jobs.memo import fingerprint
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.memo import fingerprint
 from lexprobe.study import resources
 from lexprobe.study.models import ModelSettings
 from lexprobe.study.resources import Request

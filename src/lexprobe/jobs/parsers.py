@@ -6,8 +6,8 @@ from pathlib import Path
 from lexprobe.corpus.files.listing import list_files
 from lexprobe.corpus.parsing.plan import installed_versions, package_folder, pipeline_folder
 from lexprobe.jobs.job import Common
-from lexprobe.jobs.memo import fingerprint, or_last_seen
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.memo import fingerprint, or_last_seen
 
 
 def parser_digest(pipeline: str, common: Common) -> str:

@@ -12,8 +12,8 @@ from pathlib import Path
 from lexprobe.corpus.files.pieces import Shard
 from lexprobe.corpus.files.plan import plan_shards
 from lexprobe.data import catalogue
-from lexprobe.jobs.memo import Checksums, Stamp, fingerprint
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.memo import Checksums, Stamp, fingerprint
 from lexprobe.study.ratings import RatingsSettings
 from lexprobe.study.study import Study
 

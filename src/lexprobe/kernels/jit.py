@@ -1,16 +1,19 @@
 """Numba kernels that release the GIL and compile once per install."""
 
+import hashlib
+import os
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
 import numba
+from platformdirs import user_cache_path
 
-from lexprobe.kernels.cache import cache_root, checked
 from lexprobe.runtime.code import source_digest
+from lexprobe.runtime.locks import waiting_for
 
 # Numba compiles on one thread at a time. A thread must have its turn before it locks a folder, or
 # it could hold one that the compiling thread needs.
@@ -63,3 +66,36 @@ def _cache_in(parent: Path, dispatcher: Any) -> Path | None:
     finally:
         config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = settings
     return Path(dispatcher.stats.cache_path)
+
+
+def cache_root() -> Path:
+    """Outside the install, which may be read-only."""
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("lexprobe") / "kernels")
+
+
+@contextmanager
+def checked(folder: Path) -> Iterator[None]:
+    """While Numba loads or saves a kernel in `folder`, it holds intact files or none.
+
+    Numba checks nothing, and would run damaged machine code. Jobs that start together wait here
+    for the first to compile, and then load its result.
+    """
+    record = folder / "checksum"
+    with waiting_for(folder / "lock"):
+        recorded = b""
+        with suppress(FileNotFoundError):
+            recorded = record.read_bytes()
+        if _checksum(folder) != recorded:
+            for file in _numbas_files(folder):
+                file.unlink(missing_ok=True)
+        yield
+        if (checksum := _checksum(folder)) != recorded:
+            record.write_bytes(checksum)
+
+
+def _numbas_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.nb[ic]"))
+
+
+def _checksum(folder: Path) -> bytes:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, _numbas_files(folder)))).digest()

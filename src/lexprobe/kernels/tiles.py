@@ -11,17 +11,21 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from lexprobe.kernels.jit import lean_kernel
 from lexprobe.kernels.simd import (
     INT32,
     VECTOR,
     WIDTH,
+    clip,
     emit_address,
     emit_fma,
     emit_load,
     emit_shuffle,
     emit_splat,
     emit_store,
+    fma,
     instruction,
+    splat,
 )
 
 TILE = 4
@@ -149,3 +153,17 @@ def _index(builder: Any, rows: Any, place: Any) -> Any:
 
 def _row(builder: Any, matrix: Any, rows: Any, place: Any) -> Any:
     return emit_address(builder, matrix, _index(builder, rows, place), _INDEX(0))
+
+
+@lean_kernel
+def sigmoid(values: Any) -> Any:
+    """The logistic function on a `simd.Vector`, which turns products into probabilities.
+
+    exp(-x) is the 32nd power of a short Taylor series; past ±16 the sigmoid is flat.
+    """
+    small, one = clip(values, splat(-16), splat(16)) * splat(-1 / 32), splat(1)
+    power = fma(fma(small, splat(1 / 120), splat(1 / 24)), small, splat(1 / 6))
+    power = fma(fma(fma(power, small, splat(1 / 2)), small, one), small, one)
+    for _ in range(5):
+        power = power * power
+    return one / (one + power)

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from lexprobe.kernels.jit import kernel
-from lexprobe.kernels.sigmoid import sigmoid
 from lexprobe.kernels.simd import (
     VECTOR,
     WIDTH,
@@ -23,7 +22,7 @@ from lexprobe.kernels.simd import (
     splat,
     store,
 )
-from lexprobe.kernels.tiles import TILE, add_tile, dot_tile
+from lexprobe.kernels.tiles import TILE, add_tile, dot_tile, sigmoid
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s
 
 FIRST_SQUARES = 0.1

@@ -7,9 +7,9 @@ words span at most n dimensions, so they go in as coordinates in that span.
 import numpy as np
 
 from lexprobe.runtime.arrays import Floats
+from lexprobe.spaces.matrices import Rows, SparseVectors
 from lexprobe.spaces.side_by_side import blocks_of, with_lengths
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import Rows, SparseVectors
 
 WIDEST_PLAIN = 10_000  # no reduced or pretrained space is wider
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.lengths import unit_length
+from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.side_by_side import MOST_FEATURES
 from lexprobe.study.learners import Scaling
 

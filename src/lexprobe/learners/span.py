@@ -10,10 +10,10 @@ import scipy.linalg
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
+from lexprobe.spaces.matrices import Rows, SparseVectors
 from lexprobe.spaces.side_by_side import MOST_FEATURES
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import Rows, SparseVectors
 
 MAX_WORDS = 6000  # time grows with the cube
 NOISE = 1e-5  # of a squared length of 1, in float32 products

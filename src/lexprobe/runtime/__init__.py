@@ -1,1 +1,1 @@
-"""Errors, safe writing, threads and compiled kernels: what every layer needs."""
+"""Errors, safe writing, threads, progress and resuming: what every layer needs."""

@@ -1,4 +1,4 @@
-"""The one exception that marks a user's mistake, and how a program ends on it."""
+"""The one exception that marks a user's mistake, its advice, and how a program ends on it."""
 
 import difflib
 import json
@@ -9,6 +9,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 _PLAIN_IN_YAML = re.compile(r"(?!(?i:null|true|false|yes|no|on|off)$)-?\w[\w .()/-]*")
+
+_FROM_CONDA = {
+    "gensim": "Only conda-forge has a build of it, for Python 3.14. In lexprobe's source folder, "
+    "run `make gensim`; in a conda environment, `conda install -c conda-forge gensim`."
+}
 
 
 class UserError(Exception):
@@ -48,3 +53,15 @@ def exit_on_user_error() -> Iterator[None]:
     except (UserError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(2) from None
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import in the block into the command that installs what is missing."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        fix = _FROM_CONDA.get(extra, f"In lexprobe's source folder, run: pip install '.[{extra}]'")
+        raise UserError(
+            f"These settings need {error.name}, which is not installed. {fix}"
+        ) from None

@@ -13,8 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, Self
 
-from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.extras import needing_extra
+from lexprobe.runtime.errors import UserError, needing_extra
 
 _SAFE, _PICKLED = "model.safetensors", "pytorch_model.bin"
 _PREPROCESSOR_FILES = {

@@ -13,12 +13,12 @@ from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.counts.counting import count_part
 from lexprobe.spaces.counts.weighted_matrix import weighted_and_transposed, weighting_of
 from lexprobe.spaces.counts.weighting import Weighting, fit_weighting
+from lexprobe.spaces.matrices import check_fits_dense
 from lexprobe.spaces.reductions.nmf import best_factor
 from lexprobe.spaces.reductions.random_indexing import IndexVectors, all_rows
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.products import times
 from lexprobe.spaces.sparse.rows import SparseRows
-from lexprobe.spaces.sparse.vectors import check_fits_dense
 from lexprobe.study.models import CountSettings
 
 NOISE = 1e-12  # of the largest squared singular value; below it a direction is noise

@@ -3,8 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.extras import needing_extra
+from lexprobe.runtime.errors import UserError, needing_extra
 from lexprobe.spaces.files.collect import Collector
 from lexprobe.spaces.space import Space, check_can_be_dense
 

@@ -7,9 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from lexprobe.runtime.arrays import Float32s
-from lexprobe.spaces.lengths import sparse_unit_length, unit_length
+from lexprobe.spaces.matrices import SparseVectors, sparse_unit_length, unit_length
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 
 Matrix = Float32s | SparseVectors
 

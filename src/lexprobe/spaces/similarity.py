@@ -14,8 +14,8 @@ import numpy as np
 from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
+from lexprobe.spaces.matrices import Rows, SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import Rows, SparseVectors
 from lexprobe.study.reductions import FOR_WEIGHTS, Measure
 
 _VALUES_PER_BLOCK = 1 << 16  # a block stays in the cache between its uses

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.runtime.array_files import save_array
-from lexprobe.runtime.arrays import Bools, Float32s, Ints
+from lexprobe.runtime.arrays import Bools, Float32s, Ints, save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import (
     check_can_store,
@@ -17,7 +16,7 @@ from lexprobe.runtime.files import (
     stored_folder,
     write_words,
 )
-from lexprobe.spaces.sparse.vectors import Rows, SparseVectors, check_fits_dense
+from lexprobe.spaces.matrices import Rows, SparseVectors, check_fits_dense
 from lexprobe.spaces.unrecorded import check_space
 
 KIND = "space"

@@ -12,7 +12,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.resumable import resumable_folder
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.spaces.space import Space, check_can_save
-from lexprobe.spaces.training import Fitted, Job
+from lexprobe.spaces.training import Fitted, Training
 from lexprobe.study.models import CountSettings, ModelSettings
 
 
@@ -48,7 +48,9 @@ def train_space(
 
             counts = [folder / "counts"]
             count_part(store, contexts, counts[0], threads=threads)
-        result = model.function()(Job(store, list(counts), folder, threads, checkpoints), model)
+        result = model.function()(
+            Training(store, list(counts), folder, threads, checkpoints), model
+        )
         fitted = result if isinstance(result, Fitted) else Fitted(result, {})
         meta = {
             "model": model.model_dump(mode="json"),

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexprobe.corpus.store import TokenStore
-from lexprobe.runtime.array_files import save_array
-from lexprobe.runtime.arrays import Bools, Float32s
+from lexprobe.runtime.arrays import Bools, Float32s, save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
 from lexprobe.runtime.integrity import checksum
 from lexprobe.runtime.progress import Progress, log
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.sparse.rows import SparseRows
-from lexprobe.spaces.sparse.vectors import SparseVectors
 
 LARGEST_SANE_WEIGHT = 1e3  # trained vectors stay below about 10
 _CHECKSUM_BYTES = 8
@@ -29,7 +28,7 @@ class Fitted(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Job:
+class Training:
     """`scratch` starts empty. `checkpoints` is for this corpus, these settings and this code."""
 
     store: TokenStore

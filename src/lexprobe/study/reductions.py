@@ -16,15 +16,15 @@ SKEW = 0.99
 
 Reduction = Literal["none", "svd", "random", "nmf", "ica", "lda"]
 TRAINERS = {
-    "none": "lexprobe.spaces.reductions.unreduced:train_unreduced",
-    "svd": "lexprobe.spaces.reductions.svd_model:train_svd",
+    "none": "lexprobe.spaces.counts.weighted_matrix:train_unreduced",
+    "svd": "lexprobe.spaces.reductions.svd:train_svd",
     "random": "lexprobe.spaces.reductions.random_indexing:train_random_indexing",
     "nmf": "lexprobe.spaces.reductions.nmf:train_nmf",
     "ica": "lexprobe.spaces.reductions.ica:train_ica",
     "lda": "lexprobe.spaces.reductions.lda:train_lda",
 }
 FROM_SVD = {
-    "svd": "lexprobe.spaces.reductions.svd_model:scale_by_values",
+    "svd": "lexprobe.spaces.reductions.svd:scale_by_values",
     "ica": "lexprobe.spaces.reductions.ica:unmix",
 }
 """What makes a model's vectors from the left singular vectors. Each is in its trainer's module."""

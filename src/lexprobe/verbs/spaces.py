@@ -39,8 +39,8 @@ def contexts(
     n: Annotated[int, Option("-n", min=1, metavar="N", help="How many to show.")] = 10,
 ) -> None:
     """Show the contexts that have the most weight for a word, with their weights."""
-    from lexprobe.spaces.neighbours import top_contexts
     from lexprobe.spaces.open import open_space
+    from lexprobe.spaces.words.neighbours import top_contexts
 
     for context, weight in top_contexts(open_space(space), word, n):
         print(f"{context}\t{weight:.3f}")

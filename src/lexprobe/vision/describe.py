@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from lexprobe.runtime.array_files import save_array
-from lexprobe.runtime.arrays import Float32s, Floats
+from lexprobe.runtime.arrays import Float32s, Floats, save_array
 from lexprobe.runtime.files import stored_folder
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import serial_libraries

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from lexprobe.runtime.arrays import Float32s, Floats
-from lexprobe.runtime.extras import needing_extra
+from lexprobe.runtime.errors import needing_extra
 from lexprobe.vision.pixels import on_white
 
 LENGTH = 128

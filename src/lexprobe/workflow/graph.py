@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexprobe.jobs.job import Common, Job
-from lexprobe.jobs.memo import Checksums, fingerprint
+from lexprobe.runtime.memo import Checksums, fingerprint
 from lexprobe.workflow.receipts import WORK, Receipt, Results
 from lexprobe.workflow.reuse import Offer, Offers
 from lexprobe.workflow.ticket import CODE, FILES, SETTINGS, Ticket

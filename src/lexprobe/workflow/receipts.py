@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lexprobe.jobs.memo import fingerprint
 from lexprobe.runtime.files import MOVING, write_json
+from lexprobe.runtime.memo import fingerprint
 
 WORK = "work/"
 

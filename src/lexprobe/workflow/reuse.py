@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lexprobe.jobs.memo import sha256
 from lexprobe.runtime.files import staged, write_json
+from lexprobe.runtime.memo import sha256
 from lexprobe.workflow.receipts import Receipt, Results
 
 _SPARE = ".spare"

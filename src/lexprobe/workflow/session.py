@@ -16,9 +16,9 @@ from platformdirs import user_cache_path
 
 from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.jobs.job import MANY_THREADS, Common, Job
-from lexprobe.jobs.memo import fingerprint
 from lexprobe.runtime.code import PACKAGE
 from lexprobe.runtime.errors import UserError, exit_on_user_error
+from lexprobe.runtime.memo import fingerprint
 from lexprobe.runtime.progress import log, show_messages
 from lexprobe.study.study import read_study
 from lexprobe.workflow.graph import Graph, Rule

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from lexprobe.jobs.memo import Stamp, sha256, stamp
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.memo import Stamp, sha256, stamp
 from lexprobe.runtime.progress import log
 from lexprobe.workflow.receipts import Platform, Receipt, Results, platforms
 from lexprobe.workflow.reuse import offers_for

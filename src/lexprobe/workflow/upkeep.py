@@ -10,8 +10,8 @@ from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
 
-from lexprobe.jobs.memo import fingerprint
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.memo import fingerprint
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.scratch import sweep_below
 from lexprobe.workflow.graph import Graph, Node

@@ -19,8 +19,7 @@ from lexprobe.corpus.storing.vocabulary import build_vocabulary
 from lexprobe.corpus.tokens.scan import ENDS_DOCUMENT, renumber
 from lexprobe.corpus.tokens.type_table import TypeTable
 from lexprobe.corpus.unrecorded import check_shard
-from lexprobe.runtime.array_files import save_array
-from lexprobe.runtime.arrays import Int32s, Ints
+from lexprobe.runtime.arrays import Int32s, Ints, save_array
 from lexprobe.runtime.errors import UserError, hint
 from lexprobe.runtime.files import read_meta, stored_folder
 from lexprobe.runtime.threads import map_parts

@@ -1,13 +1,16 @@
-"""The weighted matrix that a reduction starts from, and what can be wrong with it."""
+"""The weighted matrix, which a reduction starts from and which is itself a space without one."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import stream_parts
+from lexprobe.spaces.counts.counting import columns_of
 from lexprobe.spaces.counts.weighting import Weighting, fit_weighting
-from lexprobe.spaces.sparse.rows import Block, SparseRows, write_blocks
-from lexprobe.spaces.training import Job
+from lexprobe.spaces.matrices import SparseVectors
+from lexprobe.spaces.sparse.products import transpose
+from lexprobe.spaces.sparse.rows import Block, SparseRows, read_whole, write_blocks
+from lexprobe.spaces.training import Fitted, Training
 from lexprobe.study.models import CountSettings
 
 
@@ -15,12 +18,14 @@ def weighting_of(counts: SparseRows, settings: CountSettings) -> Weighting:
     return fit_weighting(settings, settings.contexts(), counts.blocks, counts.n_columns)
 
 
-def weighted_pair(job: Job, settings: CountSettings) -> tuple[SparseRows, SparseRows]:
-    """The matrix and its transpose, in the job's scratch folder."""
-    counts = job.counted()
+def weighted_pair(training: Training, settings: CountSettings) -> tuple[SparseRows, SparseRows]:
+    """The matrix and its transpose, in the training's scratch folder."""
+    counts = training.counted()
     check_columns(counts.n_columns, settings)
     weighting = weighting_of(counts, settings)
-    matrix, transposed = weighted_and_transposed(counts, weighting, job.scratch, job.threads)
+    matrix, transposed = weighted_and_transposed(
+        counts, weighting, training.scratch, training.threads
+    )
     if not matrix.n_cells:
         raise nothing_weighted(settings)
     if settings.context != "window":  # whose columns are the words, with or without a cell
@@ -61,7 +66,7 @@ def weighted_and_transposed(
     """Symmetric counts need no transposing, only the factors of rows and columns exchanged."""
     matrix = weighted(counts, weighting, folder, threads)
     if not weighting.contexts.symmetric:
-        return matrix, matrix.transposed(folder / "transposed", threads)
+        return matrix, transpose(matrix, folder / "transposed", threads)
     weigh = weighting.for_transpose()
     return matrix, write_weighted(
         counts, weigh, folder / "transposed", threads
@@ -73,3 +78,15 @@ def write_weighted(
 ) -> SparseRows:
     write_blocks(folder, stream_parts(weigh, counts.blocks, threads), counts.n_columns)
     return SparseRows.open([folder])
+
+
+def train_unreduced(training: Training, settings: CountSettings) -> Fitted:
+    """`reduction: none`. The cells pass through files, so the matrix need not fit in memory."""
+    counts = training.counted()
+    weighting, folder = weighting_of(counts, settings), training.scratch / "weighted"
+    write_weighted(counts, weighting.weigh, folder, training.threads)
+    _, starts, columns, values = read_whole(folder)
+    if not len(values):
+        raise nothing_weighted(settings)
+    labels = columns_of(training.store, settings.contexts()).labels()
+    return Fitted(SparseVectors(starts, columns, values, labels), {"n_cells": len(values)})

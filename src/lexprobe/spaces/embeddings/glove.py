@@ -11,7 +11,7 @@ from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.embeddings.glove_cells import Cells, Grid, write_grid
-from lexprobe.spaces.training import Job, check_not_diverged, only_where_learnt
+from lexprobe.spaces.training import Training, check_not_diverged, only_where_learnt
 from lexprobe.study.models import GloveSettings
 
 BIAS, BIAS_SQUARES, SQUARES = range(3)  # the columns of `scalars`
@@ -19,16 +19,16 @@ CELLS_PER_CALL = 1 << 24  # between calls, Python shows progress and sees Ctrl-C
 _CELLS_AHEAD = 2
 
 
-def train_glove(job: Job, settings: GloveSettings) -> Float32s:
+def train_glove(training: Training, settings: GloveSettings) -> Float32s:
     """Word plus context vectors, which minimise Σ weight x (w·c + b + b' − log count)²."""
-    counts = job.counted()
-    grid = write_grid(counts, settings, job.scratch / "cells", job.threads)
-    n_words, n_bands = len(job.store.words), len(grid.starts)
+    counts = training.counted()
+    grid = write_grid(counts, settings, training.scratch / "cells", training.threads)
+    n_words, n_bands = len(training.store.words), len(grid.starts)
     vectors, scalars = initial_state(n_words, n_bands, settings)
     n_calls = min(n_bands, 1 + len(grid.cells) // CELLS_PER_CALL)
-    threads = min(job.threads, n_bands)
+    threads = min(training.threads, n_bands)
     progress = Progress("GloVe", settings.epochs * n_bands)
-    for epoch in job.epochs(settings.epochs, progress, vectors, scalars):
+    for epoch in training.epochs(settings.epochs, progress, vectors, scalars):
         for shifts in np.array_split(diagonal_order(n_bands, settings.seed, epoch), n_calls):
             arguments = vectors, scalars, grid, shifts, settings.learning_rate, settings.dim
             run = partial(_run_diagonals, *arguments, new_board(n_bands), threads)

@@ -19,21 +19,21 @@ from lexprobe.spaces.embeddings.sgns_step import (
     route_rounds,
     run_rounds,
 )
-from lexprobe.spaces.training import Job, check_not_diverged, only_where_learnt
+from lexprobe.spaces.training import Training, check_not_diverged, only_where_learnt
 from lexprobe.study.models import SgnsSettings
 
 BATCHES_PER_PLAN = 8192
 FINAL_RATE_SHARE = 0.004  # of the first step size, as in gensim
 
 
-def train_sgns(job: Job, settings: SgnsSettings) -> Float32s:
+def train_sgns(training: Training, settings: SgnsSettings) -> Float32s:
     """The input vectors, which maximise log σ(w·c) + Σ log σ(−w·negative) over all windows."""
-    trainer = Trainer(job.store, settings, job.threads)
-    progress = Progress("SGNS", settings.epochs * len(job.store.ids))
-    for epoch in job.epochs(settings.epochs, progress, trainer.learnt):
+    trainer = Trainer(training.store, settings, training.threads)
+    progress = Progress("SGNS", settings.epochs * len(training.store.ids))
+    for epoch in training.epochs(settings.epochs, progress, trainer.learnt):
         trainer.run_epoch(epoch, progress)
         check_not_diverged(trainer.learnt, "SGNS", epoch, settings.learning_rate)
-    vectors = trainer.learnt[: len(job.store.words), : settings.dim]
+    vectors = trainer.learnt[: len(training.store.words), : settings.dim]
     return only_where_learnt(vectors, (vectors != _first_vectors(len(vectors), settings)).any(1))
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Float32s
-from lexprobe.runtime.extras import needing_extra
+from lexprobe.runtime.errors import needing_extra
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.training import Job, check_not_diverged, only_where_learnt
+from lexprobe.spaces.training import Training, check_not_diverged, only_where_learnt
 from lexprobe.study.models import SgnsSettings
 
 with needing_extra("gensim"):
@@ -18,8 +18,8 @@ with needing_extra("gensim"):
     from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 
 
-def train_with_gensim(job: Job, settings: SgnsSettings) -> Float32s:
-    store = job.store
+def train_with_gensim(training: Training, settings: SgnsSettings) -> Float32s:
+    store = training.store
     model = Word2Vec(
         sg=1,
         vector_size=settings.dim,

@@ -14,7 +14,6 @@ import numpy as np
 
 from lexprobe.kernels.jit import kernel, lean_kernel
 from lexprobe.kernels.lockstep import claim, finish, give_way, wait_for
-from lexprobe.kernels.sigmoid import sigmoid
 from lexprobe.kernels.simd import (
     LINE,
     WIDTH,
@@ -26,7 +25,7 @@ from lexprobe.kernels.simd import (
     store,
     total,
 )
-from lexprobe.kernels.tiles import TILE, add_tile, dot_tile
+from lexprobe.kernels.tiles import TILE, add_tile, dot_tile, sigmoid
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
 from lexprobe.spaces.embeddings.sgns_plan import BATCH, Plan, n_contexts
 

@@ -11,7 +11,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_seen
-from lexprobe.spaces.lengths import unit_length
+from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.space import Space
 from lexprobe.study.fusion import FusionSettings

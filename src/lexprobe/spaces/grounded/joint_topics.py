@@ -12,12 +12,11 @@ from scipy import sparse
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_seen
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.reductions.lda import fit_topics
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.rows import SparseRows
-from lexprobe.spaces.sparse.scipy_view import as_scipy
-from lexprobe.spaces.sparse.vectors import SparseVectors
+from lexprobe.spaces.sparse.rows import SparseRows, as_scipy
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.reductions import ReductionSettings
 

@@ -1,14 +1,18 @@
-"""The words of a text space that were seen: those that have images or norms of their own."""
+"""Words that were seen, since they have images or norms, and their rows in a text space."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import find_entry
+from lexprobe.vision.shards import join_shards
+
+if TYPE_CHECKING:
+    from lexprobe.spaces.pretrained.build import Request
 
 MIN_SEEN = 3
 
@@ -38,8 +42,8 @@ def match_seen(text: Space, visual: Space) -> Seen:
     rows, counts = sorted(labels), visual.meta.get("seen", {})
     vectors = np.array([visual.vectors[labels[row]].mean(axis=0) for row in rows], np.float32)
     n_images = [sum(counts.get(visual.words[at], 0) for at in labels[row]) for row in rows]
-    sources = visual.meta.get("collections", {})
-    parts = [[sources.get(visual.words[at], "").split("+") for at in labels[row]] for row in rows]
+    origins = visual.meta.get("collections", {})
+    parts = [[origins.get(visual.words[at], "").split("+") for at in labels[row]] for row in rows]
     collections = ["+".join(sorted(set().union(*own))) for own in parts]
     return Seen(np.array(rows, np.int64), vectors, n_images, collections)
 
@@ -66,3 +70,8 @@ def inherited_norms(parts: Iterable[Space]) -> dict[str, list[str]]:
     """The catalogue's norms that went into a space, so that no task made of them scores it."""
     norms = sorted({name for part in parts for name in part.meta.get("norms", [])})
     return {"norms": norms} if norms else {}
+
+
+def visual_space(request: Request) -> Space:
+    """The space of an entry with `images`, whose `parts` are the shards of described images."""
+    return Space(*join_shards(request.parts))

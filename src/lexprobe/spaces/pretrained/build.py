@@ -9,9 +9,9 @@ from lexprobe.data.ratings import Ratings
 from lexprobe.data.text import read_word_list
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import check_can_store
-from lexprobe.spaces.lookup import listed_words, rated_words
-from lexprobe.spaces.lookup_notes import explain_entries
 from lexprobe.spaces.space import KIND, Space
+from lexprobe.spaces.words.lookup import listed_words, rated_words
+from lexprobe.spaces.words.notes import explain_entries
 from lexprobe.study.vectors import VectorsSettings
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from lexprobe.spaces.grounded.seen import inherited_norms
-from lexprobe.spaces.lookup import find_entries, find_entry, language_of
 from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.side_by_side import (
     blocks_of,
@@ -14,6 +13,7 @@ from lexprobe.spaces.side_by_side import (
     with_lengths,
 )
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import find_entries, find_entry, language_of
 
 
 def combined_space(request: Request) -> Space:

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.extras import needing_extra
+from lexprobe.runtime.errors import UserError, needing_extra
 from lexprobe.spaces.files.collect import Collector
-from lexprobe.spaces.lookup import possible_entries
 from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import possible_entries
 
 
 def spacy_space(request: Request) -> Space:

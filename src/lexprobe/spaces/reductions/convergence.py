@@ -11,7 +11,7 @@ from lexprobe.runtime.progress import Progress, log
 ROUND = 10  # iterations between two checks, and two checkpoints
 
 Epochs = Callable[..., Iterable[int]]
-"""`Job.epochs`, or `without_checkpoints`."""
+"""`Training.epochs`, or `without_checkpoints`."""
 
 
 def without_checkpoints(n_epochs: int, progress: Progress, *state: Float32s) -> range:

@@ -9,16 +9,16 @@ from sklearn.exceptions import ConvergenceWarning
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.reductions.convergence import outcome
-from lexprobe.spaces.reductions.svd_model import left_singular_vectors
-from lexprobe.spaces.training import Fitted, Job
+from lexprobe.spaces.reductions.svd import left_singular_vectors
+from lexprobe.spaces.training import Fitted, Training
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 1e-3  # 1 − the cosine of any component with itself an iteration earlier
 LEAST_VARIANCE = 1e-6  # of the largest, below which whitening would blow up rounding errors
 
 
-def train_ica(job: Job, settings: CountSettings) -> Fitted:
-    return unmix(left_singular_vectors(job, settings), settings)
+def train_ica(training: Training, settings: CountSettings) -> Fitted:
+    return unmix(left_singular_vectors(training, settings), settings)
 
 
 def unmix(left: Fitted, settings: CountSettings) -> Fitted:

@@ -27,7 +27,7 @@ from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.counts.weighted_matrix import weighted_pair
 from lexprobe.spaces.reductions.convergence import Epochs, until_settled, without_checkpoints
 from lexprobe.spaces.sparse.rows import Block, SparseRows
-from lexprobe.spaces.training import Fitted, Job
+from lexprobe.spaces.training import Fitted, Training
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 5e-3
@@ -44,9 +44,9 @@ class Topics(NamedTuple):
     facts: dict[str, Any]
 
 
-def train_lda(job: Job, settings: CountSettings) -> Fitted:
+def train_lda(training: Training, settings: CountSettings) -> Fitted:
     """The documents are the corpus's own, or else each word's bag of contexts is one."""
-    matrix, transposed = weighted_pair(job, settings)
+    matrix, transposed = weighted_pair(training, settings)
     of_documents = settings.context == "documents"
     topics = fit_topics(
         *((transposed, matrix) if of_documents else (matrix, transposed)),
@@ -55,8 +55,8 @@ def train_lda(job: Job, settings: CountSettings) -> Fitted:
         beta=settings.beta,
         iterations=settings.iterations,
         seed=settings.seed,
-        threads=job.threads,
-        epochs=job.epochs,
+        threads=training.threads,
+        epochs=training.epochs,
     )
     return Fitted(topics.of_columns if of_documents else topics.of_rows, topics.facts)
 

@@ -18,7 +18,7 @@ from lexprobe.spaces.reductions.convergence import Epochs, until_settled, withou
 from lexprobe.spaces.reductions.svd import truncated_svd
 from lexprobe.spaces.sparse.products import times
 from lexprobe.spaces.sparse.rows import SparseRows
-from lexprobe.spaces.training import Fitted, Job
+from lexprobe.spaces.training import Fitted, Training
 from lexprobe.study.models import CountSettings
 
 TOLERANCE = 2e-4
@@ -27,9 +27,9 @@ ROWS_PER_PART = 4096
 _ROWS_IN_TURN = 32
 
 
-def train_nmf(job: Job, settings: CountSettings) -> Fitted:
-    matrix, transposed = weighted_pair(job, settings)
-    rows, _, facts = factorise(matrix, transposed, settings, job.threads, job.epochs)
+def train_nmf(training: Training, settings: CountSettings) -> Fitted:
+    matrix, transposed = weighted_pair(training, settings)
+    rows, _, facts = factorise(matrix, transposed, settings, training.threads, training.epochs)
     return Fitted(rows, facts)
 
 

@@ -17,22 +17,26 @@ from lexprobe.spaces.counts.counting import columns_of, count_rows
 from lexprobe.spaces.counts.weighted_matrix import check_columns, nothing_weighted
 from lexprobe.spaces.counts.weighting import fit_weighting
 from lexprobe.spaces.sparse.rows import Block
-from lexprobe.spaces.training import Job
+from lexprobe.spaces.training import Training
 from lexprobe.study.models import CountSettings
 
 
-def train_random_indexing(job: Job, settings: CountSettings) -> Float32s:
-    store, contexts = job.store, settings.contexts()
+def train_random_indexing(training: Training, settings: CountSettings) -> Float32s:
+    store, contexts = training.store, settings.contexts()
     n_columns = columns_of(store, contexts).n_columns
     check_columns(n_columns, settings)
-    weighting = fit_weighting(settings, contexts, all_rows(store, settings, job.threads), n_columns)
+    weighting = fit_weighting(
+        settings, contexts, all_rows(store, settings, training.threads), n_columns
+    )
     index = IndexVectors(n_columns, settings)
     vectors = np.zeros((len(store.words), settings.dim), dtype=np.float32)
 
     def project(block: Block) -> tuple[slice, Float32s]:
         return block.rows, index.project(weighting.weigh(block))
 
-    for rows, values in stream_parts(project, all_rows(store, settings, job.threads), job.threads):
+    for rows, values in stream_parts(
+        project, all_rows(store, settings, training.threads), training.threads
+    ):
         vectors[rows] = values
     if not vectors.any():
         raise nothing_weighted(settings)

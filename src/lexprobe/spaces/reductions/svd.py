@@ -1,4 +1,4 @@
-"""Truncated SVD of a sparse matrix on disk, by block Lanczos on A Aᵀ.
+"""`reduction: svd`: the truncated SVD of a sparse matrix on disk, by block Lanczos on A Aᵀ.
 
 Each step multiplies a narrow block of vectors, which stays in the cache while the matrix streams
 past. Unlike power iteration, Lanczos keeps every block, so it needs far fewer products.
@@ -13,13 +13,35 @@ from lexprobe.kernels.simd import padded_zeros
 from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.threads import map_parts, serial_libraries
+from lexprobe.spaces.counts.weighted_matrix import weighted_pair
 from lexprobe.spaces.sparse.products import BLOCK, multiply
 from lexprobe.spaces.sparse.rows import SparseRows
+from lexprobe.spaces.training import Fitted, Training, only_where_learnt
+from lexprobe.study.models import CountSettings
 
 TOLERANCE = 1e-4  # done when no singular value grows by a larger share between two checks
 NOISE = 2e-7  # float32's rounding, as a share of the largest squared value
 ROWS_PER_PART = 2048
 LEAD, POWER_STEPS = 30, 5  # a value that leads the block's last by so much is exact after so many
+
+
+def train_svd(training: Training, settings: CountSettings) -> Fitted:
+    return scale_by_values(left_singular_vectors(training, settings), settings)
+
+
+def left_singular_vectors(training: Training, settings: CountSettings) -> Fitted:
+    matrix, transposed = weighted_pair(training, settings)
+    steep = settings.weighting != "ppmi"
+    vectors, values = truncated_svd(
+        matrix, transposed, settings.dim, settings.seed, training.threads, steep=steep
+    )
+    vectors = only_where_learnt(vectors, matrix.has_cells)
+    return Fitted(vectors, {"singular_values": values.tolist()})
+
+
+def scale_by_values(left: Fitted, settings: CountSettings) -> Fitted:
+    scales = np.array(left.facts["singular_values"]) ** settings.exponent
+    return Fitted(left.vectors[:] * scales.astype(np.float32), left.facts)
 
 
 def truncated_svd(

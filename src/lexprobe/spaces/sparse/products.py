@@ -1,14 +1,17 @@
-"""A sparse matrix times a dense one."""
+"""A sparse matrix times a dense one, and its transpose."""
+
+from pathlib import Path
 
 import numpy as np
 
-from lexprobe.kernels.jit import lean_kernel
+from lexprobe.kernels.jit import kernel, lean_kernel
 from lexprobe.kernels.simd import WIDTH, fma, load, padded_zeros, splat, store
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
-from lexprobe.runtime.threads import map_parts
-from lexprobe.spaces.sparse.rows import Block, SparseRows
+from lexprobe.runtime.threads import map_parts, stream_parts
+from lexprobe.spaces.sparse.rows import Block, SparseRows, ranges_of_load, write_blocks
 
 BLOCK = 32
+CELLS_PER_BAND = 1 << 21
 
 
 def times(matrix: SparseRows, dense: Float32s, threads: int) -> Float32s:
@@ -58,3 +61,52 @@ def multiply_rows(
                 right = fma(value, load(vectors, column, k + WIDTH), right)
             store(product, row, k, left + other_left)
             store(product, row, k + WIDTH, right + other_right)
+
+
+def transpose(matrix: SparseRows, folder: Path, threads: int) -> SparseRows:
+    """Written to `folder`, with one band of columns in memory at a time."""
+    lengths = np.zeros(matrix.n_columns, dtype=np.int64)
+    for block in matrix.blocks:
+        _count_cells(block.columns, lengths)
+
+    def turn(band: tuple[int, int]) -> Block:
+        starts = np.concatenate([[0], np.cumsum(lengths[slice(*band)])])
+        cells = np.empty(starts[-1], dtype=np.int32), np.empty(starts[-1], dtype=np.float32)
+        cursors = starts[:-1].copy()
+        for block in matrix.blocks:
+            _scatter(*block, band[0], cursors, *cells)
+        return Block(band[0], starts, *cells)
+
+    # A band costs a search in every row, which must stay small beside moving its cells.
+    bands = ranges_of_load(lengths, max(CELLS_PER_BAND, 8 * matrix.n_rows))
+    write_blocks(folder, stream_parts(turn, bands, threads), matrix.n_rows)
+    return SparseRows.open([folder])
+
+
+@kernel
+def _count_cells(columns: Int32s, lengths: Ints) -> None:
+    for column in columns:
+        lengths[np.uint64(column)] += 1
+
+
+@kernel
+def _scatter(
+    first_row: int,
+    starts: Ints,
+    columns: Int32s,
+    values: Float32s,
+    first_column: int,
+    cursors: Ints,
+    new_columns: Int32s,
+    new_values: Float32s,
+) -> None:
+    """Put each cell of column `first_column + c` at `cursors[c]`, which moves on."""
+    for row in range(len(starts) - 1):
+        start, stop = starts[row], starts[row + 1]
+        for cell in range(start + np.searchsorted(columns[start:stop], first_column), stop):
+            c = np.uint64(columns[np.uint64(cell)] - first_column)
+            if c >= np.uint64(len(cursors)):
+                break
+            place = np.uint64(cursors[c])
+            new_columns[place], new_values[place] = first_row + row, values[np.uint64(cell)]
+            cursors[c] += 1

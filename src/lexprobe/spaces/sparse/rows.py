@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from lexprobe.runtime.array_files import save_array
-from lexprobe.runtime.arrays import Bools, Float32s, Int32s, Ints
+from lexprobe.runtime.arrays import Bools, Float32s, Int32s, Ints, save_array
 from lexprobe.runtime.files import read_meta, stored_folder
-from lexprobe.runtime.threads import stream_parts
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.unrecorded import check_matrix
 
 if TYPE_CHECKING:
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 KIND = "sparse matrix"
 FORMAT_VERSION = 1
 CELLS_PER_BLOCK = 1 << 19
-CELLS_PER_BAND = 1 << 21
 
 
 class Block(NamedTuple):
@@ -75,27 +73,6 @@ class SparseRows:
         columns = np.concatenate([np.empty(0, np.int32), *(one.columns for one in self.blocks)])
         values = np.concatenate([np.empty(0, np.float32), *(one.values for one in self.blocks)])
         return csr_array((values, columns, starts), shape=(self.n_rows, self.n_columns))
-
-    def transposed(self, folder: Path, threads: int) -> SparseRows:
-        """Written to `folder`, with one band of columns in memory at a time."""
-        from lexprobe.spaces.sparse.transposing import count_cells, scatter
-
-        lengths = np.zeros(self.n_columns, dtype=np.int64)
-        for block in self.blocks:
-            count_cells(block.columns, lengths)
-
-        def turn(band: tuple[int, int]) -> Block:
-            starts = np.concatenate([[0], np.cumsum(lengths[slice(*band)])])
-            cells = np.empty(starts[-1], dtype=np.int32), np.empty(starts[-1], dtype=np.float32)
-            cursors = starts[:-1].copy()
-            for block in self.blocks:
-                scatter(*block, band[0], cursors, *cells)
-            return Block(band[0], starts, *cells)
-
-        # A band costs a search in every row, which must stay small beside moving its cells.
-        bands = ranges_of_load(lengths, max(CELLS_PER_BAND, 8 * self.n_rows))
-        write_blocks(folder, stream_parts(turn, bands, threads), self.n_rows)
-        return SparseRows.open([folder])
 
     @property
     def n_rows(self) -> int:
@@ -159,3 +136,10 @@ def ranges_of_load(loads: Ints, target: int) -> list[tuple[int, int]]:
     load_before = np.cumsum(loads) - loads
     firsts = np.flatnonzero(np.diff(load_before // target, prepend=-1))
     return list(pairwise([*firsts.tolist(), len(loads)]))
+
+
+def as_scipy(vectors: SparseVectors) -> csr_array:
+    """A sparse space's matrix on the same memory, which may be read-only."""
+    from scipy.sparse import csr_array
+
+    return csr_array((vectors.values, vectors.columns, vectors.starts), vectors.shape)

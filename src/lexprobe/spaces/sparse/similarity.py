@@ -9,9 +9,9 @@ import numpy as np
 from lexprobe.kernels.jit import kernel
 from lexprobe.kernels.simd import padded_zeros
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.similarity import from_dots
 from lexprobe.spaces.sparse.products import BLOCK, multiply_rows
-from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.reductions import FOR_WEIGHTS, SKEW, Measure
 
 _DOT, _LIN, _KL = range(3)

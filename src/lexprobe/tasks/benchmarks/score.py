@@ -1,9 +1,8 @@
 """One space on one benchmark."""
 
-from lexprobe.spaces.lookup import find_entries
-from lexprobe.spaces.lookup_notes import log_lookup
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import top_words
+from lexprobe.spaces.words.lookup import find_entries, top_words
+from lexprobe.spaces.words.notes import log_lookup
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import kind_named

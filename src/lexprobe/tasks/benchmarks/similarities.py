@@ -5,7 +5,7 @@ import numpy as np
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import measure_of, pair_similarities
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.spaces.words.lookup import UNKNOWN
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.reductions import Measure
 

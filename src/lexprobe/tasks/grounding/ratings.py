@@ -14,8 +14,8 @@ from lexprobe.data.ratings import Ratings
 from lexprobe.learners.significance import q_values
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.grounded.seen import match_seen
-from lexprobe.spaces.lookup import find_entries, rated_words
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import find_entries, rated_words
 from lexprobe.stats.bootstrap import Draws, defined_mean, ratio
 from lexprobe.stats.intervals import GAPS, Intervals
 from lexprobe.study.analysis import AnalysisSettings

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.compose.composer import Composer
 from lexprobe.compose.mixtures import unit_or_nan
+from lexprobe.compose.phrases.composer import Composer
 from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings

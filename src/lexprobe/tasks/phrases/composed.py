@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lexprobe.compose.composer import Composer
-from lexprobe.compose.observed import Observed
+from lexprobe.compose.phrases.composer import Composer
+from lexprobe.compose.phrases.observed import Observed
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import top_words
+from lexprobe.spaces.words.lookup import top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import STANDING, PhraseModel, is_fitted
 from lexprobe.tasks.benchmarks.items import Items

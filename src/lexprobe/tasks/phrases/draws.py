@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.compose.occurrences import find_phrases
-from lexprobe.compose.phrase_types import ADJECTIVE_NOUN, TYPES
+from lexprobe.compose.phrases.occurrences import find_phrases
+from lexprobe.compose.phrases.phrase_types import ADJECTIVE_NOUN, TYPES
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import BenchmarkSettings

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from lexprobe.compose import phrase_types as types
+from lexprobe.compose.phrases import phrase_types as types
 from lexprobe.data.items.records import Part, Records, names_of, records_of
 from lexprobe.data.sheets.reader import MAX_ROWS_ABOVE_HEADER, as_table, read_sheet
 from lexprobe.data.sheets.table import key

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.compose.composer import Composer
 from lexprobe.compose.mixtures import unit_or_nan
-from lexprobe.compose.observed import Observed
+from lexprobe.compose.phrases.composer import Composer
+from lexprobe.compose.phrases.observed import Observed
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.space import Space

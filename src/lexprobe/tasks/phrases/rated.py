@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.compose.composer import Composer
 from lexprobe.compose.mixtures import unit_or_nan
+from lexprobe.compose.phrases.composer import Composer
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space

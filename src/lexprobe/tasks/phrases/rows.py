@@ -9,12 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
-from lexprobe.compose.composer import Composer
-from lexprobe.compose.phrase_types import PhraseType, type_of
+from lexprobe.compose.phrases.composer import Composer
+from lexprobe.compose.phrases.phrase_types import PhraseType, type_of
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import similarities_to
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN, row_finder, top_words
+from lexprobe.spaces.words.lookup import UNKNOWN, row_finder, top_words
 from lexprobe.study.reductions import Measure
 from lexprobe.tasks.benchmarks.items import Items
 

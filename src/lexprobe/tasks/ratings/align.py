@@ -16,10 +16,10 @@ from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import write_json
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.lookup import find_entries, language_of, rated_words
-from lexprobe.spaces.lookup_notes import explain_entries, log_lookup
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
+from lexprobe.spaces.words.lookup import find_entries, language_of, rated_words
+from lexprobe.spaces.words.notes import explain_entries, log_lookup
 from lexprobe.stats.groups import connect, equal_by_chance
 
 COSTLY_SHARE = 0.05

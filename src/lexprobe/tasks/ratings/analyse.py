@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from lexprobe.spaces.lengths import unit_length
+from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.space import Space
 from lexprobe.stats.bootstrap import Resamples
 from lexprobe.stats.intervals import widened

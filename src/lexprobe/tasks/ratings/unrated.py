@@ -15,9 +15,9 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import serial_libraries, stream_parts
-from lexprobe.spaces.lookup import find_entries, find_typed, listed_words, rated_words
-from lexprobe.spaces.lookup_notes import explain_entries, log_lookup
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import find_entries, find_typed, listed_words, rated_words
+from lexprobe.spaces.words.notes import explain_entries, log_lookup
 from lexprobe.study.settings import Method
 from lexprobe.tasks.ratings.rater import Rater
 

@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from lexprobe.compose.autoencoder import Autoencoder, Reals, encode
-from lexprobe.compose.autoencoder_inputs import with_vectors
-from lexprobe.compose.autoencoder_training import train_autoencoder
-from lexprobe.compose.pooling import distances, min_pool
-from lexprobe.compose.trees import Forest, Tree, binary_tree
+from lexprobe.compose.sentences.autoencoder import Autoencoder, Reals, distances, encode, min_pool
+from lexprobe.compose.sentences.training import train_autoencoder, with_vectors
+from lexprobe.compose.sentences.trees import Forest, Tree, binary_tree
 from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.threads import map_parts, serial_libraries
-from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.spaces.words.lookup import UNKNOWN
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
 from lexprobe.tasks.sentences.learner import Features

@@ -6,9 +6,9 @@ from pathlib import Path
 from lexprobe.corpus.parsing.plan import check_installed
 from lexprobe.jobs.corpus import CorpusJobs
 from lexprobe.jobs.job import LARGE, SOME_THREADS, Common, Job, Jobs
-from lexprobe.jobs.memo import fingerprint
 from lexprobe.jobs.parsers import parser_digest
 from lexprobe.jobs.reads import blaming
+from lexprobe.runtime.memo import fingerprint
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
 from lexprobe.study.resources import Request

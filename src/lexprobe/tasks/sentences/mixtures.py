@@ -12,9 +12,9 @@ from lexprobe.compose.mixtures import (
     weighted_additive,
 )
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
 from lexprobe.study.reductions import Measure
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
@@ -62,7 +62,7 @@ def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
         sentences, (first, second) = [pairs.rows[text] for text in texts], places.reshape(2, -1)
         if isinstance(space.vectors, SparseVectors):
             # These load Numba, which a dense space does without.
-            from lexprobe.compose.sparse_mixtures import compose_sparse
+            from lexprobe.compose.sentences.sparse_mixtures import compose_sparse
             from lexprobe.spaces.sparse.similarity import of_pairs
 
             sparse, lengths[texts] = compose_sparse(space.vectors, sentences, weights)

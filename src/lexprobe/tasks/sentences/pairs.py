@@ -8,9 +8,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from lexprobe.runtime.arrays import Bools, Floats, Ints
-from lexprobe.spaces.lookup import language_of, words_in
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.spaces.words.lookup import UNKNOWN, language_of, words_in
 from lexprobe.stats.groups import assign_folds
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.columns import WITH_FEATURES

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 
 from lexprobe.corpus.words.forms import lookup_forms
-from lexprobe.spaces.lookup import find_entry
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.spaces.words.lookup import UNKNOWN, find_entry
 
 _JOINT = re.compile(r"[-_]|(?=n't$)|(?='(?:s|re|ve|ll|d|m)$)", re.IGNORECASE)
 _NEGATED = {"ca": "can", "wo": "will", "sha": "shall"}

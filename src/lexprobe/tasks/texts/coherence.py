@@ -16,9 +16,8 @@ from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.lookup import find_entry, words_in
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.spaces.words.lookup import UNKNOWN, find_entry, words_in
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.uses import CoherenceSettings
 from lexprobe.tasks.texts.random_baseline import Tested, against_random

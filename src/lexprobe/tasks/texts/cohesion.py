@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 from lexprobe.corpus.words.normalise import as_counted
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.lookup import find_typed, language_of
 from lexprobe.spaces.similarity import measure_of, similarity_matrix
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import find_typed, language_of
 from lexprobe.study.uses import CohesionSettings
 from lexprobe.tasks.texts.cohesion_families import families
 from lexprobe.tasks.texts.random_baseline import Tested, against_random

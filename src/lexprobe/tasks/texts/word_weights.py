@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
-from lexprobe.spaces.lengths import sparse_unit_length, unit_length
+from lexprobe.spaces.matrices import SparseVectors, sparse_unit_length, unit_length
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -37,7 +36,7 @@ def unit_rows(space: Space, rows: Ints) -> Matrix:
     """These rows, none of them zero, at unit length. Those of a sparse space stay sparse."""
     if not isinstance(chosen := space.subset(rows).vectors, SparseVectors):
         return unit_length(chosen)
-    from lexprobe.spaces.sparse.scipy_view import as_scipy
+    from lexprobe.spaces.sparse.rows import as_scipy
 
     return as_scipy(sparse_unit_length(chosen))
 

@@ -12,9 +12,8 @@ from lexprobe.data.items.records import names_of, records_of
 from lexprobe.data.items.word_parts import PARTS, is_section
 from lexprobe.data.sheets.reader import as_table, read_sheet
 from lexprobe.runtime.arrays import Ints
-from lexprobe.spaces.lookup import caseless
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN, row_finder, top_words
+from lexprobe.spaces.words.lookup import UNKNOWN, caseless, row_finder, top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
 from lexprobe.tasks.benchmarks.kind import Kind, Metric

@@ -13,7 +13,7 @@ from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN, row_finder
+from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.reductions import Measure
 from lexprobe.tasks.benchmarks.items import Items, numbered

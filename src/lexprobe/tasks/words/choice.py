@@ -13,7 +13,7 @@ from lexprobe.data.items.declared import is_question_file
 from lexprobe.data.items.questions import Question, read_question_files, read_question_table
 from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import row_finder
+from lexprobe.spaces.words.lookup import row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
 from lexprobe.tasks.benchmarks.kind import Kind, Metric

@@ -16,7 +16,7 @@ from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN, row_finder
+from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, numbered
 from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric

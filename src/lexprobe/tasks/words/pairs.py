@@ -10,7 +10,7 @@ from lexprobe.data.items.word_parts import PARTS
 from lexprobe.data.norms.raters import repeats
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import row_finder
+from lexprobe.spaces.words.lookup import row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, mean_ratings
 from lexprobe.tasks.benchmarks.kind import Kind, Metric

@@ -14,7 +14,7 @@ from lexprobe.data.items.word_parts import PARTS
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN, row_finder
+from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
 from lexprobe.tasks.benchmarks.kind import CORRELATION, UNBOUNDED, Kind, Metric

@@ -12,7 +12,7 @@ from lexprobe.data.items.word_parts import PARTS
 from lexprobe.data.sheets.table import Table
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.word_rows import UNKNOWN, row_finder
+from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
 from lexprobe.stats.groups import assign_folds
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered

@@ -3,9 +3,9 @@
 import numpy as np
 
 from lexprobe.compose.mixtures import fit_weights, unit_or_nan, weighted_additive
-from lexprobe.compose.observed import Examples, word_vectors
-from lexprobe.compose.phrase_types import PhraseType
-from lexprobe.compose.regression import Matrix, Tensor
+from lexprobe.compose.phrases.observed import Examples, word_vectors
+from lexprobe.compose.phrases.phrase_types import PhraseType
+from lexprobe.compose.phrases.regression import Matrix, Tensor
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.space import Space
 from lexprobe.study.composition import LexicalFunctionSettings

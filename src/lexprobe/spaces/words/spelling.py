@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.lookup import possible_entries
-from lexprobe.spaces.lookup_notes import explain_entries
 from lexprobe.spaces.open import open_space
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import possible_entries
+from lexprobe.spaces.words.notes import explain_entries
 from lexprobe.study.spelling import SpellingSettings
+
+if TYPE_CHECKING:
+    from lexprobe.spaces.pretrained.build import Request
 
 
 def open_spelt(
@@ -42,3 +45,14 @@ def open_spelt(
         if wanted is None and not space.words:
             raise UserError(f"No entry begins with '{prefix}'. {explain_entries(whole, [])}")
     return space
+
+
+def file_space(request: Request) -> Space:
+    """The space of a study's entry with `path`."""
+    settings = request.settings
+    assert settings.path is not None
+    space = open_spelt(settings.path, settings, request.wanted, unpickle=settings.unpickle)
+    if request.wanted is None or not settings.path.is_dir():
+        return space
+    entries = possible_entries(request.wanted, space.meta)  # a stored space comes whole
+    return space.subset([row for row, word in enumerate(space.words) if word in entries])

@@ -1,4 +1,4 @@
-"""The unfolding recursive autoencoder (Socher et al. 2011): its nodes, loss and gradients.
+"""The unfolding recursive autoencoder (Socher et al. 2011): nodes, loss, gradients and pooling.
 
 With f(x) = tanh(x) / |tanh(x)|, a parent is f([left, right] E + e), and a node p unfolds into the
 two halves of p D + d, each through f. Every inner node is unfolded along its own subtree, down to
@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexprobe.compose.trees import Forest
-from lexprobe.runtime.array_files import save_array
+from lexprobe.compose.sentences.trees import Forest
+from lexprobe.runtime.arrays import save_array
 from lexprobe.runtime.files import staged
 
 Reals = NDArray[np.floating[Any]]
@@ -163,3 +163,22 @@ def loss_and_gradient(
         )
         slopes[forest.children[level].ravel()] += of_pairs.reshape(-1, model.dim)
     return loss, 2 * gradient.parameters, n_unfolded
+
+
+def distances(first: Reals, second: Reals) -> Reals:
+    """Euclidean, from each row of `first` to each of `second`."""
+    # In float32, the rounding of a square near 0 would be a distance of 0.001.
+    first, second = first.astype(np.float64), second.astype(np.float64)
+    squares = np.vecdot(first, first)[:, None] + np.vecdot(second, second) - 2 * first @ second.T
+    found: Reals = np.sqrt(np.maximum(squares, 0))
+    return found
+
+
+def min_pool(matrix: Reals, size: int) -> Reals:
+    """Dynamic pooling to (size, size): the least value in each cell of an even grid.
+
+    Of n rows, band i starts at row floor(i n / size). With fewer than `size`, rows repeat.
+    """
+    for axis, length in enumerate(matrix.shape):
+        matrix = np.minimum.reduceat(matrix, np.arange(size) * length // size, axis)
+    return matrix

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lexprobe.compose.composer import Composer
 from lexprobe.compose.mixtures import unit_or_nan
-from lexprobe.compose.phrase_types import type_of
+from lexprobe.compose.phrases.composer import Composer
+from lexprobe.compose.phrases.phrase_types import type_of
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.neighbours import nearest, row_of
 from lexprobe.spaces.similarity import measure_of
+from lexprobe.spaces.words.neighbours import nearest, row_of
 
 
 def phrase_neighbours(

@@ -7,11 +7,11 @@ import numpy as np
 
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.lookup import find_typed
-from lexprobe.spaces.lookup_notes import setting_for, some_entries
+from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.similarity import measure_of, similarities_to
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.sparse.vectors import SparseVectors
+from lexprobe.spaces.words.lookup import find_typed
+from lexprobe.spaces.words.notes import setting_for, some_entries
 from lexprobe.study.reductions import Measure
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexprobe.compose import phrase_types as types
+from lexprobe.compose.phrases import phrase_types as types
 from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Bools, Ints

@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.compose.phrase_types import TYPES
-from lexprobe.runtime.array_files import save_array
-from lexprobe.runtime.arrays import Float32s, Ints
+from lexprobe.compose.phrases.phrase_types import TYPES
+from lexprobe.runtime.arrays import Float32s, Ints, save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_meta, stored_folder
 from lexprobe.runtime.unrecorded import checked_array, require

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
-from lexprobe.spaces.sparse.vectors import SparseVectors
+from lexprobe.spaces.matrices import SparseVectors
 
 _Cells = tuple[Ints, Int32s, Float32s]
 

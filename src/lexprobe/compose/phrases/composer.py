@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexprobe.compose import mixtures
-from lexprobe.compose.lexical_function import LexicalFunctions
-from lexprobe.compose.observed import Examples, Observed, word_vectors
-from lexprobe.compose.phrase_types import PhraseType
+from lexprobe.compose.phrases.lexical_function import LexicalFunctions
+from lexprobe.compose.phrases.observed import Examples, Observed, word_vectors
+from lexprobe.compose.phrases.phrase_types import PhraseType
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.space import Space

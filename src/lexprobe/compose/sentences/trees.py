@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexprobe.runtime.arrays import Ints
-from lexprobe.spaces.word_rows import UNKNOWN
+from lexprobe.spaces.words.lookup import UNKNOWN
 
 
 @dataclass(frozen=True)

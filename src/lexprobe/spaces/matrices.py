@@ -1,13 +1,14 @@
 """The matrix of a space that was not reduced: one column per context, mostly zeros."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexprobe.runtime.array_files import save_array
-from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
+from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints, save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_words, write_words
 
@@ -101,3 +102,14 @@ def check_fits_dense(n_rows: int, width: int, limit: int = MAX_DENSE_VALUES) -> 
             f"is more than the limit of {limit:,} numbers, nearly all of them zeros. Train the "
             "model with a reduction, such as `reduction: svd`."
         )
+
+
+def unit_length[Float: np.floating[Any]](vectors: NDArray[Float]) -> NDArray[Float]:
+    """Each row scaled to length 1, in its own precision. A row of zeros stays as it is."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+
+
+def sparse_unit_length(vectors: SparseVectors) -> SparseVectors:
+    lengths = vectors.lengths().astype(np.float32)
+    return replace(vectors, values=vectors.values / lengths[vectors.rows_of_cells()])

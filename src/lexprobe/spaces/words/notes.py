@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.runtime.errors import hint
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.lookup import language_of, passed_over
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.words.lookup import language_of, passed_over
 
 _SAMPLED, _ENTRIES_SHOWN, _CHOICES_SHOWN, _MOST_TAGS = 200, 5, 20, 12
 _PREFIX = re.compile(r"^(?:/\w+/\w+/|/?\w+[/:|]|[a-z]{2,3}_|[▁Ġ])(?=.)")

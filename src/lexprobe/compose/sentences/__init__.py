@@ -1,0 +1,1 @@
+"""Whole sentences: the recursive autoencoder, and mixtures of many sparse rows."""
