@@ -1,9 +1,10 @@
 # The study is config.yaml, or the file given with --configfile. See docs/workflow.md.
 from lexprobe.runtime.code import PACKAGE
 from lexprobe.workflow.session import Session, any_of
+from lexprobe.workflow.stage import SCRIPT
 
 session = Session(workflow)
-plan, paths = session.plan, session.paths
+paths = session.paths
 CAPTIONS = PACKAGE / "report" / "captions"
 
 shell.prefix(session.shell_prefix())
@@ -24,18 +25,11 @@ rule all:
         "The whole study"
 
 
-include: "rules/corpus.smk"
-include: "rules/models.smk"
-include: "rules/images.smk"
-include: "rules/vectors.smk"
-include: "rules/probe.smk"
-include: "rules/benchmarks.smk"
-include: "rules/composition.smk"
-include: "rules/sentences.smk"
-include: "rules/change.smk"
-include: "rules/grounding.smk"
-include: "rules/sweeps.smk"
-include: "rules/report.smk"
+# A rule's input is the method of `jobs` that gives its files, settings, threads and memory. SCRIPT
+# calls the script of that method's name with those, and with the outputs.
+for name, jobs in session.plan.parts.items():
+
+    include: f"rules/{name}.smk"
 
 
 onstart:

@@ -11,15 +11,14 @@ from lexprobe.workflow.script import run
 def main(
     alignment: Path,
     space: Path,
-    predictions: list[Path],
+    predictions: dict[str, Path],
     name: str,
-    settings: tuple[dict[str, LearnerSettings], AnalysisSettings],
+    learners: dict[str, LearnerSettings],
+    analysis: AnalysisSettings,
     out: Path,
     threads: int,
 ) -> None:
-    learners, analysis = settings
-    files = dict(zip(learners, predictions, strict=True))
-    analyse_space(alignment, name, space, files, learners, analysis, out, threads=threads)
+    analyse_space(alignment, name, space, predictions, learners, analysis, out, threads=threads)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ from lexprobe.workflow.script import run
 from lexprobe.workflow.ticket import CODE, Ticket
 
 
-def main(passages: Path, settings: Parsing, out: Path, ticket: Ticket, threads: int) -> None:
-    annotate_unless_kept(passages, settings, out, ticket.recipe[CODE], threads=threads)
+def main(passages: Path, parsing: Parsing, out: Path, ticket: Ticket, threads: int) -> None:
+    annotate_unless_kept(passages, parsing, out, ticket.recipe[CODE], threads=threads)
 
 
 if __name__ == "__main__":

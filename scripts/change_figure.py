@@ -7,8 +7,8 @@ from lexprobe.tasks.change.tables import ChangeTables
 from lexprobe.workflow.script import run
 
 
-def main(tables: Path, out: Path) -> None:
-    draw_change(ChangeTables.load(tables), out)
+def main(tables: Path, png: Path) -> None:
+    draw_change(ChangeTables.load(tables), png.with_suffix(""))
 
 
 if __name__ == "__main__":

@@ -8,8 +8,7 @@ from lexprobe.study.contexts import Contexts
 from lexprobe.workflow.script import run
 
 
-def main(store: Path, settings: tuple[Contexts, int, int], out: Path, threads: int) -> None:
-    contexts, part, n_parts = settings
+def main(store: Path, contexts: Contexts, part: int, n_parts: int, out: Path, threads: int) -> None:
     count_part(TokenStore.open(store), contexts, out, part=part, n_parts=n_parts, threads=threads)
 
 

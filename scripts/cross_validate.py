@@ -10,10 +10,10 @@ from lexprobe.workflow.script import run
 
 
 def main(
-    alignment: Path, space: Path, name: str, settings: LearnerSettings, out: Path, threads: int
+    alignment: Path, space: Path, name: str, learner: LearnerSettings, out: Path, threads: int
 ) -> None:
     aligned = Alignment.load(alignment).of_spaces([name])
-    values = cross_validate(aligned.problem(name, Space.load(space)), settings, threads=threads)
+    values = cross_validate(aligned.problem(name, Space.load(space)), learner, threads=threads)
     write_predictions(out, aligned, values)
 
 

@@ -10,11 +10,15 @@ from lexprobe.workflow.script import run
 
 
 def main(
-    codebook: list[Path], settings: tuple[ImageSettings, int, int], out: Path, threads: int
+    codebook: Path | None,
+    settings: ImageSettings,
+    shard: int,
+    n_shards: int,
+    out: Path,
+    threads: int,
 ) -> None:
-    images, shard, n_shards = settings
-    words = np.load(codebook[0]) if codebook else None
-    describe_shard(images, words, out, shard=shard, n_shards=n_shards, threads=threads)
+    words = np.load(codebook) if codebook else None
+    describe_shard(settings, words, out, shard=shard, n_shards=n_shards, threads=threads)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from lexprobe.corpus.parsing.plan import Extraction
 from lexprobe.workflow.script import run
 
 
-def main(settings: Extraction, out: Path) -> None:
-    extract_passages(settings, out)
+def main(extraction: Extraction, out: Path) -> None:
+    extract_passages(extraction, out)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ from lexprobe.tasks.grounding.figure import draw_gains
 from lexprobe.workflow.script import run
 
 
-def main(table: Path, out: Path) -> None:
-    gains = TABLES["grounding"].read(table.parent)
-    draw_gains(gains[gains["ratings"] == out.parent.name], out.with_suffix(""))
+def main(tables: Path, ratings: str, png: Path) -> None:
+    gains = TABLES["grounding"].read(tables)
+    draw_gains(gains[gains["ratings"] == ratings], png.with_suffix(""))
 
 
 if __name__ == "__main__":

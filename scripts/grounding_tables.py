@@ -7,15 +7,8 @@ from lexprobe.tasks.grounding.tables import write_tables
 from lexprobe.workflow.script import run
 
 
-def main(
-    comparisons: list[Path],
-    spaces: list[Path],
-    settings: tuple[list[str], list[str]],
-    out: list[Path],
-) -> None:
-    names, apart = settings
-    grounded = dict(zip(names, map(Space.load, spaces), strict=True))
-    write_tables(out[0].parent, comparisons, grounded, apart)
+def main(comparisons: list[Path], spaces: dict[str, Path], apart: list[str], out: Path) -> None:
+    write_tables(out, comparisons, {name: Space.load(one) for name, one in spaces.items()}, apart)
 
 
 if __name__ == "__main__":

@@ -12,20 +12,14 @@ def main(
     ratings: list[Path],
     word_lists: list[Path],
     parts: list[Path],
-    store: list[Path],
+    store: Path | None,
     settings: VectorsSettings,
     out: Path,
     threads: int,
 ) -> None:
-    wanted = [Ratings.load(path) for path in ratings] if settings.needs_ratings() else None
+    rated = [*map(Ratings.load, ratings)]
     build_pretrained(
-        settings,
-        wanted,
-        out,
-        parts=parts,
-        word_lists=word_lists,
-        store=next(iter(store), None),
-        threads=threads,
+        settings, rated, out, parts=parts, word_lists=word_lists, store=store, threads=threads
     )
 
 

@@ -7,10 +7,10 @@ from lexprobe.tasks.reading import read_items
 from lexprobe.workflow.script import run
 
 
-def main(settings: BenchmarkSettings, store: list[Path], out: Path, words_out: Path) -> None:
-    items = read_items(settings, next(iter(store), None))
+def main(settings: BenchmarkSettings, store: Path | None, out: Path, words: Path) -> None:
+    items = read_items(settings, store)
     items.save(out)
-    items.table(settings.case).save(words_out)
+    items.table(settings.case).save(words)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,8 @@ from lexprobe.tasks.sweeps.figure import draw_variance
 from lexprobe.workflow.script import run
 
 
-def main(tables: Path, model: str, out: Path) -> None:
-    draw_variance(tables, model, out)
+def main(tables: Path, model: str, png: Path) -> None:
+    draw_variance(tables, model, png)
 
 
 if __name__ == "__main__":

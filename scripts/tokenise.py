@@ -7,8 +7,8 @@ from lexprobe.corpus.storing.shards import encode_shard
 from lexprobe.workflow.script import run
 
 
-def main(settings: Shard, out: Path, threads: int) -> None:
-    encode_shard(settings, out, threads=threads)
+def main(shard: Shard, out: Path, threads: int) -> None:
+    encode_shard(shard, out, threads=threads)
 
 
 if __name__ == "__main__":

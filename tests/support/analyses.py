@@ -36,7 +36,9 @@ def analyse(folder, ratings, spaces, settings=QUICK, *, design=None, learners=No
         for learner, file in files.items():
             values = cross_validate(alignment.problem(name, space), learners[learner], threads=1)
             write_predictions(file, alignment, values)
-        out = analyses["r", *name.split("/")] = folder / name / "findings.npz"
+        out = analyses[name] = folder / name / "findings.npz"
         analyse_space(aligned, name, stored, files, learners, settings, out, threads=threads)
-    write_tables({"r": aligned}, analyses, design or Design(), settings, folder / "tables")
+    write_tables(
+        {"r": aligned}, {"r": analyses}, design or Design(), settings, folder / "tables", folder
+    )
     return {name: table.read(folder / "tables") for name, table in TABLES.items()}

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 from typing import get_args
 
 import yaml
@@ -50,9 +51,8 @@ def jobs_by_environment():
     }
     jobs = {}
     for file in sorted(REPOSITORY.glob("rules/*.smk")):
-        for env, script in re.findall(
-            r'envs/(\w+)\.yaml".*?"\$SCRIPTS"/(\w+)', file.read_text(), re.S
-        ):
+        rules = re.findall(r"input:\s+jobs\.(\w+),.*?conda:\s+(\S+)", file.read_text(), re.S)
+        for script, env in [(script, Path(env).stem) for script, env in rules if ".yaml" in env]:
             jobs.setdefault(env, []).append((script, chosen.get(script, [])))
     pair = {"text": "a", "visual": "b"}
     for source in [

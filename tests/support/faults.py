@@ -8,7 +8,7 @@ from contextlib import contextmanager
 # which the whole run gets just after the job has put its first file in place, or `full`: the disk
 # has no room for the last byte of the largest file that the job wrote when undisturbed.
 STRIKER = """
-import os, resource, sys, time
+import json, os, resource, sys, time
 from pathlib import Path
 
 if "--log" in sys.argv:
@@ -31,8 +31,14 @@ if "--log" in sys.argv:
 
     if blow == "full":
         struck.write_text(job)
-        out = next(notes / b for a, b in zip(sys.argv, sys.argv[1:]) if a.endswith("-out"))
-        size = max(file.stat().st_size for file in [out, *out.rglob("*")] if file.is_file())
+        (records,) = notes.glob("results/*/.receipts")
+        receipts = {file: json.loads(file.read_bytes()) for file in records.rglob("*.json")}
+        size = max(
+            (records.parent / file.relative_to(records).with_suffix("") / name).stat().st_size
+            for file, receipt in receipts.items()
+            if receipt["job"] == job
+            for name in receipt["files"]
+        )
         resource.setrlimit(resource.RLIMIT_FSIZE, (size - 1, -1))
     elif blow:
         os.replace = replace

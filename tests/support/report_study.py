@@ -56,11 +56,18 @@ def write_study(folder, n_words=90, **analysis):
             alignment.problem(name, space), study.learners["ridge"], threads=1
         )
         write_predictions(predicted, alignment, held_out)
-        out = analyses["norms", *name.split("/")] = folder / "analysis" / f"{name}.npz"
+        out = analyses[name] = folder / "analysis" / f"{name}.npz"
         arguments = {"ridge": predicted}, study.learners, study.analysis, out
         analyse_space(aligned, name, stored, *arguments, threads=1)
     design = Design(model_kinds={name: model.kind for name, model in study.models.items()})
-    write_tables({"norms": aligned}, analyses, design, study.analysis, folder / "tables")
+    write_tables(
+        {"norms": aligned},
+        {"norms": analyses},
+        design,
+        study.analysis,
+        folder / "tables",
+        aligned.parent,
+    )
     draw_figures(folder / "tables", "norms", folder / "figures" / "norms")
     write_json(folder / "provenance" / "study.json", study.model_dump(mode="json"))
     run = {"missing": {"more": HOW_TO_GET}, "cpu": "A <cpu>", "versions": {"numpy": np.__version__}}

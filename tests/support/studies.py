@@ -10,6 +10,9 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from lexprobe.jobs.job import Plan
+from lexprobe.workflow.plan import all_parts
+
 REPOSITORY = Path(__file__).parents[2]
 N_TOPICS, N_WORDS = 6, 90
 
@@ -75,6 +78,10 @@ def snakemake(folder, *args, status=0, workflow=REPOSITORY, env=None):
     )
     assert done.returncode == status, done.stdout[-6000:]
     return done.stdout
+
+
+def plan_of(study, memo_folder, threads=1):
+    return Plan(study, all_parts(), REPOSITORY / "scripts", memo_folder, threads)
 
 
 def jobs_in(output):

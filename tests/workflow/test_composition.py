@@ -3,12 +3,10 @@ import csv
 import pytest
 import yaml
 from support.parsed_phrases import adjective, noun, parsed_text
-from support.studies import REPOSITORY, save, snakemake
+from support.studies import REPOSITORY, plan_of, save, snakemake
 
-from lexprobe.jobs.job import Common
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.study import load_study
-from lexprobe.workflow.plan import Plan
 
 
 def phrase(number, shift):
@@ -80,4 +78,4 @@ def test_a_small_copy_of_the_composition_study(tmp_path, study):
 def test_a_study_that_cannot_compose_is_refused(tmp_path, monkeypatch, study, change, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(UserError, match=message):
-        Plan(Common(load_study(study | change), REPOSITORY / "scripts", tmp_path, 1))
+        plan_of(load_study(study | change), tmp_path, 1)

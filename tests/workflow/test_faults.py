@@ -17,15 +17,13 @@ import numpy as np
 import pytest
 from support.faults import STRIKER, WITNESS
 from support.images import encoded, speckled, write_files
-from support.studies import REPOSITORY, results_of, snakemake, word, write_study
+from support.studies import REPOSITORY, plan_of, results_of, snakemake, word, write_study
 
 from lexprobe.data import catalogue
 from lexprobe.jobs.digest import Code
-from lexprobe.jobs.job import Common
-from lexprobe.jobs.reads import Inputs
+from lexprobe.jobs.reads import Reads
 from lexprobe.runtime.locks import HOST
 from lexprobe.study.study import load_study, read_study
-from lexprobe.workflow.plan import Plan
 from lexprobe.workflow.run_lock import RunLock
 
 RESULTS = "results/tiny"
@@ -128,11 +126,12 @@ class Trial:
 
         with chdir(self.folder), mock.patch.object(Code, "digest", files_for_digest):
             study = read_study([Path("config.yaml")], {})
-            parts = Plan(Common(study, REPOSITORY / "scripts", self.notes, 1)).parts
+            plan = plan_of(study, self.notes)
             for job, loaded in map(json.loads, (self.notes / "loaded").read_text().splitlines()):
                 rule, *wildcards = job.split("/")
-                (part,) = [part for part in parts if rule in vars(type(part))]
-                covered = getattr(part, rule)(*wildcards).depends[0].split(os.pathsep)
+                script = rule.removesuffix("_base")
+                (part,) = [part for part in plan.parts.values() if script in vars(type(part))]
+                covered = plan.code(script, getattr(part, script)(*wildcards)).split(os.pathsep)
                 assert loaded
                 assert not set(loaded) - set(covered), job
 
@@ -254,15 +253,15 @@ def test_a_download_does_not_change_the_plan(tmp_path, monkeypatch, real_data):
     for variable in ("HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
     study = load_study({"vectors": {"v": {"encoder": "e"}}})
-    before = Inputs(study, tmp_path)
+    before = Reads(study, tmp_path)
     assert before.downloads == ["binder"]
     expected = before.checksums()
 
     (place,) = catalogue.destination("binder")
     place.parent.mkdir(parents=True)
     shutil.copyfile(published, place)
-    after = Inputs(study, tmp_path)
+    after = Reads(study, tmp_path)
     assert (after.downloads, after.checksums()) == ([], expected)
 
     monkeypatch.setenv("LEXPROBE_DATA", str(published.parents[1]))
-    assert Inputs(study, tmp_path).content([published]) == before.content([place])
+    assert Reads(study, tmp_path).content([published]) == before.content([place])

@@ -6,11 +6,9 @@ import lzma
 import zipfile
 
 import pytest
-from support.studies import REPOSITORY, scores_of, snakemake
+from support.studies import REPOSITORY, plan_of, scores_of, snakemake
 
-from lexprobe.jobs.job import Common
 from lexprobe.study.study import read_study
-from lexprobe.workflow.plan import Plan
 
 PAPER = "--configfile", REPOSITORY / "configs" / "paper.yaml"
 
@@ -45,8 +43,8 @@ def test_gensim_on_the_whole_dump_asks_for_two_days_at_every_attempt(tmp_path, m
     with (tmp_path / "corpora" / "enwiki-20160601-pages-articles.xml.bz2").open("wb") as dump:
         dump.truncate(13 * 10**9)  # a hole, which takes no room
     study = read_study([PAPER[1]], {"models": {"sgns": {"engine": "gensim"}}})
-    plan = Plan(Common(study, REPOSITORY / "scripts", tmp_path / "memo", 8))
-    request = plan.models.train("wikipedia", "sgns").request
+    plan = plan_of(study, tmp_path / "memo", 8)
+    request = plan.parts["models"].train("wikipedia", "sgns").request
     assert {request.at_attempt(attempt).minutes for attempt in (1, 2, 3)} == {48 * 60}
 
 

@@ -2,14 +2,13 @@ from types import SimpleNamespace
 
 import pytest
 from support.images import write_files
-from support.studies import REPOSITORY, jobs_in, save, snakemake
+from support.studies import REPOSITORY, jobs_in, plan_of, save, snakemake
 
 from lexprobe.corpus.files import plan
 from lexprobe.corpus.parsing import plan as parsing_plan
 from lexprobe.corpus.store import TokenStore
 from lexprobe.jobs.corpus import CorpusJobs
 from lexprobe.jobs.digest import Code
-from lexprobe.jobs.job import Common
 from lexprobe.runtime.code import PACKAGE
 from lexprobe.study.study import Study
 
@@ -18,7 +17,7 @@ MODELS = {"ppmi": {"kind": "count", "dim": 2}}
 
 def jobs_of(tmp_path, **corpora):
     study = Study.model_validate({"name": "a", "corpora": corpora, "models": MODELS})
-    return CorpusJobs(Common(study, REPOSITORY / "scripts", tmp_path / "memo", 1))
+    return plan_of(study, tmp_path / "memo").part(CorpusJobs)
 
 
 def parsing_of(jobs, corpus):

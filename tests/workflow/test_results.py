@@ -416,7 +416,7 @@ class History:
         output = snakemake(folder, "--cores=2")
         results = folder / "results" / self.study["name"]
         found = results_of(results, ".")
-        apart = ("logs/", "benchmarks/", "work/", "tokens/", ".receipts/", "set-aside/")
+        apart = ("logs/", "timings/", "work/", "tokens/", ".receipts/", "set-aside/")
         unused = names_in(results / "spaces/b") - self.study["models"].keys()
         assert "Nothing to be done" in output or all(f"spaces/b/{n}" in output for n in unused)
         apart += tuple(f"spaces/b/{name}/" for name in unused)

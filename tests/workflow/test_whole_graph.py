@@ -1,7 +1,11 @@
 """A study that has a job of every rule: its plan on SLURM, and its graph in the docs."""
 
 import csv
+import json
 import re
+import runpy
+import shlex
+from inspect import signature
 from itertools import pairwise, product
 
 import pytest
@@ -11,6 +15,7 @@ from support.studies import REPOSITORY, jobs_in, snakemake, write_study
 
 from lexprobe.study.learners import MlpSettings
 from lexprobe.study.resources import LONGEST_MINUTES, CellSize, for_cross_validation
+from lexprobe.workflow import script
 
 PROFILE = REPOSITORY / "profiles" / "slurm"
 
@@ -48,6 +53,21 @@ def test_on_slurm_every_job_goes_alone(folder):
     # One failure in a group would delete the outputs of the others.
     assert "Group job" not in plan
     assert "report" in jobs_in(plan)
+
+
+def test_every_job_gives_its_script_what_the_signature_asks_for(folder, monkeypatch):
+    plan = snakemake(folder, "--dry-run", "--printshellcmds")
+    calls = re.findall(r'"\$SCRIPTS"/(\w+\.py) .*? <<< (.*\n.*)', plan)
+    files = {file.name: file for file in REPOSITORY.glob("scripts/*.py")}
+    assert {name for name, _ in calls} == set(files)
+    mains = []
+    monkeypatch.setattr(script, "run", mains.append)
+    for name, quoted in calls:
+        runpy.run_path(files[name], run_name="__main__")
+        given = json.loads(shlex.split(quoted)[0].splitlines()[1])
+        script.bind(mains[-1], given, ticket=None, threads=1)
+        # These are only waited for, or are found beside another argument.
+        assert set(given) - set(signature(mains[-1]).parameters) <= {"results", "parsed", "pdf"}
 
 
 def test_the_profile_leaves_status_checks_to_the_plugin():

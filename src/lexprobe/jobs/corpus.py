@@ -11,7 +11,7 @@ from lexprobe.corpus.files.plan import (
     plan_parsing,
 )
 from lexprobe.corpus.parsing.plan import Extraction, Parsing, check_installed
-from lexprobe.jobs.job import SOME_THREADS, Common, Job, Jobs
+from lexprobe.jobs.job import Job, Jobs, Plan
 from lexprobe.jobs.parsers import parser_digest
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.memo import fingerprint
@@ -28,19 +28,20 @@ _NAMES_A_TEXT = {"path", "dataset", "format", "text_field", "encoding", "annotat
 class CorpusJobs(Jobs):
     """Corpora that annotate one text share its parses, as far as the longest of them goes."""
 
-    def __init__(self, common: Common) -> None:
-        super().__init__(common)
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.shard = self.paths.root + "/work/shards/{corpus}/{shard}"
         self.passages = self.paths.root + "/work/passages/{text}/all"
         self.parsed = self.paths.root + "/work/parsed/{text}/{part}.conllu.gz"
         self._extractions: dict[str, Extraction] = {}
         self._parsings: dict[str, list[Parsing]] = {}
-        self._shards = dict(self.inputs.shards)
+        self._shards = dict(self.reads.shards)
         corpora = self.study.corpora
         self._texts = {name: _text(corpus) for name, corpus in corpora.items() if corpus.annotate}
         longest_first = sorted(self._texts, key=lambda name: -(corpora[name].max_tokens or 2**63))
         for name in longest_first:
             corpus, text = corpora[name], self._texts[name]
-            extraction = plan_extraction(corpus, self.inputs.shards[name])
+            extraction = plan_extraction(corpus, self.reads.shards[name])
             self._extractions.setdefault(text, extraction)
             self._parsings.setdefault(text, plan_parsing(extraction, str(corpus.annotate)))
             self._shards[name] = plan_parsed_shards(corpus, self._parsed_files(text, corpus))
@@ -51,7 +52,7 @@ class CorpusJobs(Jobs):
     def prepare(self, *, on_cluster: bool) -> None:
         for name, text in self._texts.items():
             is_parsed = all(Path(file).exists() for file in self._parsed_files(text))
-            if not (is_parsed or self.common.in_conda):
+            if not (is_parsed or self.plan.in_conda):
                 with blaming(f"corpora.{name}"):
                     check_installed(self._parsings[text][0].pipeline)
 
@@ -69,8 +70,7 @@ class CorpusJobs(Jobs):
         settings = self._extractions[text]
         minutes = _for_reading(settings.shards, settings.enough, threads=1, markup=True).minutes
         return Job(
-            settings=settings,
-            depends=[self.code("extract")],
+            settings={"extraction": settings},
             request=Request(_PARSING.mem_mb, minutes),
             reads=[file for shard in settings.shards for file in shard.files],
             is_costly=True,
@@ -80,21 +80,20 @@ class CorpusJobs(Jobs):
         settings = self._parsings[text][int(part)]
         return Job(
             {"passages": self.passages.format(text=text)},
-            settings,
-            [self.code("annotate"), parser_digest(settings.pipeline, self.common)],
+            {"parsing": settings},
             _PARSING,
+            depends=[parser_digest(settings.pipeline, self.plan)],
             is_costly=True,
         )
 
     def tokenise(self, corpus: str, shard: str) -> Job:
         settings = self._shards[corpus][int(shard)]
-        threads = self.threads(SOME_THREADS)
+        threads = self.threads()
         markup = any(span.format not in ("text", "wikiextractor") for span in settings.spans)
         is_parsed = corpus in self._texts
         return Job(
             {"parsed": [span.path for span in settings.spans] if is_parsed else []},
-            settings,
-            [self.code("tokenise")],
+            {"shard": settings},
             _for_reading([settings], settings.enough, threads=threads, markup=markup),
             threads,
             reads=[] if is_parsed else settings.files,
@@ -104,16 +103,15 @@ class CorpusJobs(Jobs):
     def merge(self, corpus: str) -> Job:
         return Job(
             {"shards": self._shard_folders(corpus)},
-            self.study.corpora[corpus].vocabulary(),
-            [self.code("merge")],
+            {"settings": self.study.corpora[corpus].vocabulary()},
             resources.for_merging(self.size(corpus)),
-            self.threads(SOME_THREADS),
+            self.threads(),
             is_costly=True,
         )
 
     def _shard_folders(self, corpus: str) -> list[str]:
         numbers = range(len(self._shards[corpus]))
-        return [self.paths.shard.format(corpus=corpus, shard=number) for number in numbers]
+        return [self.shard.format(corpus=corpus, shard=number) for number in numbers]
 
     def _parsed_files(self, text: str, corpus: CorpusSettings | None = None) -> list[str]:
         """All of a text's, or those that the corpus's `max_tokens` reaches."""

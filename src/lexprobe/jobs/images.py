@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
-from lexprobe.jobs.job import SOME_THREADS, Common, Job, Jobs
+from lexprobe.jobs.job import Job, Jobs, Plan
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.hub import HubModel
 from lexprobe.runtime.memo import fingerprint
@@ -20,8 +20,8 @@ MOST_SHARDS = 64  # each lists all the images
 
 
 class ImageJobs(Jobs):
-    def __init__(self, common: Common) -> None:
-        super().__init__(common)
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
         self.codebook_path = self.paths.root + "/codebooks/{visual}.npy"
         self.shard_path = self.paths.root + "/work/images/{visual}/{shard}"
         self._visual = {name: v.images for name, v in self.study.vectors.items() if v.images}
@@ -31,8 +31,8 @@ class ImageJobs(Jobs):
             with blaming(f"vectors.{name}.images"):
                 found = [Path(file) for source in find_sources(images) for file in source.path]
             # A broken link is an unreadable image, which the job names.
-            self._files[name] = self.inputs.own(filter(Path.is_file, found))
-            self.inputs.own(model_files(images.encoder))
+            self._files[name] = self.reads.own(filter(Path.is_file, found))
+            self.reads.own(model_files(images.encoder))
             by_size = math.ceil(sum(f.stat().st_size for f in self._files[name]) / BYTES_PER_SHARD)
             self._n_shards[name] = images.shards or min(max(1, by_size), MOST_SHARDS)
 
@@ -51,28 +51,29 @@ class ImageJobs(Jobs):
     def codebook(self, visual: str) -> Job:
         images = self._visual[visual]
         return Job(
-            settings=images.for_codebook(),
-            depends=[self.code("codebook"), self._labels(visual)],
+            settings={"settings": images.for_codebook()},
+            depends=[self._labels(visual)],
             request=self._request(images, 2 * images.codebook_sample >> 10),
-            threads=self.threads(SOME_THREADS),
+            threads=self.threads(),
             reads=self._files[visual],
             is_costly=True,
         )
 
     def describe_images(self, visual: str, shard: str) -> Job:
         images = self._visual[visual]
-        codebook = [self.codebook_path.format(visual=visual)] if images.needs_codebook() else []
+        codebook = self.codebook_path.format(visual=visual) if images.needs_codebook() else None
         return Job(
             {"codebook": codebook},
-            (images, int(shard), self._n_shards[visual]),
-            [self.code("describe_images", images.locate()), self._labels(visual)],
+            {"settings": images, "shard": int(shard), "n_shards": self._n_shards[visual]},
             lambda: with_encoder(
                 self._request(images, 2000 if images.encoder else 0),
                 HubModel.for_images(images).n_parameters() if images.encoder else 0,
             ),
-            self.threads(SOME_THREADS),
+            self.threads(),
             "image_encoders" if images.encoder else "vision",
+            loads=[images.locate()],
             reads=[*self._files[visual], *model_files(images.encoder)],
+            depends=[self._labels(visual)],
             is_costly=True,
         )
 
@@ -87,5 +88,5 @@ class ImageJobs(Jobs):
 
     def _request(self, images: ImageSettings, further_mb: int) -> Request:
         # Each thread may hold one image of the largest size.
-        mem_mb = 1500 + 500 * self.threads(SOME_THREADS) + further_mb
+        mem_mb = 1500 + 500 * self.threads() + further_mb
         return Request(mem_mb, 240 if images.encoder else 60)

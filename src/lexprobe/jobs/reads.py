@@ -18,7 +18,7 @@ from lexprobe.study.ratings import RatingsSettings
 from lexprobe.study.study import Study
 
 
-class Inputs:
+class Reads:
     """Raises a `UserError` at once for any input that is absent and cannot be downloaded.
 
     `ratings` has the files of each set of ratings in the grid. `missing` says how to get each

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from lexprobe.data import catalogue
 from lexprobe.jobs.images import ImageJobs
-from lexprobe.jobs.job import LARGE, SOME_THREADS, Common, Job, Jobs
+from lexprobe.jobs.job import LARGE, SOME_THREADS, Job, Jobs, Plan
 from lexprobe.jobs.parsers import parser_digest
+from lexprobe.jobs.paths import expand
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.hub import HubModel
 from lexprobe.runtime.progress import log
@@ -16,9 +17,10 @@ from lexprobe.study.vectors import PRETRAINED, VectorsSettings, outside_grid
 
 
 class VectorJobs(Jobs):
-    def __init__(self, common: Common, images: ImageJobs) -> None:
-        super().__init__(common)
-        self._images = images
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.space = self.paths.space.replace("{corpus}", PRETRAINED)
+        self._images = plan.part(ImageJobs)
         self._spaces = self.study.pretrained_spaces()
         for name, vectors in self.study.vectors.items():
             with blaming(f"vectors.{name}"):
@@ -40,7 +42,7 @@ class VectorJobs(Jobs):
 
     def import_vectors(self, model: str) -> Job:
         settings = self._spaces[f"{PRETRAINED}/{model}"].model_copy(update={"grid": None})
-        ratings = self.common.ratings if settings.needs_ratings() else []
+        ratings = self.plan.ratings if settings.needs_ratings() else []
         benchmarks = self.study.benchmarks if settings.needs_ratings() else {}
         files = self._files(settings)
         is_whole = not ratings and not settings.norms
@@ -48,22 +50,20 @@ class VectorJobs(Jobs):
         parts = [self.paths.space_named(part) for part in settings.parts()]
         return Job(
             {
-                "ratings": [self.paths.ratings.format(ratings=name) for name in ratings],
-                "word_lists": [self.paths.benchmark_words.format(benchmark=b) for b in benchmarks],
+                "ratings": expand([self.paths.ratings], ratings=ratings),
+                "word_lists": expand([self.paths.benchmark_words], benchmark=benchmarks),
                 "parts": self._images.shards(model) if settings.images else parts,
-                "store": self.stores([settings.corpus] if settings.corpus else []),
+                "store": self.paths.store(settings.corpus),
             },
-            settings,
-            [
-                self.code("import_vectors", settings.locate()),
-                *([parser_digest(settings.spacy, self.common)] if settings.spacy else []),
-            ],
+            {"settings": settings},
             (lambda: with_encoder(LARGE, HubModel.for_text(settings).n_parameters()))
             if settings.encoder
             else Request(LARGE.mem_mb + whole_files_mb, LARGE.minutes),
             self.threads(SOME_THREADS if settings.encoder else 1),
             settings.environment(),
+            loads=[settings.locate()],
             reads=files,
+            depends=[parser_digest(settings.spacy, self.plan)] if settings.spacy else [],
             is_costly=True,
         )
 
@@ -71,6 +71,6 @@ class VectorJobs(Jobs):
         """Declares what the entry reads itself. `ImageJobs` reads the images."""
         if settings.norms and settings.norms.dataset:
             catalogue.entry(settings.norms.dataset, "ratings")
-            return self.inputs.dataset(settings.norms.dataset)
+            return self.reads.dataset(settings.norms.dataset)
         word_lists = word_lists_of(settings.path) if settings.path else []
-        return self.inputs.own([*settings.files(), *word_lists])
+        return self.reads.own([*settings.files(), *word_lists])

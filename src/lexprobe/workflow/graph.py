@@ -8,7 +8,7 @@ from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexprobe.jobs.job import Common, Job
+from lexprobe.jobs.job import Job, Plan
 from lexprobe.runtime.memo import Checksums, fingerprint
 from lexprobe.workflow.receipts import WORK, Receipt, Results
 from lexprobe.workflow.reuse import Offer, Offers
@@ -19,7 +19,6 @@ class Rule(NamedTuple):
     describe: Callable[..., Job]
     outputs: Sequence[Any]
     """Snakemake's patterns."""
-    command: str
     is_forced: bool
 
 
@@ -28,16 +27,16 @@ class Graph:
 
     def __init__(
         self,
-        common: Common,
+        plan: Plan,
         rules: Mapping[str, Rule],
         targets: Iterable[str],
         forced: Iterable[str] = (),
         cache: Path | None = None,
     ) -> None:
-        self.common, self.rules, self.cache = common, rules, cache
-        self.results = Results(Path(common.paths.root))
+        self.plan, self.rules, self.cache = plan, rules, cache
+        self.results = Results(Path(plan.paths.root))
         self.targets, self.forced = {*map(self.within, targets)}, {*map(self.within, forced)}
-        self.checksums = Checksums(common.memo_folder / f"results-{common.study.name}.json")
+        self.checksums = Checksums(plan.memo_folder / f"results-{plan.study.name}.json")
         atexit.register(self.checksums.save)
         self._nodes: dict[str, Node] = {}
         self._makers: dict[str, Node] = {}
@@ -46,7 +45,7 @@ class Graph:
         return str(path).removeprefix(f"{self.results.root}/")
 
     def node(self, rule: str, wildcards: Mapping[str, str]) -> Node:
-        name = job_name(self.rules[rule].describe).format(**wildcards)
+        name = job_name(rule, self.rules[rule].describe).format(**wildcards)
         return self._nodes.setdefault(name, Node(self, name, self.rules[rule], wildcards))
 
     def maker(self, output: str) -> Node:
@@ -116,18 +115,18 @@ class Node:
 
     @cached_property
     def inputs(self) -> list[str]:
-        return [self._graph.within(file) for own in self.job.listed().values() for file in own]
+        return [self._graph.within(file) for own in self.job.files() for file in own]
 
     @cached_property
     def recipe(self) -> dict[str, str]:
         """A costly job's does not depend on names, so that an equal result can serve it."""
-        job = self.job
-        names = [*map(len, job.listed().values())] if job.is_costly else self.outputs + self.inputs
+        job, plan = self.job, self._graph.plan
+        names = [*map(len, job.files())] if job.is_costly else self.outputs + self.inputs
         settings = job.settings_json().replace(f'"{self._results.root}/{WORK}', f'"{WORK}')
         return {
             SETTINGS: fingerprint([settings, names]),
-            CODE: fingerprint([self._rule.command, job.depends]),
-            FILES: self._graph.common.inputs.content(job.reads),
+            CODE: fingerprint([plan.code(self._rule.describe.__name__, job), job.depends]),
+            FILES: plan.reads.content(job.reads),
         }
 
     @cached_property
@@ -144,7 +143,7 @@ class Node:
             self.job.is_costly,
             self.outputs,
             [(file, maker.key) if file in given else None for file, maker in pairs],
-            self._graph.common.inputs.stamps(self.job.reads),
+            self._graph.plan.reads.stamps(self.job.reads),
         )
 
     @cached_property
@@ -241,6 +240,6 @@ def _costly_in(folder: Path) -> dict[str, list[tuple[Offer, Receipt]]]:
 
 
 @cache
-def job_name(describe: Callable[..., Job]) -> str:
+def job_name(rule: str, describe: Callable[..., Job]) -> str:
     """Such as `train/{corpus}/{model}`."""
-    return "/".join([describe.__name__, *(f"{{{n}}}" for n in signature(describe).parameters)])
+    return "/".join([rule, *(f"{{{n}}}" for n in signature(describe).parameters)])

@@ -1,51 +1,65 @@
-"""A study as jobs: one part for each file in rules/."""
+"""A whole study's plan: the jobs that make spaces, those of each subject, and the report's."""
 
-from collections.abc import Iterable
+from importlib import import_module
+from importlib.metadata import version
 
 from lexprobe.jobs.corpus import CorpusJobs
 from lexprobe.jobs.images import ImageJobs
-from lexprobe.jobs.job import Common, Jobs
+from lexprobe.jobs.job import PER_CELL, Job, Jobs, Plan
 from lexprobe.jobs.models import ModelJobs
 from lexprobe.jobs.vectors import VectorJobs
-from lexprobe.tasks.benchmarks.jobs import BenchmarkJobs
-from lexprobe.tasks.change.jobs import ChangeJobs
-from lexprobe.tasks.grounding.jobs import GroundingJobs
-from lexprobe.tasks.phrases.jobs import CompositionJobs
-from lexprobe.tasks.ratings.jobs import ProbeJobs
-from lexprobe.tasks.sentences.jobs import SentenceJobs
-from lexprobe.tasks.sweeps.jobs import SweepJobs
-from lexprobe.workflow.closing import ReportJobs
+from lexprobe.workflow.subjects import modules_named
 
 
-class Plan:
-    """Raises a `UserError` at once for a study that cannot be run."""
+def all_parts() -> dict[str, type[Jobs]]:
+    """By the name of their file in rules/."""
+    parts = {"corpus": CorpusJobs, "models": ModelJobs, "images": ImageJobs, "vectors": VectorJobs}
+    subjects = {name: _jobs_in(module) for name, module in modules_named("jobs").items()}
+    return {**parts, **subjects, "report": ReportJobs}
 
-    def __init__(self, common: Common) -> None:
-        self.common = common
-        self.corpus = CorpusJobs(common)
-        self.models = ModelJobs(common, self.corpus)
-        self.images = ImageJobs(common)
-        self.vectors = VectorJobs(common, self.images)
-        self.probe = ProbeJobs(common)
-        self.benchmarks = BenchmarkJobs(common)
-        self.composition = CompositionJobs(common, self.models, self.corpus)
-        self.sentences = SentenceJobs(common, self.corpus, self.benchmarks)
-        self.benchmarks.contribute(self.composition.outcome_files())
-        self.change = ChangeJobs(common, self.models)
-        self.grounding = GroundingJobs(common)
-        self.sweeps = SweepJobs(common, self.benchmarks)
-        self.parts: list[Jobs] = [part for part in vars(self).values() if isinstance(part, Jobs)]
-        self.report = ReportJobs(common, self.parts, self.benchmarks.functions())
-        self.parts.append(self.report)
+
+def _jobs_in(module: str) -> type[Jobs]:
+    import_module(module)
+    (kind,) = (kind for kind in Jobs.__subclasses__() if kind.__module__ == module)
+    return kind
+
+
+class ReportJobs(Jobs):
+    """Provenance, and the report on everything that the other parts made."""
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        root = self.paths.root
+        self.study_json = f"{root}/provenance/study.json"
+        self.run_json = f"{root}/provenance/run.json"
+        self.page, self.lookup = f"{root}/report.html", f"{root}/lookup.html"
 
     def targets(self) -> list[str]:
-        return [file for part in self.parts for file in [*part.targets(), *part.reported()]]
+        pages = [self.page, self.lookup] if self._results() else []
+        return [self.study_json, self.run_json, *pages]
 
-    def constraints(self) -> dict[str, Iterable[str]]:
-        """The values that each named wildcard may take."""
-        spaces = [self.common.paths.parts(space) for space in self.common.study.spaces()]
-        return {
-            "corpus": [*(space["corpus"] for space in spaces), *self.common.study.corpora],
-            "model": [space["model"] for space in spaces],
-            **{key: names for part in self.parts for key, names in part.constraints().items()},
+    def provenance(self) -> Job:
+        checksums = {
+            bytes(file).decode(errors="backslashreplace"): digest  # a name may not be UTF-8
+            for file, digest in self.reads.checksums().items()
         }
+        return Job(
+            {"results": [*map(self.paths.space_named, self.plan.spaces), *self._results()]},
+            {
+                "study": self.study,
+                "missing": self.reads.missing,
+                "checksums": checksums,
+                "snakemake": version("snakemake"),
+            },
+        )
+
+    def report(self) -> Job:
+        return Job(
+            {"results": [*self._results(), self.study_json, self.run_json]},
+            request=PER_CELL,
+            loads=[name for part in self.plan.parts.values() for name in part.loaded_by_report()],
+            package_files=["report/templates/*", "report/captions/*"],
+        )
+
+    def _results(self) -> list[str]:
+        return [file for part in self.plan.parts.values() for file in part.reported()]

@@ -1,40 +1,43 @@
 """How a study's results were made."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from pathlib import Path
 
+from lexprobe.runtime.files import write_json
 from lexprobe.study.settings import Settings
 from lexprobe.study.study import Study
-from lexprobe.workflow.receipts import Platform
+from lexprobe.workflow.receipts import platforms
+from lexprobe.workflow.ticket import Ticket
 
 
-class Facts(NamedTuple):
-    """What is known before any job runs."""
-
-    study: Study
-    missing: dict[str, str]
-    checksums: dict[str, str]
-    snakemake: str
-
-
-def describe_run(facts: Facts, platforms: list[Platform]) -> dict[str, Any]:
-    """The content of run.json.
+def write_provenance(
+    study: Study,
+    missing: dict[str, str],
+    checksums: dict[str, str],
+    snakemake: str,
+    ticket: Ticket,
+    study_json: Path,
+    run_json: Path,
+) -> None:
+    """Record the settings, the checksums of the files read, and what the jobs ran on.
 
     CPU types and versions come from the jobs' own receipts, since jobs may have run on other nodes,
     in conda environments, or before an upgrade. Where jobs differ, every value is given.
     """
-    found: dict[str, set[str]] = {"snakemake": {facts.snakemake}}
-    for platform in platforms:
+    found: dict[str, set[str]] = {"snakemake": {snakemake}}
+    for platform in platforms(ticket.input_receipts()):
         for name, value in platform.items():
             found.setdefault(name, set()).add(value)
     versions = {name: "; ".join(sorted(found[name])) for name in sorted(found)}
-    return {
+    run = {
         "cpu": versions.pop("cpu", ""),
         "versions": versions,
-        "seeds": _seeds(facts.study),
-        "inputs": facts.checksums,
-        "missing": facts.missing,
+        "seeds": _seeds(study),
+        "inputs": checksums,
+        "missing": missing,
     }
+    write_json(study_json, study.model_dump(mode="json"))
+    write_json(run_json, run)
 
 
 def _seeds(study: Study) -> dict[str, int]:

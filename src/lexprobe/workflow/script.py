@@ -1,4 +1,4 @@
-"""The command line and the log of a rule's script, read off the signature of its function."""
+"""Running a rule's script: its arguments, its log, and how it ends."""
 
 import argparse
 import faulthandler
@@ -33,44 +33,32 @@ _LIBRARIES = (
 )
 
 
-def run(stage: Callable[..., None]) -> None:
-    """Call `stage` with an option for each parameter. Messages go to the terminal and to `--log`.
+def run(main: Callable[..., object]) -> None:
+    """Call `main` with the job's inputs, settings and outputs, each as the parameter of its name.
 
-    Paths, lists of paths, numbers and names are options. Standard input, which has no limit on its
-    length, gives the job's `ticket` and its `settings`, each as a line of JSON.
+    They come on standard input, which has no limit on its length: a line of JSON with the job's
+    ticket, and one with the arguments. `main` may also ask for `ticket` and `threads`.
     """
-    parameters = inspect.signature(stage).parameters
-    parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(stage)))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--log", type=Path, default=Path(os.devnull))
-    for name in parameters.keys() - {"settings", "ticket"}:
-        kind = parameters[name].annotation
-        # A job that reuses a result is not given all of its inputs.
-        is_list = kind == list[Path]
-        option: Any = {"type": Path if is_list else kind, "nargs": "*" if is_list else "?"}
-        parser.add_argument(f"--{name.replace('_', '-')}", required=True, **option)
-    arguments = vars(parser.parse_args())
+    options = parser.parse_args()
+    # On the node, Snakemake counts the threads anew, without the login node's --cores.
+    threads = min(options.threads, int(os.environ.get("SLURM_CPUS_PER_TASK") or options.threads))
     ticket = Ticket(**json.loads(sys.stdin.buffer.readline()))
-    if "ticket" in parameters:
-        arguments["ticket"] = ticket
-    if "settings" in parameters:
-        kind = parameters["settings"].annotation
-        arguments["settings"] = TypeAdapter(kind).validate_json(sys.stdin.buffer.read())
-    if "threads" in arguments and (given := os.environ.get("SLURM_CPUS_PER_TASK")):
-        # On the node, Snakemake counts the threads anew, without the login node's --cores.
-        arguments["threads"] = min(arguments["threads"], int(given))
-
+    arguments = bind(main, json.load(sys.stdin.buffer), ticket=ticket, threads=threads)
     if lock := os.environ.get(RUN_LOCK):
         threading.Thread(target=_end_with_the_run, args=[Path(lock)], daemon=True).start()
 
     def work() -> Platform:
-        stage(**arguments)
+        main(**arguments)
         return _platform()
 
     show_messages()
     logging.raiseExceptions = False  # or a full disk gives a traceback for each message
     with (
         exit_on_user_error(),
-        arguments.pop("log").open("w", buffering=1, encoding="utf-8", errors="replace") as file,
+        options.log.open("w", buffering=1, encoding="utf-8", errors="replace") as file,
     ):
         log.addHandler(logging.StreamHandler(file))
         faulthandler.enable(file)
@@ -84,9 +72,26 @@ def run(stage: Callable[..., None]) -> None:
         except Exception:
             log.exception("This is a bug in lexprobe.")
             raise SystemExit(1) from None
-        record = {"threads": arguments.get("threads", 1), **_platform()}
+        record = {"threads": threads, **_platform()}
         print(FINISHED + json.dumps(record), file=file)
         faulthandler.disable()
+
+
+def bind(main: Callable[..., object], given: dict[str, Any], **ready: object) -> dict[str, Any]:
+    """Each parameter's value, of the type that its annotation names.
+
+    A `Path` that is given several files gets the folder that holds them.
+    """
+    arguments = {}
+    for name, parameter in inspect.signature(main).parameters.items():
+        if name in ready:
+            arguments[name] = ready[name]
+        elif parameter.annotation is Path and isinstance(given[name], list):
+            arguments[name] = Path(os.path.commonpath([Path(file).parent for file in given[name]]))
+        else:
+            adapter = TypeAdapter(parameter.annotation)
+            arguments[name] = adapter.validate_json(json.dumps(given[name]))
+    return arguments
 
 
 def _end_with_the_run(lock: Path) -> None:

@@ -6,7 +6,7 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,8 @@ import snakemake.io  # type: ignore[import-untyped]
 from platformdirs import user_cache_path
 
 from lexprobe.data.catalogue import CATALOGUE
-from lexprobe.jobs.job import MANY_THREADS, Common, Job
+from lexprobe.jobs.job import MANY_THREADS, Job, Plan
+from lexprobe.jobs.paths import LOGS
 from lexprobe.runtime.code import PACKAGE
 from lexprobe.runtime.errors import UserError, exit_on_user_error
 from lexprobe.runtime.memo import fingerprint
@@ -23,11 +24,11 @@ from lexprobe.runtime.progress import log, show_messages
 from lexprobe.study.study import read_study
 from lexprobe.workflow.graph import Graph, Rule
 from lexprobe.workflow.owner import Owner
-from lexprobe.workflow.plan import Plan
+from lexprobe.workflow.plan import ReportJobs, all_parts
 from lexprobe.workflow.receipts import Results
 from lexprobe.workflow.run_lock import RunLock
 from lexprobe.workflow.script import ERROR
-from lexprobe.workflow.stage import Stage
+from lexprobe.workflow.stage import SCRIPT, Stage
 from lexprobe.workflow.upkeep import Upkeep
 
 MEMO = Path(".snakemake/lexprobe")
@@ -52,20 +53,20 @@ class Session:
             files = given.configfiles or [self._default_file()]
             study = read_study(files, given.config)
             threads = min(limits.max_threads or MANY_THREADS, limits.cores or MANY_THREADS)
-            self.plan = Plan(Common(study, self._scripts, MEMO, threads, self._in_conda))
-            self.paths = self.plan.common.paths
+            self.plan = Plan(study, all_parts(), self._scripts, MEMO, threads, self._in_conda)
+            self.paths = self.plan.paths
             self._owner = Owner(Results(Path(self.paths.root)), files)
             self._owner.check()
         self._lock = RunLock(MEMO / "runs" / study.name, self.paths.root)
         self._guard_removals()
+        self._complete_rules()
         if workflow.is_main_process:
             self._lock.clear_stale()
             self._say_what_is_missing()
 
-    def stage(self, describe: Callable[..., Job]) -> Stage:
-        force = self._force if self._workflow.is_main_process else None
-        stage = Stage(describe, self.paths, lambda: self._graph, force)
-        return self._stages.setdefault(describe.__name__, stage)
+    def environment(self, describe: Callable[..., Job]) -> Callable[[Any], str]:
+        """For a rule whose jobs differ in their conda environment."""
+        return lambda wildcards: f"../envs/{describe(**wildcards).env}.yaml"
 
     def targets(self, wildcards: Any) -> list[str]:
         """What a whole run makes, and any damaged step on the way to it."""
@@ -76,6 +77,22 @@ class Session:
             if is_packing and not all(self._graph.maker(f).is_settled for f in self._graph.targets):
                 raise UserError("Some results are missing or out of date. Run the study first.")
         return self.plan.targets() + damaged
+
+    def _complete_rules(self) -> None:
+        """A rule that runs `SCRIPT` has a method of the plan as its input, which gives the rest."""
+        workflow, declare = self._workflow, self._workflow.rule
+        force = self._force if workflow.is_main_process else None
+
+        def complete(name: str, place: dict[str, Any], rule: Any) -> Any:
+            if rule.shellcmd == SCRIPT:
+                (describe,) = rule.input.paths
+                stage = Stage(name, describe, self.paths.root, lambda: self._graph, force)
+                self._stages[name] = stage
+                for directive in stage.directives(workflow):
+                    directive(rule)
+            return declare(name, **place)(rule)
+
+        workflow.rule = lambda name, **place: partial(complete, name, place)
 
     def _guard_removals(self) -> None:
         """Snakemake deletes an output, whoever wrote it, before its job and after a failure."""
@@ -102,12 +119,12 @@ class Session:
         self._workflow.dag.ignore_incomplete = True
         dag, is_caching = self._workflow.dag, self._workflow.workflow_settings.cache is not None
         rules = {
-            rule.name: Rule(stage.describe, rule.output, rule.shellcmd, rule in dag.forcerules)
+            rule.name: Rule(stage.describe, rule.output, rule in dag.forcerules)
             for rule in self._workflow.rules
             if (stage := self._stages.get(rule.name))
         }
         cache = Path(os.environ["SNAKEMAKE_OUTPUT_CACHE"], "lexprobe") if is_caching else None
-        return Graph(self.plan.common, rules, self.plan.targets(), dag.forcefiles, cache)
+        return Graph(self.plan, rules, self.plan.targets(), dag.forcefiles, cache)
 
     def constraints(self) -> dict[str, str]:
         """Wildcards match the study's own names only."""
@@ -133,11 +150,11 @@ class Session:
             if self._workflow.touch:
                 raise UserError("--touch has no effect: receipts, not dates, say what is current.")
             self._lock.take(on_cluster=self._workflow.non_local_exec)
-            for name in self.plan.common.inputs.downloads:
+            for name in self.plan.reads.downloads:
                 from lexprobe.data.fetch import fetch
 
                 fetch(name)
-            for part in self.plan.parts:
+            for part in self.plan.parts.values():
                 part.prepare(on_cluster=self._workflow.non_local_exec)
             self._owner.claim_work()
             self._upkeep.before(
@@ -161,8 +178,8 @@ class Session:
             )
         else:
             finished = self._graph.targets - unfinished
-            has_report = self._graph.within(self.paths.report) in finished
-            log.info("Results: %s", self.paths.report if has_report else root)
+            page = self.plan.part(ReportJobs).page
+            log.info("Results: %s", page if self._graph.within(page) in finished else root)
 
     def fail(self) -> None:
         """End on the user's errors, which Snakemake's own messages have pushed off the screen."""
@@ -182,10 +199,12 @@ class Session:
         return own if own.exists() else self._scripts.with_name(own.name)
 
     def _logs(self) -> dict[Path, int]:
-        return {file: file.stat().st_mtime_ns for file in Path(self.paths.logs).rglob("*.log")}
+        return {
+            file: file.stat().st_mtime_ns for file in Path(self.paths.root, LOGS).rglob("*.log")
+        }
 
     def _say_what_is_missing(self) -> None:
-        for name, advice in self.plan.common.inputs.missing.items():
+        for name, advice in self.plan.reads.missing.items():
             log.warning("The optional ratings '%s' are missing, and left out. %s", name, advice)
 
 

@@ -1,4 +1,4 @@
-"""A job of the graph in the form that a rule's directives take."""
+"""The directives that every rule has, worked out from its job."""
 
 import json
 from collections.abc import Callable
@@ -8,13 +8,15 @@ from typing import Any
 from snakemake.io import ancient  # type: ignore[import-untyped]
 
 from lexprobe.jobs.job import SMALL, Job
-from lexprobe.jobs.paths import Layout
+from lexprobe.jobs.paths import LOGS, TIMINGS
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.progress import log
 from lexprobe.study.resources import Request
 from lexprobe.workflow.graph import Graph, Node, job_name
 from lexprobe.workflow.receipts import WORK
 from lexprobe.workflow.reuse import offers_for
+
+SCRIPT = 'python "$SCRIPTS"/{params.script}.py --threads {threads} --log {log:q} <<< {params.job:q}'
 
 
 class Stage:
@@ -26,48 +28,47 @@ class Stage:
 
     def __init__(
         self,
+        rule: str,
         describe: Callable[..., Job],
-        paths: Layout,
+        root: str,
         graph: Callable[[], Graph],
         force: Callable[[list[str]], None] | None,
     ) -> None:
-        stem = job_name(describe)
-        self.message = stem.replace("{", "{wildcards.")
-        self.log = f"{paths.logs}/{stem}.log"
-        self.benchmark = f"{paths.benchmarks}/{stem}.tsv"
-        self.describe, self._graph, self._force, self._root = describe, graph, force, paths.root
+        self.describe = describe
+        self._rule, self._root, self._graph, self._force = rule, root, graph, force
         self._needed = cache(self._decide)
 
-    def inputs(self, wildcards: Any) -> dict[str, Any]:
+    def directives(self, workflow: Any) -> list[Callable[[Any], Any]]:
+        """As the decorators that Snakemake turns a rule's text into."""
+        stem = job_name(self._rule, self.describe)
+        return [
+            workflow.input(self._inputs),
+            workflow.params(script=self.describe.__name__, job=self._standard_input),
+            workflow.log(f"{self._root}/{LOGS}/{stem}.log"),
+            workflow.benchmark(f"{self._root}/{TIMINGS}/{stem}.tsv"),
+            workflow.message(stem.replace("{", "{wildcards.")),
+            workflow.threads(lambda wildcards: self._job(wildcards).threads),
+            workflow.resources(
+                mem_mb=lambda wildcards, attempt: self._request(wildcards, attempt).mem_mb,
+                runtime=lambda wildcards, attempt: self._request(wildcards, attempt).minutes,
+            ),
+        ]
+
+    def _inputs(self, wildcards: Any) -> list[str]:
         """Those of a settled job are `ancient`, because dates do not count."""
         with exit_on_user_error():
             needed = self._needed(node := self._node(wildcards))
         mark = ancient if self._is_settled(node) else str
-        return {
-            role: [mark(file) for file in files if self._graph().within(file) in needed]
-            for role, files in node.job.listed().items()
-        }
+        return [mark(f"{self._root}/{file}") for file in node.inputs if file in needed]
 
-    def job(self, wildcards: Any) -> str:
-        """The script's standard input: a line with its ticket, and one with its settings."""
+    def _standard_input(self, wildcards: Any, output: Any) -> str:
+        """What `script.run` reads. An output without a name is `out`."""
         with exit_on_user_error():
             node = self._node(wildcards)
+            outputs = dict(output.items()) or {"out": output[0] if len(output) == 1 else output}
+            arguments = {**node.job.inputs, **json.loads(node.job.settings_json()), **outputs}
             ticket = node.ticket(self._needed(node))
-            return f"{json.dumps(ticket._asdict())}\n{node.job.settings_json()}"
-
-    def threads(self, wildcards: Any) -> int:
-        return self._job(wildcards).threads
-
-    def env(self, wildcards: Any) -> str:
-        return f"../envs/{self._job(wildcards).env}.yaml"
-
-    @property
-    def resources(self) -> dict[str, Callable[..., int]]:
-        """Memory and time, doubled at each retry."""
-        return {
-            "mem_mb": lambda wildcards, attempt: self._request(wildcards, attempt).mem_mb,
-            "runtime": lambda wildcards, attempt: self._request(wildcards, attempt).minutes,
-        }
+            return f"{json.dumps(ticket._asdict())}\n{json.dumps(arguments)}"
 
     def _decide(self, node: Node) -> set[str]:
         """Have the job run if it must, and give the inputs that Snakemake is to provide."""
@@ -91,11 +92,12 @@ class Stage:
         return offers_for(self._graph().results, node.outputs[0]).has_twin
 
     def _request(self, wildcards: Any, attempt: int) -> Request:
+        """Memory and time, doubled at each retry."""
         request = SMALL if self._is_copied(self._node(wildcards)) else self._job(wildcards).request
         return (request() if callable(request) else request).at_attempt(attempt)
 
     def _node(self, wildcards: Any) -> Node:
-        return self._graph().node(self.describe.__name__, dict(wildcards.items()))
+        return self._graph().node(self._rule, dict(wildcards.items()))
 
     def _job(self, wildcards: Any) -> Job:
         with exit_on_user_error():

@@ -10,6 +10,7 @@ from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
 
+from lexprobe.jobs.paths import LOGS, TIMINGS
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.memo import fingerprint
 from lexprobe.runtime.progress import log
@@ -47,7 +48,7 @@ class Upkeep:
     def rescue(self, path: str) -> None:
         """Snakemake is about to delete `path`. Save the user's files, and a costly result."""
         output = self._graph.within(path)
-        if output == path or output.startswith(("logs/", "benchmarks/")):
+        if output == path or output.startswith((f"{LOGS}/", f"{TIMINGS}/")):
             return
         receipt = self._results.receipt(output)
         self._set_aside_others(output, receipt)
@@ -106,8 +107,8 @@ class Upkeep:
                 continue
             self._clear(output, receipt := receipts[output])
             if receipt.job not in jobs:
-                self._remove(self._root / "logs" / f"{receipt.job}.log")
-                self._remove(self._root / "benchmarks" / f"{receipt.job}.tsv")
+                self._remove(self._root / LOGS / f"{receipt.job}.log")
+                self._remove(self._root / TIMINGS / f"{receipt.job}.tsv")
         return sorted(kept)
 
     def _exists(self, output: str) -> bool:
@@ -121,7 +122,7 @@ class Upkeep:
 
     @cached_property
     def _read_by_study(self) -> set[Path]:
-        files = [file.resolve() for file in self._graph.common.inputs.checksums()]
+        files = [file.resolve() for file in self._graph.plan.reads.checksums()]
         return {*files, *(folder for file in files for folder in file.parents)}
 
     def _clear(self, output: str, receipt: Receipt | None) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from lexprobe.compose.sentences.trees import Forest, Tree, binary_tree
 from lexprobe.corpus.store import Break, TokenStore
 from lexprobe.runtime.arrays import Float32s, Int32s, Ints
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.matrices import SparseVectors, unit_length
 from lexprobe.spaces.space import Space
@@ -20,6 +22,20 @@ TREES_PER_PART, PARTS_PER_STEP = 32, 4
 _MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.999, 1e-8
 
 _IDS_AT_ONCE = 1 << 24
+
+
+def train_on_corpus(
+    space: Path, store: Path, settings: AutoencoderSettings, out: Path, threads: int
+) -> None:
+    """Save an autoencoder that was trained on the sentences of the space's parsed corpus."""
+    opened = Space.load(space)
+    trees = corpus_trees(TokenStore.open(store), opened, settings)
+    model, losses = train_autoencoder(
+        *with_vectors(trees, opened, settings), settings, threads=threads
+    )
+    by_epoch = ", ".join(f"{loss:.3f}" for loss in losses) or "none"
+    log.info("Autoencoder on %d sentences; unfolding error by epoch: %s", len(trees), by_epoch)
+    model.save(out)
 
 
 def train_autoencoder(

@@ -1,8 +1,10 @@
 """Parses of single texts, in the shape that a token store's have."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from lexprobe.corpus.parsing.tree_rules import NO_HEAD
 from lexprobe.corpus.processes import in_processes
 from lexprobe.corpus.readers.tagged import is_word
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import write_text
 
 MAX_TEXT_CHARACTERS = 100_000
 
@@ -44,6 +47,13 @@ def parse_texts(texts: Sequence[str], pipeline: str, *, threads: int) -> list[Pa
     workers = max(1, min(threads, sum(map(len, texts)) // BYTES_PER_WORKER))
     batches = in_processes(partial(_parse_batch, pipeline), _batches(texts), workers)
     return [parse for batch in batches for parse in batch]
+
+
+def save_parses(texts: Sequence[str], pipeline: str, out: Path, *, threads: int) -> None:
+    """As JSON: each text's words, and their heads."""
+    parses = parse_texts(texts, pipeline, threads=threads)
+    parsed = {text: [parse.words, parse.heads] for text, parse in zip(texts, parses, strict=True)}
+    write_text(out, json.dumps(parsed, ensure_ascii=False) + "\n")
 
 
 def _batches(texts: Sequence[str]) -> Iterator[list[str]]:

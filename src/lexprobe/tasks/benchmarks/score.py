@@ -1,12 +1,32 @@
 """One space on one benchmark."""
 
+from collections.abc import Mapping
+from pathlib import Path
+
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, top_words
 from lexprobe.spaces.words.notes import log_lookup
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import kind_named
-from lexprobe.tasks.benchmarks.outcomes import ByMethod
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, save_outcomes
+
+
+def score_space(
+    space: Path,
+    items: Mapping[str, Path],
+    name: str,
+    benchmarks: Mapping[str, BenchmarkSettings],
+    out: Path,
+    threads: int,
+) -> None:
+    """Save the outcomes of the space `name` on every benchmark."""
+    opened, outcomes = Space.load(space), {}
+    for benchmark, settings in benchmarks.items():
+        loaded = Items.load(items[benchmark])
+        log_items(benchmark, loaded, opened, settings)
+        outcomes[benchmark] = score_items(loaded, opened, settings, threads=threads)
+    save_outcomes(out, name, outcomes)
 
 
 def score_items(

@@ -16,7 +16,8 @@ from lexprobe.tasks.benchmarks.score import score_items
 
 
 def write_benchmark_tables(
-    benchmarks: Mapping[str, tuple[Path, BenchmarkSettings]],
+    benchmarks: Mapping[str, BenchmarkSettings],
+    items: Mapping[str, Path],
     outcome_files: Sequence[Path],
     spaces: Mapping[str, Path],
     analysis: AnalysisSettings,
@@ -34,14 +35,14 @@ def write_benchmark_tables(
     scores: list[Row] = []
     differences: list[Row] = []
     compared: dict[str, ByMethod] = {}
-    for name, (items_file, settings) in benchmarks.items():
+    for name, settings in benchmarks.items():
         outcomes: dict[str, ByMethod] = {}
         for space, by_method in (load_outcomes(file, name) for file in outcome_files):
             outcomes.setdefault(space, {}).update(by_method)
         if not any(outcomes.values()):
             continue
-        items, again = Items.load(items_file), partial(score_again, settings)
-        comparison = compare(name, items, outcomes, again, settings.min_shared, analysis)
+        loaded, again = Items.load(items[name]), partial(score_again, settings)
+        comparison = compare(name, loaded, outcomes, again, settings.min_shared, analysis)
         apart = ["/".join(cell[:2]) for cell, is_in in comparison.compared.items() if not is_in]
         if apart:
             listed = ", ".join(dict.fromkeys(apart))

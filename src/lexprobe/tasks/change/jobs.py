@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 
-from lexprobe.jobs.job import LARGE, SOME_THREADS, Common, Job, Jobs
+from lexprobe.jobs.job import LARGE, Job, Jobs, Plan
 from lexprobe.jobs.models import ModelJobs
+from lexprobe.jobs.paths import expand
 from lexprobe.study import resources
 from lexprobe.study.change import controls_of
 from lexprobe.study.resources import CorpusSize, Request
+from lexprobe.tasks.change.columns import TABLES
 
 
 class ChangeJobs(Jobs):
-    def __init__(self, common: Common, models: ModelJobs) -> None:
-        super().__init__(common)
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
         root, corpora = self.paths.root, self.study.corpora
         self.control = root + "/work/change/{change}/{control}"
         self.aligned = root + "/change/{change}"
-        self.tables = [
-            f"{root}/tables/change/{{change}}/{name}.csv"
-            for name in ("moved", "breadth", "summary")
-        ]
-        self.figures = [f"{root}/figures/change/{{change}}/change.{end}" for end in ("png", "pdf")]
-        self._entries, self._training = self.study.change, models.training
+        self.tables = self.paths.tables(TABLES, "tables/change/{change}")
+        self.figure = self.paths.figure("change/{change}/change")
+        self._entries = self.study.change
         self._models = self.study.model_variants()
         self._controls = {
             name: controls_of(corpora[entry.corpora[0]], corpora[entry.corpora[1]], entry)
@@ -28,11 +27,10 @@ class ChangeJobs(Jobs):
         }
 
     def targets(self) -> list[str]:
-        return [self.aligned.format(change=name) for name in self._entries]
+        return expand([self.aligned], change=self._entries)
 
     def reported(self) -> list[str]:
-        files = [*self.tables, *self.figures]
-        return [file for name in self._entries for file in self.paths.each(files, change=name)]
+        return expand([*self.tables, *self.figure.values()], change=self._entries)
 
     def constraints(self) -> Mapping[str, Iterable[str]]:
         controls = [control for own in self._controls.values() for control in own]
@@ -42,7 +40,7 @@ class ChangeJobs(Jobs):
         entry, settings = self._entries[change], self._controls[change][control]
         # Change is measured by the cosine, whatever the model's own measure.
         model = self._models[entry.model].model_copy(update={"similarity": "cosine"})
-        threads = self._training(entry.corpora[0], model).threads
+        threads = self.plan.part(ModelJobs).training_threads(model)
         sizes = [self.size(corpus).text_bytes for corpus in entry.corpora]
         n_bytes = sum(sizes) if settings.split is None else max(sizes)
         size = CorpusSize(n_bytes, settings.min_count)
@@ -50,11 +48,11 @@ class ChangeJobs(Jobs):
         if contexts := model.counting():
             steps += [resources.for_counting(size, contexts, threads)] * size.counting_jobs
         return Job(
-            {"stores": self.stores(entry.corpora)},
-            (settings, model),
-            [self.code("change_control", model.locate())],
+            {"stores": expand([self.paths.tokens], corpus=entry.corpora)},
+            {"control": settings, "model": model},
             Request(max(step.mem_mb for step in steps), sum(step.minutes for step in steps)),
             threads,
+            loads=[model.locate()],
             is_costly=True,
         )
 
@@ -64,19 +62,17 @@ class ChangeJobs(Jobs):
         vectors_mb = 40 * size.words * self._models[entry.model].dim / 2**20
         return Job(
             {
-                "stores": self.stores(entry.corpora),
+                "stores": expand([self.paths.tokens], corpus=entry.corpora),
                 "spaces": [self.paths.space_named(f"{c}/{entry.model}") for c in entry.corpora],
                 "controls": self._control_folders(change),
             },
-            entry,
-            [self.code("change")],
+            {"settings": entry},
             Request(resources.for_merging(size).mem_mb + int(vectors_mb), LARGE.minutes),
-            self.threads(SOME_THREADS),
+            self.threads(),
         )
 
     def change_figure(self, change: str) -> Job:
-        tables = self.paths.each(self.tables, change=change)
-        return Job({"tables": tables}, depends=[self.code("change_figure")])
+        return Job({"tables": expand(self.tables, change=[change])})
 
     def _control_folders(self, change: str) -> list[str]:
         return [self.control.format(change=change, control=one) for one in self._controls[change]]

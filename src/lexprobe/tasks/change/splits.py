@@ -25,6 +25,17 @@ def can_deal(stores: Sequence[TokenStore], control: Control) -> bool:
     return control.split is None or choose_unit(stores, control.unit) is not None
 
 
+def train_if_dealt(
+    stores: Sequence[Path], control: Control, model: ModelSettings, out: Path, threads: int
+) -> None:
+    """A study plans its controls before its texts are counted, so `out` may stay empty."""
+    opened = [*map(TokenStore.open, stores)]
+    if can_deal(opened, control):
+        train_control(opened, control, model, out, threads=threads)
+    else:
+        out.mkdir(parents=True, exist_ok=True)
+
+
 def train_control(
     stores: Sequence[TokenStore], control: Control, model: ModelSettings, out: Path, *, threads: int
 ) -> Space:

@@ -1,20 +1,46 @@
 """A study's models of composition on its benchmarks of phrases, in one space."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from lexprobe.compose.phrases.composer import Composer
-from lexprobe.compose.phrases.observed import Observed
+from lexprobe.compose.phrases.observed import Observed, load_observed
+from lexprobe.runtime.files import write_json
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import STANDING, PhraseModel, is_fitted
 from lexprobe.tasks.benchmarks.items import Items
-from lexprobe.tasks.benchmarks.outcomes import ByMethod
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, save_outcomes
 from lexprobe.tasks.phrases.acceptability import measures
 from lexprobe.tasks.phrases.held_out import ranks
 from lexprobe.tasks.phrases.rated import phrase_similarities
 from lexprobe.tasks.phrases.rows import PhraseRows
+
+
+def score_methods(
+    space: Path,
+    phrases: Path | None,
+    items: Mapping[str, Path],
+    corpus: str,
+    model: str,
+    benchmarks: Mapping[str, BenchmarkSettings],
+    methods: Mapping[str, PhraseModel],
+    out: Path,
+    fits: Path,
+) -> None:
+    """Save each method's outcomes on each benchmark in one space, and the records of its fits."""
+    opened = Space.load(space)
+    observed = load_observed(phrases, opened) if phrases else None
+    outcomes, records = {}, []
+    for name, settings in benchmarks.items():
+        outcomes[name], found = score_composed(
+            Items.load(items[name]), opened, settings, methods, observed
+        )
+        records += [{"corpus": corpus, "model": model, "benchmark": name, **one} for one in found]
+    write_json(fits, records)
+    save_outcomes(out, f"{corpus}/{model}", outcomes)
 
 
 def score_composed(

@@ -1,7 +1,7 @@
 """From parses to the vectors of phrases, and each model of composition on the phrases' tasks."""
 
 from lexprobe.jobs.corpus import CorpusJobs
-from lexprobe.jobs.job import LARGE, SOME_THREADS, Common, Job, Jobs
+from lexprobe.jobs.job import LARGE, Job, Jobs, Plan
 from lexprobe.jobs.models import ModelJobs
 from lexprobe.runtime.errors import UserError, suggest
 from lexprobe.study import resources
@@ -16,39 +16,37 @@ from lexprobe.study.composition import (
 )
 from lexprobe.study.models import CountSettings
 from lexprobe.study.resources import Request
-from lexprobe.tasks.benchmarks.jobs import BenchmarkPaths, declared_kinds
+from lexprobe.tasks.benchmarks.jobs import BenchmarkJobs
+from lexprobe.tasks.phrases.columns import TABLES
 
 _GIVE_PARSE = "Give the corpus `annotate: en_core_web_sm`, or use CoNLL-U files."
 _BYTES_PER_PHRASE_NUMBER = 80  # five types, in a few copies of float32 and float64
 
 
-class CompositionJobs(Jobs):
-    def __init__(self, common: Common, models: ModelJobs, corpus: CorpusJobs) -> None:
-        super().__init__(common)
+class PhraseJobs(Jobs):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
         root = self.paths.root
         self.phrases = root + "/phrases/{corpus}/{model}"
         self.outcomes = root + "/composed/{corpus}/{model}.npz"
         self.fits = root + "/composed/{corpus}/{model}.json"
-        self.table = f"{root}/tables/composition.csv"
+        self.tables = self.paths.tables(TABLES)
 
-        self._models, self._corpora = models, corpus
-        kinds = declared_kinds(self.study)
-        self._benchmarks = {
-            n: b for n, b in self.study.benchmarks.items() if kinds[n] in PHRASE_KINDS
-        }
-        self._held_out = [name for name in self._benchmarks if kinds[name] == "held_out"]
+        self._corpora, benchmarks = plan.part(CorpusJobs), plan.part(BenchmarkJobs)
+        self._benchmarks = benchmarks.of_kinds(PHRASE_KINDS)
+        self._held_out = [*benchmarks.of_kinds(["held_out"])]
         self._methods = {
             name: model
             for name, model in self.study.composition.items()
             if isinstance(model, PhraseModel)
         }
         self._fitted = {n: m for n, m in self._methods.items() if is_fitted(m)}
-        self._reasons = {space: self._lacks_phrases(space) for space in common.spaces}
+        self._reasons = {space: self._lacks_phrases(space) for space in plan.spaces}
         self._check()
         is_needed = bool(self._fitted or self._held_out)
         self._observed = [space for space, why in self._reasons.items() if is_needed and not why]
         for_all = self._methods.keys() - STANDING.keys() - self._fitted.keys()
-        self._composed = (common.spaces if for_all else self._observed) if self._benchmarks else []
+        self._composed = (plan.spaces if for_all else self._observed) if self._benchmarks else []
 
     def targets(self) -> list[str]:
         """Without a benchmark to score, observed phrases still serve `lexprobe neighbours`."""
@@ -56,29 +54,29 @@ class CompositionJobs(Jobs):
         return [] if is_for_sentences else self._each(self.phrases, self._observed)
 
     def reported(self) -> list[str]:
-        return [self.table] if self._benchmarks and (self._fitted or self._held_out) else []
+        return self.tables if self._benchmarks and (self._fitted or self._held_out) else []
 
     def outcome_files(self) -> list[str]:
         return self._each(self.outcomes, self._composed)
 
     def observe_phrases(self, corpus: str, model: str) -> Job:
-        settings = self.common.trained[f"{corpus}/{model}"]
+        settings = self.plan.trained[f"{corpus}/{model}"]
         folds_in = isinstance(settings, CountSettings) and settings.folds_in
-        size, threads = self.size(corpus), self.threads(SOME_THREADS)
+        size, threads = self.size(corpus), self.threads()
         training = resources.for_training(size, settings, threads)
         fitted = self._fitted.values()
         phrases_mb = MAX_PHRASES * settings.dim * _BYTES_PER_PHRASE_NUMBER // 10**6
+        least = FittedSettings(
+            min_count=min([HELD_OUT_COUNT, *(one.min_count for one in fitted)]),
+            min_clause_count=min([HELD_OUT_COUNT, *(one.min_clause_count for one in fitted)]),
+        )
         return Job(
             {
-                "store": self.paths.tokens.format(corpus=corpus),
+                "store": self.paths.store(corpus),
                 "space": self.paths.space.format(corpus=corpus, model=model),
-                "counts": self._models.counts(corpus, settings) if folds_in else [],
+                "counts": self.plan.part(ModelJobs).counts(corpus, settings) if folds_in else [],
             },
-            FittedSettings(
-                min_count=min([HELD_OUT_COUNT, *(one.min_count for one in fitted)]),
-                min_clause_count=min([HELD_OUT_COUNT, *(one.min_clause_count for one in fitted)]),
-            ),
-            [self.code("observe_phrases")],
+            {"settings": least},
             Request(training.mem_mb + phrases_mb, max(training.minutes, LARGE.minutes)),
             threads,
             is_costly=True,
@@ -86,15 +84,18 @@ class CompositionJobs(Jobs):
 
     def compose(self, corpus: str, model: str) -> Job:
         space = f"{corpus}/{model}"
-        items = BenchmarkPaths(self.paths).items
         return Job(
             {
                 "space": self.paths.space_named(space),
-                "phrases": self._each(self.phrases, [space] if space in self._observed else []),
-                "items_read": [items.format(benchmark=name) for name in self._benchmarks],
+                "phrases": self.paths.by_space(self.phrases, self._observed).get(space),
+                "items": self.plan.part(BenchmarkJobs).item_files(self._benchmarks),
             },
-            (space, self._benchmarks, self._methods),
-            [self.code("compose")],
+            {
+                "corpus": corpus,
+                "model": model,
+                "benchmarks": self._benchmarks,
+                "methods": self._methods,
+            },
             LARGE,
         )
 
@@ -108,15 +109,14 @@ class CompositionJobs(Jobs):
                 *({"benchmark": name} for name in self._held_out),
             )
         ]
-        fits = self._each(self.fits, self._composed)
-        return Job({"fits": fits}, skipped, [self.code("composition_table")])
+        return Job({"fits": self._each(self.fits, self._composed)}, {"skipped": skipped})
 
     def _each(self, pattern: str, spaces: list[str]) -> list[str]:
-        return [pattern.format(**self.paths.parts(space)) for space in spaces]
+        return [*self.paths.by_space(pattern, spaces).values()]
 
     def _lacks_phrases(self, space: str) -> str:
         """Why the space can have no observed vectors of phrases, if that is so."""
-        if (model := self.common.trained.get(space)) is None:
+        if (model := self.plan.trained.get(space)) is None:
             return "the space was not trained on a corpus of the study"
         if not self._corpora.has(self.paths.parts(space)["corpus"], "parse"):
             return "its corpus has no parse"

@@ -3,88 +3,101 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from lexprobe.jobs.job import LARGE, PER_CELL, SOME_THREADS, Common, Job, Jobs
+from lexprobe.jobs.job import LARGE, PER_CELL, Job, Jobs, Plan
+from lexprobe.jobs.paths import by_name, expand
 from lexprobe.jobs.reads import blaming
 from lexprobe.study.analysis import Design
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.resources import CellSize, for_analysis, for_cross_validation
+from lexprobe.tasks.ratings.columns import TABLES
+
+FIGURES = ("attributes", "domains", "categories", "entropy")
 
 
-class ProbeJobs(Jobs):
-    def __init__(self, common: Common) -> None:
-        super().__init__(common)
+class RatingsJobs(Jobs):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        root = self.paths.root
+        self.shared_words = root + "/aligned/shared/{ratings}.json"
+        self.alignment = root + "/aligned/{ratings}.json"
+        self.alignments = expand([self.alignment], ratings=plan.ratings)
+        self.predictions = root + "/predictions/{ratings}/{corpus}/{model}/{learner}.csv"
+        self.analysis = root + "/analysis/{ratings}/{corpus}/{model}.npz"
+        self.predicted = root + "/unrated/{entry}.csv"
+        self.table_files = self.paths.tables(TABLES)
+        self.table3 = [f"{root}/tables/{{ratings}}/table3.{end}" for end in ("csv", "md", "tex")]
+        stems = {name: f"{root}/figures/{{ratings}}/{name}" for name in FIGURES}
+        self.pictures = {name: f"{stem}.png" for name, stem in stems.items()}
+        self.print_copies = [f"{stem}.{end}" for stem in stems.values() for end in ("pdf", "csv")]
         # Which words these have is not known until they are made.
-        partial = [name for name, model in common.trained.items() if not model.covers_vocabulary()]
-        self._awaited = [self.paths.space_named(name) for name in [*partial, *common.pretrained]]
+        partial = [name for name, model in plan.trained.items() if not model.covers_vocabulary()]
+        self._awaited = self.paths.by_space(self.paths.space, [*partial, *plan.pretrained])
         for name, predict in self.study.predict.items():
             with blaming(f"predict.{name}"):
-                self.inputs.own([predict.words] if predict.words else [])
+                self.reads.own([predict.words] if predict.words else [])
 
     def targets(self) -> list[str]:
-        paths, ratings = self.paths, self.common.ratings
-        summaries = [file for name in ratings for file in paths.each(paths.summary, ratings=name)]
+        ratings = self.plan.ratings
         learnable = [name for name in self.study.predict if self._teacher(name) in ratings]
-        return summaries + [paths.unrated.format(entry=name) for name in learnable]
+        return expand(self.table3, ratings=ratings) + expand([self.predicted], entry=learnable)
 
     def reported(self) -> list[str]:
-        paths, ratings = self.paths, self.common.ratings
-        figures = [file for name in ratings for file in paths.each(paths.figures, ratings=name)]
-        return [*paths.tables, *figures, *self.alignments()] if ratings else []
+        figures = expand([*self.pictures.values(), *self.print_copies], ratings=self.plan.ratings)
+        return [*self.table_files, *figures, *self.alignments] if self.plan.ratings else []
 
     def constraints(self) -> Mapping[str, Iterable[str]]:
         study = self.study
-        return {"learner": study.learners, "ratings": self.common.ratings, "entry": study.predict}
+        return {"learner": study.learners, "ratings": self.plan.ratings, "entry": study.predict}
 
     def read_ratings(self, ratings: str) -> Job:
         # `optional` says what to do without the file, and nothing about its content.
         settings = self.study.ratings[ratings].model_copy(update={"optional": False})
-        files = self.inputs.ratings[ratings]
-        return Job(settings=settings, depends=[self.code("read_ratings")], reads=files)
+        return Job(settings={"settings": settings}, reads=self.reads.ratings[ratings])
 
     def align(self, ratings: str) -> Job:
-        sources: dict[str, Any] = {
-            "ratings": self.paths.ratings.format(ratings=ratings),
-            "stores": self.stores(self.study.corpora if self.common.trained else []),
-            "spaces": self._awaited,
-        }
-        return Job(sources, depends=[self.code("align")])
+        corpora = self.study.corpora if self.plan.trained else []
+        return Job(
+            {
+                "ratings": self.paths.ratings.format(ratings=ratings),
+                "stores": by_name(self.paths.tokens, corpus=corpora),
+                "spaces": self._awaited,
+            }
+        )
 
     def cross_validate(self, ratings: str, corpus: str, model: str, learner: str) -> Job:
         settings = self.study.learners[learner]
         inputs = self._cell_inputs(ratings, corpus, model)
-        threads = self.share(len(self.common.spaces) * len(self.study.learners))
+        threads = self.share(len(self.plan.spaces) * len(self.study.learners))
         return Job(
             inputs,
-            settings,
-            [self.code("cross_validate", settings.locate())],
+            {"name": f"{corpus}/{model}", "learner": settings},
             lambda: for_cross_validation(CellSize.of(**inputs), settings, threads),
             threads,
+            loads=[settings.locate()],
         )
 
     def analyse(self, ratings: str, corpus: str, model: str) -> Job:
         learners = self.study.learners
         cell = {"ratings": ratings, "corpus": corpus, "model": model}
-        predictions = [self.paths.predictions.format(**cell, learner=name) for name in learners]
+        predictions = {name: self.predictions.format(**cell, learner=name) for name in learners}
         # The controls use ridge, and permutation tests run the learners again.
         functions = {learner.locate() for learner in [RidgeSettings(), *learners.values()]}
         inputs, analysis = self._cell_inputs(ratings, corpus, model), self.study.analysis
-        threads = self.share(len(self.common.spaces))
+        threads = self.share(len(self.plan.spaces))
         return Job(
             {**inputs, "predictions": predictions},
-            (learners, analysis),
-            [self.code("analyse", *sorted(functions))],
+            {"name": f"{corpus}/{model}", "learners": learners, "analysis": analysis},
             lambda: for_analysis(CellSize.of(**inputs), learners.values(), analysis, threads),
             threads,
+            loads=sorted(functions),
         )
 
     def tables(self) -> Job:
-        study, paths = self.study, self.paths
-        analyses = [
-            paths.analysis.format(ratings=ratings, **paths.parts(space))
-            for ratings in self.common.ratings
-            for space in self.common.spaces
-        ]
-        shared = [paths.shared_words.format(ratings=name) for name in self.common.ratings]
+        study, ratings = self.study, self.plan.ratings
+        analyses = {
+            name: self.paths.by_space(self.analysis, self.plan.spaces, ratings=name)
+            for name in ratings
+        }
         variants = study.model_variants()
         paper = {name for name, m in study.models.items() if m.is_in_paper() and not m.sweep}
         design = Design(
@@ -97,39 +110,35 @@ class ProbeJobs(Jobs):
             },
         )
         return Job(
-            {"shared": shared, "analyses": analyses},
-            (design, study.analysis),
-            [self.code("tables")],
+            {"shared": by_name(self.shared_words, ratings=ratings), "analyses": analyses},
+            {"design": design, "settings": study.analysis},
             PER_CELL,
         )
 
     def summary(self, ratings: str) -> Job:
-        return Job({"tables": self.paths.tables}, depends=[self.code("summary")])
+        return Job({"tables": self.table_files}, {"ratings": ratings})
 
     def figures(self, ratings: str) -> Job:
-        return Job({"tables": self.paths.tables}, depends=[self.code("figures")], request=PER_CELL)
+        return Job({"tables": self.table_files}, {"ratings": ratings}, PER_CELL)
 
     def unrated(self, entry: str) -> Job:
         settings = self.study.predict[entry]
         words = [settings.words.expanduser()] if settings.words else []
         return Job(
             {
-                "space": self.paths.space_named(settings.space or self.common.spaces[0]),
+                "space": self.paths.space_named(settings.space or self.plan.spaces[0]),
                 "ratings": self.paths.ratings.format(ratings=self._teacher(entry)),
             },
-            (settings, self.study.analysis.confidence),
-            [self.code("unrated", settings.learner.locate())],
+            {"settings": settings, "confidence": self.study.analysis.confidence},
             LARGE,
-            self.threads(SOME_THREADS),
+            self.threads(),
+            loads=[settings.learner.locate()],
             reads=words,
         )
 
-    def alignments(self) -> list[str]:
-        return [self.paths.alignment.format(ratings=name) for name in self.common.ratings]
-
     def _cell_inputs(self, ratings: str, corpus: str, model: str) -> dict[str, Any]:
         return {
-            "alignment": self.paths.shared_words.format(ratings=ratings),
+            "alignment": self.shared_words.format(ratings=ratings),
             "space": self.paths.space.format(corpus=corpus, model=model),
         }
 

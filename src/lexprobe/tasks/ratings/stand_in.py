@@ -1,12 +1,32 @@
-"""Which words a model of plain windows will have vectors for, known before it is trained."""
+"""The words that a study's spaces share, known before most of them are trained."""
+
+from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
 from lexprobe.corpus.store import TokenStore
+from lexprobe.data.ratings import Ratings
 from lexprobe.runtime.arrays import Bools
 from lexprobe.spaces.space import Space
+from lexprobe.tasks.ratings.align import shared_words
 
 TOKENS_AT_ONCE = 1 << 22
+
+
+def align_study(
+    ratings: Path, stores: Mapping[str, Path], spaces: Mapping[str, Path], out: Path
+) -> None:
+    """Save the rated words that every space has.
+
+    Which words a model of plain windows has is known from its corpus. So this need not wait for
+    such a training, and a change to such a model cannot change the words of the other cells. Any
+    other space may lack words, and is among `spaces`.
+    """
+    corpora = ((name, stand_in(TokenStore.open(store))) for name, store in stores.items())
+    others = ((name, Space.load(folder)) for name, folder in spaces.items())
+    shared_words(Ratings.load(ratings), chain(corpora, others)).save(out)
 
 
 def stand_in(store: TokenStore) -> Space:

@@ -25,17 +25,22 @@ Rows = tuple[str, dict[str, Any]]
 
 
 def write_tables(
-    alignments: Mapping[str, Path],
-    analyses: Mapping[tuple[str, str, str], Path],
+    shared: Mapping[str, Path],
+    analyses: Mapping[str, Mapping[str, Path]],
     design: Design,
     settings: AnalysisSettings,
     out: Path,
+    alignments: Path,
 ) -> None:
-    """Write every table into the folder `out`. `analyses` is keyed by ratings, corpus and model."""
+    """Write every table into the folder `out`, and each space's entries into `alignments`.
+
+    `shared` has the shared words by ratings, and `analyses` the findings by ratings and space.
+    """
     parts: dict[str, list[dict[str, Any]]] = {table: [] for table in TABLES}
-    for ratings, path in alignments.items():
-        spaces = {key[1:]: file for key, file in analyses.items() if key[0] == ratings}
-        for table, rows in _rows(Alignment.load(path), spaces, design, settings):
+    for ratings, spaces in analyses.items():
+        alignment = Alignment.load(shared[ratings]).of_spaces(spaces)
+        alignment.save(alignments / f"{ratings}.json")
+        for table, rows in _rows(alignment, spaces, design, settings):
             parts[table].append({"ratings": ratings, **rows})
     for name, declared in TABLES.items():
         declared.write(out, _frame(parts[name], declared.columns))
@@ -54,17 +59,18 @@ def _frame(parts: list[dict[str, Any]], columns: tuple[str, ...]) -> pd.DataFram
 
 def _rows(
     alignment: Alignment,
-    spaces: Mapping[tuple[str, str], Path],
+    spaces: Mapping[str, Path],
     design: Design,
     settings: AnalysisSettings,
 ) -> Iterator[Rows]:
     claims = Claims(alignment, design, settings) if alignment.ratings.dataset == "binder" else None
     intervals = Intervals(settings.confidence)
     overall: dict[Cell, Draws] = {}
-    for (corpus, model), path in spaces.items():
+    for name, path in spaces.items():
+        corpus, model = name.split("/")
         findings = SpaceFindings.load(path)
         space = {"corpus": corpus, "model": model}
-        yield "coverage", space | _coverage(alignment, f"{corpus}/{model}")
+        yield "coverage", space | _coverage(alignment, name)
         for table, rows in _control_rows(findings, alignment, intervals):
             yield table, space | rows
         for learner, cell in findings.cells.items():

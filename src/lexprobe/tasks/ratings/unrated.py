@@ -10,19 +10,43 @@ from pyarrow import csv
 
 from lexprobe.data.output import as_text_cell
 from lexprobe.data.ratings import Ratings
+from lexprobe.data.text import read_word_list
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
-from lexprobe.runtime.progress import Progress
+from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.threads import serial_libraries, stream_parts
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, find_typed, listed_words, rated_words
 from lexprobe.spaces.words.notes import explain_entries, log_lookup
+from lexprobe.study.predict import PredictSettings
 from lexprobe.study.settings import Method
 from lexprobe.tasks.ratings.rater import Rater
 
 CELLS_AT_ONCE = 2**18
 MAX_WORDS_AT_ONCE = 4096
+
+
+def predict_entry(
+    space: Path,
+    ratings: Path,
+    settings: PredictSettings,
+    confidence: float,
+    out: Path,
+    threads: int,
+) -> None:
+    """The table of one entry of a study's `predict`."""
+    missing = predict_unrated(
+        Space.load(space),
+        Ratings.load(ratings),
+        settings.learner,
+        out,
+        words=read_word_list(settings.words.expanduser()) if settings.words else None,
+        confidence=confidence,
+        threads=threads,
+    )
+    if missing:
+        log.warning("Words without a vector (%d): %s", len(missing), ", ".join(missing))
 
 
 def predict_unrated(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lexprobe.corpus.parsing.plan import check_installed
 from lexprobe.jobs.corpus import CorpusJobs
-from lexprobe.jobs.job import LARGE, SOME_THREADS, Common, Job, Jobs
+from lexprobe.jobs.job import LARGE, Job, Jobs, Plan
 from lexprobe.jobs.parsers import parser_digest
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.memo import fingerprint
@@ -20,15 +20,15 @@ _ALWAYS_SCORED = {"additive": AdditiveSettings(), "multiplicative": Multiplicati
 
 
 class SentenceJobs(Jobs):
-    def __init__(self, common: Common, corpus: CorpusJobs, benchmarks: BenchmarkJobs) -> None:
-        super().__init__(common)
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
         root = self.paths.root
         self.parses = root + "/sentences/parses/{parses}.json"
         self.autoencoder = root + "/sentences/autoencoders/{corpus}/{model}/{composer}.npy"
         self.outcomes = root + "/sentences/outcomes/{corpus}/{model}/{composer}.npz"
 
-        self._corpus, self._items = corpus, benchmarks.files.items
-        self._benchmarks = [name for name, kind in benchmarks.kinds.items() if kind in KINDS]
+        self._benchmarks = plan.part(BenchmarkJobs).of_kinds(KINDS)
+        self._item_files = plan.part(BenchmarkJobs).item_files
         self._composers = {
             name: settings
             for name, settings in self.study.composition.items()
@@ -45,32 +45,32 @@ class SentenceJobs(Jobs):
         for parser in dict.fromkeys(settings.parser for settings in self._autoencoders.values()):
             for name in self._benchmarks:
                 self._parsed.setdefault(self._label(name, parser), (parser, []))[1].append(name)
-        benchmarks.contribute(
+
+    def outcome_files(self) -> list[str]:
+        return [
             self.outcomes.format(**self.paths.parts(space), composer=composer)
-            for space in common.spaces
+            for space in self.plan.spaces
             for composer in self._composers
-        )
+        ]
 
     def constraints(self) -> Mapping[str, Iterable[str]]:
         return {"composer": self._composers, "parses": self._parsed}
 
     def prepare(self, *, on_cluster: bool) -> None:
         for name, settings in self._autoencoders.items():
-            if not (
-                self.common.in_conda or all(map(Path.exists, map(Path, self._parses(settings))))
-            ):
+            if not (self.plan.in_conda or all(map(Path.exists, map(Path, self._parses(settings))))):
                 with blaming(f"composition.{name}"):
                     check_installed(settings.parser)
 
     def parse_sentences(self, parses: str) -> Job:
         parser, benchmarks = self._parsed[parses]
-        threads = self.threads(SOME_THREADS)
+        threads = self.threads()
         return Job(
-            {"pairs": [self._items.format(benchmark=name) for name in benchmarks]},
-            parser,
-            [self.code("parse_sentences"), parser_digest(parser, self.common)],
+            {"items": [*self._item_files(benchmarks).values()]},
+            {"parser": parser},
             Request(1000 + 1000 * threads, LARGE.minutes),
             threads,
+            depends=[parser_digest(parser, self.plan)],
             is_costly=True,
         )
 
@@ -78,38 +78,38 @@ class SentenceJobs(Jobs):
         return Job(
             {
                 "space": self.paths.space.format(corpus=corpus, model=model),
-                "store": self.paths.tokens.format(corpus=corpus),
+                "store": self.paths.store(corpus),
             },
-            self._autoencoders[composer].model_dump(exclude={"parser", "pool"}),
-            [self.code("train_autoencoder")],
+            {"settings": self._autoencoders[composer].model_dump(exclude={"parser", "pool"})},
             LARGE,
-            self.share(len(self.common.spaces)),
+            self.share(len(self.plan.spaces)),
             is_costly=True,
         )
 
     def score_sentences(self, corpus: str, model: str, composer: str) -> Job:
-        parses, trained = [], []
+        parses, trained = [], None
         if settings := self._autoencoders.get(composer):
             parses = self._parses(settings)
-            is_parsed = corpus in self.study.corpora and self._corpus.has(corpus, "parse")
+            is_parsed = corpus in self.study.corpora and self.plan.part(CorpusJobs).has(
+                corpus, "parse"
+            )
             if is_parsed and settings.train_on == "corpus":
-                trained = [self.autoencoder.format(corpus=corpus, model=model, composer=composer)]
+                trained = self.autoencoder.format(corpus=corpus, model=model, composer=composer)
         return Job(
             {
                 "space": self.paths.space.format(corpus=corpus, model=model),
-                "pairs": [self._items.format(benchmark=name) for name in self._benchmarks],
+                "items": self._item_files(self._benchmarks),
                 "parses": parses,
                 "autoencoder": trained,
             },
-            (
-                f"{corpus}/{model}",
-                composer,
-                self._composers[composer],
-                {name: self.study.benchmarks[name] for name in self._benchmarks},
-            ),
-            [self.code("score_sentences")],
+            {
+                "name": f"{corpus}/{model}",
+                "method": composer,
+                "composer": self._composers[composer],
+                "benchmarks": self._benchmarks,
+            },
             LARGE,
-            self.share(len(self.common.spaces)) if settings else 1,
+            self.share(len(self.plan.spaces)) if settings else 1,
         )
 
     def _parses(self, settings: AutoencoderSettings) -> list[str]:

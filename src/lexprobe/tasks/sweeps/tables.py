@@ -11,12 +11,46 @@ import numpy as np
 from lexprobe.runtime.arrays import Floats
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grids import Grid
+from lexprobe.study.learners import LearnerSettings
+from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.outcomes import load_outcomes
+from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.predictions import read_predictions
 from lexprobe.tasks.sweeps.columns import HIGHER, PAIRED, SEED, TABLES
 from lexprobe.tasks.sweeps.halves import choose
-from lexprobe.tasks.sweeps.tasks import Task
+from lexprobe.tasks.sweeps.tasks import Task, benchmark_task, ratings_task
 from lexprobe.tasks.sweeps.variance import variance_shares
 
 Row = dict[str, Any]
+
+
+def analyse_sweeps(
+    items: Mapping[str, Path],
+    outcomes: Path | None,
+    alignments: Mapping[str, Path],
+    predictions: Mapping[str, Mapping[str, Mapping[str, Path]]],
+    grids: Mapping[str, Grid],
+    learners: Mapping[str, LearnerSettings],
+    analysis: AnalysisSettings,
+    out: Path,
+) -> None:
+    """`outcomes` are behind benchmarks.csv, and `predictions` are by ratings, learner and space."""
+    swept = [space for grid in grids.values() for cell in grid.cells for space in cell]
+
+    def tasks() -> Iterator[tuple[str, Task]]:
+        for name, file in items.items():
+            by_space = load_outcomes(outcomes, name)[1] if outcomes else {}
+            if by_space.keys() >= set(swept):  # some kinds are scored by fitted models alone
+                own = {space: by_space[space] for space in swept}
+                yield name, benchmark_task(Items.load(file), own, analysis)
+        for ratings, file in alignments.items():
+            aligned = Alignment.load(file)
+            for learner, files in predictions[ratings].items():
+                predicted = {space: read_predictions(one, aligned) for space, one in files.items()}
+                task = ratings_task(aligned, predicted, learners[learner], analysis)
+                yield f"{ratings}/{learner}", task
+
+    write_sweep_tables(grids, tasks(), analysis, out)
 
 
 def write_sweep_tables(
