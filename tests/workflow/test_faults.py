@@ -24,7 +24,7 @@ from lexprobe.jobs.digest import Code
 from lexprobe.jobs.reads import Reads
 from lexprobe.runtime.locks import HOST
 from lexprobe.study.study import load_study, read_study
-from lexprobe.workflow.run_lock import RunLock
+from lexprobe.workflow.owner import RunLock
 
 RESULTS = "results/tiny"
 SGNS = {"kind": "sgns", "dim": 8, "subsample": 0}

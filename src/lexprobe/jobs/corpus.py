@@ -1,8 +1,10 @@
 """From text to token stores, by way of a parser where a corpus asks for one."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from lexprobe.corpus.files.listing import list_files
 from lexprobe.corpus.files.pieces import BYTES_PER_TOKEN, Layout, Shard
 from lexprobe.corpus.files.plan import (
     parses_by_line,
@@ -10,11 +12,18 @@ from lexprobe.corpus.files.plan import (
     plan_parsed_shards,
     plan_parsing,
 )
-from lexprobe.corpus.parsing.plan import Extraction, Parsing, check_installed
+from lexprobe.corpus.parsing.plan import (
+    Extraction,
+    Parsing,
+    check_installed,
+    installed_versions,
+    package_folder,
+    pipeline_folder,
+)
 from lexprobe.jobs.job import Job, Jobs, Plan
-from lexprobe.jobs.parsers import parser_digest
 from lexprobe.jobs.reads import blaming
-from lexprobe.runtime.memo import fingerprint
+from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.memo import fingerprint, or_last_seen
 from lexprobe.study import resources
 from lexprobe.study.contexts import Annotation
 from lexprobe.study.corpora import CorpusSettings
@@ -132,3 +141,21 @@ def _for_reading(shards: list[Shard], enough: int | None, *, threads: int, marku
     text_bytes = sum(shard.text_bytes for shard in shards)
     size = CorpusSize(min(text_bytes, enough * BYTES_PER_TOKEN) if enough else text_bytes)
     return resources.for_encoding(size, threads, markup=markup)
+
+
+def parser_digest(pipeline: str, plan: Plan) -> str:
+    """Changes with spaCy's version, and with any file of the pipeline."""
+    own = _content(pipeline_folder(pipeline), plan)
+    if plan.in_conda:  # the environments' pins are in the digest of the job's code
+        return own
+    installed = ""
+    with suppress(UserError):
+        found = [installed_versions(pipeline), _content(package_folder(pipeline), plan)]
+        installed = fingerprint(found)
+    record = plan.memo_folder / "parsers" / fingerprint(pipeline)
+    return fingerprint([own, or_last_seen(record, installed)])
+
+
+def _content(folder: Path | None, plan: Plan) -> str:
+    files = map(Path, list_files(str(folder)) if folder else [])
+    return plan.reads.content(file for file in files if file.parent.name != "__pycache__")

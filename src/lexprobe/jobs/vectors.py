@@ -4,9 +4,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from lexprobe.data import catalogue
+from lexprobe.jobs.corpus import parser_digest
 from lexprobe.jobs.images import ImageJobs
 from lexprobe.jobs.job import LARGE, SOME_THREADS, Job, Jobs, Plan
-from lexprobe.jobs.parsers import parser_digest
 from lexprobe.jobs.paths import expand
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.hub import HubModel

@@ -23,10 +23,9 @@ from lexprobe.runtime.memo import fingerprint
 from lexprobe.runtime.progress import log, show_messages
 from lexprobe.study.study import read_study
 from lexprobe.workflow.graph import Graph, Rule
-from lexprobe.workflow.owner import Owner
+from lexprobe.workflow.owner import Owner, RunLock
 from lexprobe.workflow.plan import ReportJobs, all_parts
 from lexprobe.workflow.receipts import Results
-from lexprobe.workflow.run_lock import RunLock
 from lexprobe.workflow.script import ERROR
 from lexprobe.workflow.stage import SCRIPT, Stage
 from lexprobe.workflow.upkeep import Upkeep

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lexprobe.corpus.parsing.plan import check_installed
-from lexprobe.jobs.corpus import CorpusJobs
+from lexprobe.jobs.corpus import CorpusJobs, parser_digest
 from lexprobe.jobs.job import LARGE, Job, Jobs, Plan
-from lexprobe.jobs.parsers import parser_digest
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.memo import fingerprint
 from lexprobe.study.autoencoder import AutoencoderSettings
