@@ -9,8 +9,8 @@ from lexprobe.study.study import load_study
 from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.benchmarks.score import score_items
 from lexprobe.tasks.ratings.align import shared_words
+from lexprobe.tasks.sweeps.halves import benchmark_task, ratings_task
 from lexprobe.tasks.sweeps.tables import write_sweep_tables
-from lexprobe.tasks.sweeps.tasks import benchmark_task, ratings_task
 
 N_WORDS, N_ATTRIBUTES = 535, 65
 

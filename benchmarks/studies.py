@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks import tables
-from lexprobe.report.names import interval, number
+from lexprobe.report.wording import interval, number
 
 DIRECT = {"content": "Window", "filtered": "Filtered", "linked": "Linked"}
 LECTURE = {"RG65, Pearson": (0.65, 0.57, 0.57), "TOEFL": (0.694, 0.769, 0.750)}

@@ -1,6 +1,6 @@
 """Table what each model of composition was fitted to, and what was skipped."""
 
-from lexprobe.tasks.phrases.tables import write_fits
+from lexprobe.tasks.phrases.composed import write_fits
 from lexprobe.workflow.script import run
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from lexprobe.corpus.files.plan import plan_extraction, plan_shards
 from lexprobe.corpus.parsing.passages import extract_passages
 from lexprobe.corpus.storing import shards
 from lexprobe.corpus.tokens.wrapping import has_whole_lines
-from lexprobe.report.prose.corpora import describe_corpus
+from lexprobe.report.methods import describe_corpus
 from lexprobe.study.corpora import CorpusSettings
 
 # Letters, what stands between words, and what ends a sentence.

@@ -8,8 +8,7 @@ from support.problems import mean_rho, planted_problem
 from lexprobe.learners.closed_form import ClosedForm
 from lexprobe.learners.gram import Kernel, similarity_spread, unbiased_penalties
 from lexprobe.learners.kfold import KFold
-from lexprobe.learners.learner import make_learner
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.learners.scaling import input_scaler
 from lexprobe.runtime.errors import UserError
 from lexprobe.stats.groups import assign_folds

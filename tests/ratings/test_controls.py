@@ -5,8 +5,7 @@ import pytest
 from support.analyses import rated
 
 from lexprobe.data.load_ratings import load_ratings
-from lexprobe.learners.learner import make_learner
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.stats import baselines
 from lexprobe.stats.bootstrap import Resamples
 from lexprobe.stats.ranks import spearman

@@ -8,8 +8,7 @@ from sklearn.metrics.pairwise import cosine_distances
 from sklearn.preprocessing import KernelCenterer
 from support.problems import mean_rho, planted_problem
 
-from lexprobe.learners.learner import make_learner
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.study.learners import KernelSettings, RidgeSettings
 from lexprobe.tasks.ratings.predictions import cross_validate
 

@@ -10,8 +10,7 @@ from support.problems import mean_rho, planted_problem
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
-from lexprobe.learners.learner import make_learner
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings

@@ -1,6 +1,6 @@
 import numpy as np
 
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem
 from lexprobe.learners.scaling import in_own_span
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.tasks.ratings.predictions import cross_validate

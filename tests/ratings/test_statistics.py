@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import pdist
 
-from lexprobe.learners.problem import Problem
-from lexprobe.learners.significance import permutation_p, q_values
+from lexprobe.learners.learner import Problem
+from lexprobe.learners.permutation import permutation_p
 from lexprobe.spaces.matrices import unit_length
 from lexprobe.stats.bootstrap import Resamples
 from lexprobe.stats.held_out import departures
 from lexprobe.stats.intervals import Intervals, widened
 from lexprobe.stats.ranks import midranks, spearman
+from lexprobe.stats.significance import q_values
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import MlpSettings, RidgeSettings
 from lexprobe.tasks.ratings import representational

@@ -9,10 +9,10 @@ from support.analyses import QUICK, analyse, rated, space_of
 
 from lexprobe.data.output import read_csv
 from lexprobe.runtime.errors import UserError
-from lexprobe.stats import compare
 from lexprobe.stats.intervals import Intervals
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import RidgeSettings
+from lexprobe.tasks.ratings import conditions as compare
 from lexprobe.tasks.ratings.analyse import analyse_space
 from lexprobe.tasks.ratings.columns import CONTROLS, TABLES
 from lexprobe.tasks.ratings.single import probe_space

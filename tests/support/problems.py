@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem
 from lexprobe.stats.ranks import spearman
 
 

@@ -15,8 +15,7 @@ from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.uses import CoherenceSettings, CohesionSettings
 from lexprobe.tasks.texts import coherence as coherence_module
 from lexprobe.tasks.texts.coherence import coherence, order_test
-from lexprobe.tasks.texts.cohesion import cohesion, matched_lists, words_like
-from lexprobe.tasks.texts.cohesion_families import families
+from lexprobe.tasks.texts.cohesion import cohesion, families, matched_lists, words_like
 
 N_WORDS, N_TOPICS = 1200, 6
 QUICK = CohesionSettings(permutations=99, merge="none")

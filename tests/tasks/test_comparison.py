@@ -11,14 +11,13 @@ from support.benchmarks import QUICK, items_of, random_space, rows_of_each_kind,
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
 from lexprobe.tasks.benchmarks.columns import TABLES
-from lexprobe.tasks.benchmarks.comparison import compare
+from lexprobe.tasks.benchmarks.comparison import compare, shared_items
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import SHARE
 from lexprobe.tasks.benchmarks.outcomes import Outcomes, load_outcomes, save_outcomes
 from lexprobe.tasks.benchmarks.resampling import Resampling
 from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.benchmarks.score import score_items
-from lexprobe.tasks.benchmarks.sharing import shared_items
 
 
 def of_choices(credits, units=None, analysis=QUICK):

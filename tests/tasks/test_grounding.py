@@ -7,7 +7,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from support.images import planted
 
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grounding import GroundingSettings

@@ -19,8 +19,7 @@ from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.benchmarks.score import score_items
 from lexprobe.tasks.benchmarks.views import by_main_method
 from lexprobe.tasks.phrases import chapter as composition_chapter
-from lexprobe.tasks.sweeps.halves import choose
-from lexprobe.tasks.sweeps.tasks import benchmark_task
+from lexprobe.tasks.sweeps.halves import benchmark_task, choose
 
 COLOURS = ["cyan", "mauve", "ochre", "teal"]
 NAMES = [*COLOURS, *words(116)]

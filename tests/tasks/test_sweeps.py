@@ -13,9 +13,8 @@ from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.ratings.align import shared_words
 from lexprobe.tasks.ratings.predictions import cross_validate
 from lexprobe.tasks.sweeps.columns import TABLES
-from lexprobe.tasks.sweeps.halves import choose, halves
+from lexprobe.tasks.sweeps.halves import Task, benchmark_task, choose, halves, ratings_task
 from lexprobe.tasks.sweeps.tables import write_sweep_tables
-from lexprobe.tasks.sweeps.tasks import Task, benchmark_task, ratings_task
 from lexprobe.tasks.sweeps.variance import variance_shares
 
 ANALYSIS = AnalysisSettings(bootstrap=0)

@@ -16,15 +16,12 @@ from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_typed
+from lexprobe.stats.significance import FALSE_DISCOVERY_RATE
 from lexprobe.study.change import SIDES, Comparison
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.tasks.change.columns import TABLES
 from lexprobe.tasks.change.corpora import compare_corpora
-from lexprobe.tasks.change.tables import (
-    FALSE_DISCOVERY_RATE,
-    ChangeTables,
-    broader_and_narrower,
-)
+from lexprobe.tasks.change.tables import ChangeTables, broader_and_narrower
 
 N_SHOWN = 15
 _HEADERS = {

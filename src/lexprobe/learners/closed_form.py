@@ -1,4 +1,4 @@
-"""The learner behind `ridge` and `kernel`: any kernels, by leave-one-out or by folds."""
+"""The learners `ridge` and `kernel`: one closed form, by leave-one-out or by folds."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,14 +7,14 @@ import numpy as np
 
 from lexprobe.learners.gram import Kernel
 from lexprobe.learners.kfold import KFold
-from lexprobe.learners.learner import Predictor
+from lexprobe.learners.learner import Predictor, Problem
 from lexprobe.learners.nested import NestedLeaveOneOut, fits_in_memory
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.scaling import Scaler, input_scaler
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.stats.groups import require_groups
-from lexprobe.study.learners import ClosedFormSettings
+from lexprobe.study.learners import ClosedFormSettings, KernelSettings
 
 
 class ClosedForm:
@@ -66,3 +66,28 @@ def _to_log(targets: Floats, offset: float | None) -> Floats:
             f"logarithm. Set the learner's log_offset above {0 - lowest:g}, or to null."
         )
     return np.log(targets + offset)
+
+
+def ridge(problem: Problem, settings: ClosedFormSettings) -> ClosedForm:
+    """With the dot product as its kernel."""
+    scale = input_scaler(problem.vectors, problem.blocks, settings.scaling)
+    linear = Kernel(gram=lambda a, b: np.inner(scale(a), scale(b)), features=scale)
+    return ClosedForm(problem, settings, [linear])
+
+
+def kernel_ridge(problem: Problem, settings: KernelSettings) -> ClosedForm:
+    """With Gaussian kernels."""
+    scale = input_scaler(problem.vectors, problem.blocks, settings.scaling)
+    kernels = [Kernel(partial(_gaussian, gamma, scale)) for gamma in settings.gammas]
+    return ClosedForm(problem, settings, kernels)
+
+
+def _gaussian(gamma: float, scale: Scaler, a: Floats, b: Floats) -> Floats:
+    """exp(−gamma ‖a − b‖² / 2) on the scaled vectors, as a (len(a), len(b)) matrix."""
+    left = scale(a)
+    right = left if b is a else scale(b)
+    exponent: Floats = left @ right.T
+    exponent -= np.vecdot(left, left)[:, None] / 2
+    exponent -= np.vecdot(right, right) / 2
+    exponent *= gamma
+    return np.exp(exponent, out=exponent)

@@ -12,8 +12,7 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from lexprobe.learners.learner import Learner, make_learner
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Learner, Problem, make_learner
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.stats.groups import MIN_GROUPS

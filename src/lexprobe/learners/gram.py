@@ -1,11 +1,12 @@
-"""Kernels, the models that are made of them, and the penalties that suit them."""
+"""What both closed-form solvers use: kernels, fitted models, penalties and missing ratings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Floats
+from lexprobe.runtime.arrays import Bools, Floats, Ints
+from lexprobe.stats.groups import MIN_GROUPS
 
 MAX_BIAS = 0.02
 
@@ -52,3 +53,29 @@ def unbiased_penalties(penalties: tuple[float, ...], spread: float, n_words: int
     """
     limit = max(MAX_BIAS * spread * n_words**1.5, min(penalties))
     return sorted({penalty for penalty in penalties if penalty <= limit})
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """The `columns` of a table of ratings that are `rated` in exactly the same rows.
+
+    A closed-form solver can fit them together.
+    """
+
+    rated: Bools
+    columns: Ints
+
+    @property
+    def cells(self) -> tuple[Ints, Ints]:
+        """The index of these ratings in their table."""
+        return np.flatnonzero(self.rated)[:, None], self.columns
+
+
+def find_patterns(targets: Floats, groups: Ints) -> list[Pattern]:
+    """Columns by their missing cells. Those with too few ratings to learn from are in none."""
+    rated = ~np.isnan(targets)
+    columns: dict[bytes, list[int]] = {}
+    for column, bits in enumerate(np.packbits(rated, axis=0).T):
+        columns.setdefault(bits.tobytes(), []).append(column)
+    patterns = [Pattern(rated[:, same[0]], np.array(same)) for same in columns.values()]
+    return [each for each in patterns if len(np.unique(groups[each.rated])) >= MIN_GROUPS]

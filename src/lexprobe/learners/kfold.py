@@ -11,9 +11,15 @@ from functools import partial
 
 import numpy as np
 
-from lexprobe.learners.gram import Expansion, Kernel, similarity_spread, unbiased_penalties
+from lexprobe.learners.gram import (
+    Expansion,
+    Kernel,
+    Pattern,
+    find_patterns,
+    similarity_spread,
+    unbiased_penalties,
+)
 from lexprobe.learners.learner import Predictor
-from lexprobe.learners.missing import Pattern, find_patterns
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.threads import map_parts
 from lexprobe.stats.groups import assign_folds

@@ -1,11 +1,37 @@
-"""What every learner offers."""
+"""What a learner is given, and what every learner offers."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
-from lexprobe.learners.problem import Problem
-from lexprobe.runtime.arrays import Floats
+import numpy as np
+
+from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.study.settings import Method
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """`vectors` is (words, dimensions) and `targets` (words, attributes), NaN where missing.
+
+    Rows with the same number in `groups` are held out together. A combined space is several side
+    by side: `blocks` gives their widths, and is empty for any other space.
+    """
+
+    vectors: Floats
+    targets: Floats
+    groups: Ints
+    blocks: tuple[int, ...] = ()
+
+    @cached_property
+    def ties(self) -> Ints | None:
+        """The same number for rows with equal vectors, if any such lie in different groups."""
+        first_with: dict[bytes, int] = {}
+        rows = enumerate(self.vectors + 0.0)  # which turns -0 into 0
+        firsts = np.array([first_with.setdefault(vector.tobytes(), row) for row, vector in rows])
+        return firsts if (self.groups[firsts] != self.groups).any() else None
+
 
 Predictor = Callable[[Floats], Floats]
 """From vectors (words, dimensions) to ratings (words, attributes). No closure, as joblib must

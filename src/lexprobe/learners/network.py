@@ -8,8 +8,7 @@ import numpy as np
 
 from lexprobe.learners.adagrad import Trainer, Weights, as_padded
 from lexprobe.learners.fold_tree import Block, FoldTree, epochs_of
-from lexprobe.learners.learner import Predictor
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Predictor, Problem
 from lexprobe.learners.scaling import input_scaler, random_axes
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s
 from lexprobe.runtime.errors import UserError

@@ -1,24 +1,52 @@
-"""What a closed-form learner scores when ratings have nothing to do with vectors."""
+"""Tests against chance: what a closed-form learner scores when the ratings are shuffled."""
 
 import math
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
 from lexprobe.learners.closed_form import ClosedForm
-from lexprobe.learners.learner import make_learner
-from lexprobe.learners.missing import find_patterns
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.gram import find_patterns
+from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.stats.bootstrap import Resamples
 from lexprobe.stats.groups import groups_by_size
 from lexprobe.stats.held_out import correlations, departures
+from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import ClosedFormSettings
+from lexprobe.study.settings import Method
 
 CELLS_AT_ONCE = 2**23
 SCORED_AT_ONCE = 64
+
+
+def permutation_p(
+    observed: Floats, problem: Problem, learner: Method, settings: AnalysisSettings, *, threads: int
+) -> Floats:
+    """Per attribute, the share of shuffles (and the real order) that reach the observed ρ.
+
+    One-sided, so a negative bias is no finding. NaN for a learner without a closed form.
+
+    If k of m attributes are reached by no shuffle, their q is m/k times the smallest possible p.
+    So they go on to m/k times the shuffles, which costs no more than the first round did.
+    """
+    if not (isinstance(learner, ClosedFormSettings) and settings.permutations):
+        return np.full(len(observed), np.nan)
+    as_high, tried = np.ones((2, len(observed)))
+    tested = going = np.flatnonzero(~np.isnan(observed))
+    done, wanted = 0, settings.permutations
+    while len(going) and wanted >= 2 * done:
+        own = replace(problem, targets=problem.targets[:, going])
+        nulls = null_rhos(own, learner, range(done, wanted), settings.seed, threads=threads)
+        # Ties count, whatever their rounding.
+        as_high[going] += np.sum(nulls >= observed[going] - 1e-9, axis=0)
+        tried[going] += np.sum(~np.isnan(nulls), axis=0)
+        going = going[as_high[going] == 1]
+        done, wanted = wanted, (settings.permutations + 1) * len(tested) // max(len(going), 1) - 1
+    return np.where(np.isnan(observed), np.nan, as_high / tried)
 
 
 def shuffled_rows(classes: list[Ints], keys: Floats) -> Ints:

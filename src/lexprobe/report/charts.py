@@ -23,7 +23,7 @@ from lexprobe.report.canvas import (
     shorten,
     widest,
 )
-from lexprobe.report.names import UNDEFINED
+from lexprobe.report.wording import UNDEFINED
 
 # Of seaborn's colour-blind palette, the six that differ most; each also has its own marker.
 COLOURS = [sns.color_palette("colorblind")[index] for index in (0, 1, 2, 3, 4, 7)]

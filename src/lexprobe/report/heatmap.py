@@ -10,7 +10,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from lexprobe.report.canvas import INK, LINE, MUTED, PAD, plotting_area, shorten, widest
-from lexprobe.report.names import UNDEFINED
+from lexprobe.report.wording import UNDEFINED
 from lexprobe.runtime.arrays import Floats
 
 MAX_NUMBERED_COLUMNS = 18

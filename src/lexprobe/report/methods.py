@@ -8,13 +8,12 @@ from lexprobe import __version__
 from lexprobe.data.catalogue import entry
 from lexprobe.learners.nested import fits_in_memory
 from lexprobe.report.chapter import Chapter
-from lexprobe.report.names import counted, listed
-from lexprobe.report.prose.corpora import describe_corpus
 from lexprobe.report.prose.counts import describe_smoothings
 from lexprobe.report.prose.models import describe_model
 from lexprobe.report.prose.vectors import describe_vectors
-from lexprobe.report.prose.wording import by_its_settings, values
 from lexprobe.report.references import cited_in
+from lexprobe.report.wording import by_its_settings, counted, listed, values
+from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.learners import (
     ClosedFormSettings,
     KernelSettings,
@@ -219,3 +218,31 @@ def _statistics(study: Study, alignments: Mapping[str, Alignment]) -> list[str]:
             "distances in a space and in the ratings."
         )
     return sentences
+
+
+_BOUNDARIES = {
+    "auto": "the end of a paragraph (in plain text, a blank line, or the end of any line in a file "
+    "whose start showed a sentence or a paragraph on each line)",
+    "sentence": "the end of a sentence",
+    "line": "the end of a line",
+    "paragraph": "the end of a paragraph (in plain text, a blank line)",
+    "document": "the end of a document (in plain text, a file)",
+}
+
+
+def describe_corpus(name: str, corpus: CorpusSettings) -> str:
+    source = listed(corpus.dataset or corpus.path)
+    part = f", up to {corpus.max_tokens:,} tokens" if corpus.max_tokens else ""
+    units = "lemmas" if corpus.form == "lemma" else "word forms"
+    kept = f", as well as {counted(len(corpus.keep), 'listed word')}" if corpus.keep else ""
+    parsed = (
+        f"tokenised and annotated by the spaCy pipeline {corpus.annotate}, and "
+        if corpus.annotate
+        else ""
+    )
+    return (
+        f"The corpus {name} ({source}{part}) was {parsed}read as "
+        f"{'lower-cased' if corpus.lowercase else 'case-sensitive'} {units}; those seen at least "
+        f"{counted(corpus.min_count, 'time')} were kept{kept}, and no window crossed "
+        f"{_BOUNDARIES[corpus.boundary]}."
+    )

@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 from PIL import Image
 
-from lexprobe.report import names
+from lexprobe.report import wording as names
 from lexprobe.report.methods import describe
 from lexprobe.report.paths import HIDDEN, PathHider
 from lexprobe.report.record import Record

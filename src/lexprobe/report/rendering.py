@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lexprobe import __version__
-from lexprobe.report import names
+from lexprobe.report import wording as names
 
 
 def environment(shown: Callable[[Any], Any] = lambda value: value) -> Environment:

@@ -93,7 +93,7 @@ class ClosedFormSettings(MappingSettings):
 class RidgeSettings(ClosedFormSettings):
     """Ridge regression, with the penalty chosen inside each fold."""
 
-    implementation = "lexprobe.learners.ridge:ridge"
+    implementation = "lexprobe.learners.closed_form:ridge"
 
     kind: Literal["ridge"] = "ridge"
 
@@ -101,7 +101,7 @@ class RidgeSettings(ClosedFormSettings):
 class KernelSettings(ClosedFormSettings):
     """Ridge regression with a Gaussian kernel, whose width and penalty are chosen in each fold."""
 
-    implementation = "lexprobe.learners.kernel_ridge:kernel_ridge"
+    implementation = "lexprobe.learners.closed_form:kernel_ridge"
 
     kind: Literal["kernel"] = "kernel"
     gammas: tuple[Gamma, ...] = Field((0.5, 1, 2), min_length=1, max_length=20)

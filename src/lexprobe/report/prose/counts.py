@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lexprobe.report.names import counted, listed
+from lexprobe.report.wording import counted, listed
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.models import CountSettings
 from lexprobe.study.weightings import MUTUAL_INFORMATION

@@ -1,8 +1,7 @@
 """How a model was trained."""
 
-from lexprobe.report.names import counted
 from lexprobe.report.prose.counts import WINDOW_WEIGHTS, describe_counts
-from lexprobe.report.prose.wording import by_its_settings
+from lexprobe.report.wording import by_its_settings, counted
 from lexprobe.study.models import CountSettings, GloveSettings, SgnsSettings
 from lexprobe.study.reductions import SKEW
 from lexprobe.study.settings import Method

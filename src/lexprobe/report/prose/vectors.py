@@ -1,7 +1,6 @@
 """Where the spaces under `vectors:` came from."""
 
-from lexprobe.report.names import counted, listed
-from lexprobe.report.prose.wording import quoted, values
+from lexprobe.report.wording import counted, listed, quoted, values
 from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.images import ImageSettings
 from lexprobe.study.vectors import VectorsSettings

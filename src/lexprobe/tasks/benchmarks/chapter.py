@@ -8,8 +8,8 @@ import pandas as pd
 
 from lexprobe.data import catalogue
 from lexprobe.report.chapter import Chapter
-from lexprobe.report.names import counted, estimate, listed, number
 from lexprobe.report.results import Row, matching
+from lexprobe.report.wording import counted, estimate, listed, number
 from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.study.study import Study
 from lexprobe.tasks.benchmarks.kind import kind_named

@@ -1,7 +1,7 @@
 """All spaces on one benchmark: the rows of benchmarks.csv, and their paired differences."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, groupby
@@ -16,7 +16,6 @@ from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import Metric, kind_named
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.benchmarks.sample import Sample
-from lexprobe.tasks.benchmarks.sharing import shared_items
 
 Row = dict[str, Any]
 MAX_SPACES_FOR_ALL_PAIRS = 20
@@ -164,3 +163,18 @@ def compare(
             covered[shared] = fresh.covered
             scored[cell] = Outcomes.spread(fresh.values[fresh.covered], covered)
     return Comparison(name, items, own, scored, compared, analysis)
+
+
+def shared_items(covered: Sequence[Bools], min_shared: float) -> tuple[Bools, list[bool]]:
+    """The items that the compared spaces all cover, and whether each space is one of those.
+
+    Spaces join in order of falling coverage. One stays out if it would leave fewer than
+    `min_shared` of the first one's items, or none. The order in which they are given is no matter.
+    """
+    order = sorted(range(len(covered)), key=lambda at: (-covered[at].sum(), covered[at].tobytes()))
+    shared = covered[order[0]]
+    fewest = max(1, min_shared * np.count_nonzero(shared))
+    for at in order:
+        if np.count_nonzero(shared & covered[at]) >= fewest:
+            shared = shared & covered[at]
+    return shared, [bool(own[shared].all()) for own in covered]

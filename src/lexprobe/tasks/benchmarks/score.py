@@ -1,12 +1,17 @@
-"""One space on one benchmark."""
+"""One space on one benchmark, and the similarities of words by the benchmark's measure."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
+
+from lexprobe.runtime.arrays import Floats, Ints
+from lexprobe.spaces.similarity import measure_of, pair_similarities
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import find_entries, top_words
+from lexprobe.spaces.words.lookup import UNKNOWN, find_entries, top_words
 from lexprobe.spaces.words.notes import log_lookup
 from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.study.reductions import Measure
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import kind_named
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, save_outcomes
@@ -45,3 +50,17 @@ def needs_whole_space(items: Items, settings: BenchmarkSettings) -> bool:
     """Otherwise the entries that `find_entries` may try for `items.words` are enough."""
     searches = kind_named(items.kind).searches_vocabulary
     return searches or settings.restrict_vocab is not None or settings.case == "ignore"
+
+
+def measure_for(space: Space, settings: BenchmarkSettings) -> Measure:
+    return settings.similarity or measure_of(space)
+
+
+def similarities(space: Space, rows_a: Ints, rows_b: Ints, settings: BenchmarkSettings) -> Floats:
+    """Of each pair of rows, and NaN where either is `UNKNOWN`."""
+    known = (rows_a != UNKNOWN) & (rows_b != UNKNOWN)
+    values = np.full(len(known), np.nan)
+    if known.any():
+        measure = measure_for(space, settings)
+        values[known] = pair_similarities(space, rows_a[known], rows_b[known], measure)
+    return values

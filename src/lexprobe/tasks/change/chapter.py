@@ -6,15 +6,12 @@ from typing import Any
 import pandas as pd
 
 from lexprobe.report.chapter import Chapter
-from lexprobe.report.names import counted, listed, number
 from lexprobe.report.references import REFERENCES, cited_in
+from lexprobe.report.wording import counted, listed, number
+from lexprobe.stats.significance import FALSE_DISCOVERY_RATE
 from lexprobe.study.change import ChangeSettings
 from lexprobe.study.study import Study
-from lexprobe.tasks.change.tables import (
-    FALSE_DISCOVERY_RATE,
-    ChangeTables,
-    broader_and_narrower,
-)
+from lexprobe.tasks.change.tables import ChangeTables, broader_and_narrower
 from lexprobe.tasks.ratings.report.listings import listing
 from lexprobe.tasks.sentences import prose as sentences
 

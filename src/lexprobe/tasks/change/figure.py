@@ -17,12 +17,8 @@ from lexprobe.report.canvas import (
     shorten,
     widest,
 )
-from lexprobe.tasks.change.tables import (
-    FALSE_DISCOVERY_RATE,
-    ChangeTables,
-    broader_and_narrower,
-    discoveries,
-)
+from lexprobe.stats.significance import FALSE_DISCOVERY_RATE
+from lexprobe.tasks.change.tables import ChangeTables, broader_and_narrower, discoveries
 
 N_NAMED = 16
 _WIDTH, _HEIGHT, _GAP = 170, 170, 52

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from lexprobe.corpus.store import TokenStore
-from lexprobe.learners.significance import q_values
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_typed
 from lexprobe.spaces.words.neighbours import nearest
+from lexprobe.stats.significance import q_values
 from lexprobe.study.change import SIDES, Comparison, Unit
 from lexprobe.tasks.change.align import align, counts_in, distances, shared_words
 from lexprobe.tasks.change.breadth import Broadening, broadening, spreads

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from lexprobe.stats.significance import FALSE_DISCOVERY_RATE
 from lexprobe.study.change import ENOUGH_TEXTS
 from lexprobe.tasks.change.columns import TABLES
-
-FALSE_DISCOVERY_RATE = 0.05
 
 
 @dataclass(frozen=True)

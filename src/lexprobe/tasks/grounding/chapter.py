@@ -8,11 +8,10 @@ import pandas as pd
 
 from lexprobe.data.catalogue import entry
 from lexprobe.report.chapter import Chapter
-from lexprobe.report.names import counted, estimate, listed, number
 from lexprobe.report.prose.vectors import REFERENCES, describe_vectors
-from lexprobe.report.prose.wording import values
 from lexprobe.report.references import cited_in
 from lexprobe.report.results import Row
+from lexprobe.report.wording import counted, estimate, listed, number, values
 from lexprobe.study.study import Study
 from lexprobe.tasks.grounding.columns import TABLES
 from lexprobe.tasks.ratings.report.listings import listing

@@ -7,7 +7,7 @@ import numpy as np
 
 from lexprobe.learners.closed_form import ClosedForm
 from lexprobe.learners.gram import Kernel
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem
 from lexprobe.learners.scaling import in_own_span, input_scaler
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import Progress

@@ -11,13 +11,13 @@ import numpy as np
 from scipy.special import ndtr
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.learners.significance import q_values
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.grounded.seen import match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, rated_words
 from lexprobe.stats.bootstrap import Draws, defined_mean, ratio
 from lexprobe.stats.intervals import GAPS, Intervals
+from lexprobe.stats.significance import q_values
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.grounding import FEWEST, GroundingSettings
 from lexprobe.tasks.grounding.fit import held_out_scores

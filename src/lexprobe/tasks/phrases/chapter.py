@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from lexprobe.report.chapter import Chapter
-from lexprobe.report.names import SPACE, condition_name, estimate, listed
 from lexprobe.report.references import cited_in
 from lexprobe.report.results import matching
+from lexprobe.report.wording import SPACE, condition_name, estimate, listed
 from lexprobe.study.composition import HEAD, PHRASE_KINDS, SENTENCE_KINDS
 from lexprobe.study.study import Study
 from lexprobe.tasks.benchmarks.columns import WITH_FEATURES

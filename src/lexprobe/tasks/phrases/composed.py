@@ -1,5 +1,6 @@
 """A study's models of composition on its benchmarks of phrases, in one space."""
 
+import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from lexprobe.study.composition import STANDING, PhraseModel, is_fitted
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, save_outcomes
 from lexprobe.tasks.phrases.acceptability import measures
+from lexprobe.tasks.phrases.columns import TABLES
 from lexprobe.tasks.phrases.held_out import ranks
 from lexprobe.tasks.phrases.rated import phrase_similarities
 from lexprobe.tasks.phrases.rows import PhraseRows
@@ -105,3 +107,8 @@ def _records(composer: Composer, sides: list[PhraseRows]) -> Iterator[dict[str, 
                 "penalty": functions.penalty,
             }
         yield record
+
+
+def write_fits(folder: Path, fits: list[Path], skipped: list[dict[str, str]]) -> None:
+    records = [record for file in fits for record in json.loads(file.read_bytes())]
+    TABLES["composition"].write(folder, [*records, *skipped])

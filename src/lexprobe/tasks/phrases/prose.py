@@ -1,6 +1,6 @@
 """The methods of composing phrases."""
 
-from lexprobe.report.prose.wording import values
+from lexprobe.report.wording import values
 from lexprobe.study.composition import (
     AdditiveSettings,
     FittedSettings,

@@ -15,7 +15,7 @@ from lexprobe.study.composition import STANDING
 from lexprobe.tasks.benchmarks.items import Items, mean_ratings
 from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.similarities import measure_for
+from lexprobe.tasks.benchmarks.score import measure_for
 from lexprobe.tasks.phrases.files import read_pairs
 from lexprobe.tasks.phrases.rows import PhraseRows
 

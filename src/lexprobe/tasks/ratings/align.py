@@ -11,7 +11,7 @@ import numpy as np
 from lexprobe.corpus.words.forms import lemma_keys
 from lexprobe.data.ratings import Ratings
 from lexprobe.learners.features import Inputs
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import write_json

@@ -8,12 +8,12 @@ import numpy as np
 
 from lexprobe.runtime.arrays import Bools, Floats
 from lexprobe.stats.bootstrap import Draws, Resamples, defined_mean, ratio, recentre
-from lexprobe.stats.compare import Cell
 from lexprobe.stats.intervals import GAPS, Intervals, widened
 from lexprobe.stats.ranks import midranks
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.study.vectors import PRETRAINED
 from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.conditions import Cell
 from lexprobe.tasks.ratings.findings import Entropy, SpaceFindings
 from lexprobe.tasks.ratings.labels import domains_of
 

@@ -6,9 +6,8 @@ from typing import SupportsInt
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.learners.learner import make_learner
+from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.learners.permutation import null_rhos
-from lexprobe.learners.problem import Problem
 from lexprobe.learners.scaling import in_own_span, input_scaler
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.runtime.threads import serial_libraries

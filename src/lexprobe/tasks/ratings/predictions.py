@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lexprobe.data.output import read_csv, write_csv
-from lexprobe.learners.learner import make_learner
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.settings import Method

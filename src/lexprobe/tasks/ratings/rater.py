@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.learners.learner import make_learner
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.space import Space

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.learners.problem import Problem
-from lexprobe.learners.significance import permutation_p, q_values
+from lexprobe.learners.learner import Problem
+from lexprobe.learners.permutation import permutation_p
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.stats.baselines import mean_profile
 from lexprobe.stats.bootstrap import Draws, Resamples, defined_mean
 from lexprobe.stats.held_out import correlations, departures
 from lexprobe.stats.intervals import Intervals, widened
 from lexprobe.stats.ranks import MIN_PAIRS, spearman
+from lexprobe.stats.significance import q_values
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.settings import Method
 from lexprobe.tasks.ratings.labels import domains_of

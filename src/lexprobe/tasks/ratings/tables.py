@@ -9,12 +9,12 @@ import pandas as pd
 
 from lexprobe.runtime.arrays import Ints
 from lexprobe.stats.bootstrap import Draws, defined_mean
-from lexprobe.stats.compare import Cell, differences, seed_spread
 from lexprobe.stats.intervals import GAPS, Intervals
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.tasks.ratings.align import Alignment
 from lexprobe.tasks.ratings.claims import Claims
 from lexprobe.tasks.ratings.columns import TABLES
+from lexprobe.tasks.ratings.conditions import Cell, differences, seed_spread
 from lexprobe.tasks.ratings.findings import CellFindings, Control, SpaceFindings
 from lexprobe.tasks.ratings.labels import Labels, domains_of
 

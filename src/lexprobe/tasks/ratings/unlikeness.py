@@ -7,7 +7,7 @@ rated word to another. The two factors below were chosen on English norms of con
 
 import numpy as np
 
-from lexprobe.learners.problem import Problem
+from lexprobe.learners.learner import Problem
 from lexprobe.learners.scaling import in_own_span, input_scaler
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.stats.bootstrap import defined_mean, ratio

@@ -18,7 +18,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
 from lexprobe.study.reductions import Measure
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
-from lexprobe.tasks.benchmarks.similarities import measure_for
+from lexprobe.tasks.benchmarks.score import measure_for
 from lexprobe.tasks.sentences.learner import Features
 from lexprobe.tasks.sentences.pairs import FEWEST_TO_TRAIN, Pairs
 

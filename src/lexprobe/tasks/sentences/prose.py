@@ -1,6 +1,6 @@
 """The methods of the entries of `composition` on benchmarks of sentences."""
 
-from lexprobe.report.names import counted
+from lexprobe.report.wording import counted
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import WeightedSettings
 from lexprobe.study.study import Study

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexprobe.report.chapter import Chapter
-from lexprobe.report.names import counted, estimate, listed
+from lexprobe.report.wording import counted, estimate, listed
 from lexprobe.study.study import Study
 from lexprobe.tasks.ratings.report.listings import listing
 from lexprobe.tasks.sweeps.columns import TABLES

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lexprobe.report import canvas
-from lexprobe.report.names import UNDEFINED
+from lexprobe.report.wording import UNDEFINED
 from lexprobe.tasks.sweeps.columns import TABLES
 
 CELL_WIDTH, CELL_HEIGHT = 20, 12

@@ -17,8 +17,7 @@ from lexprobe.tasks.benchmarks.outcomes import load_outcomes
 from lexprobe.tasks.ratings.align import Alignment
 from lexprobe.tasks.ratings.predictions import read_predictions
 from lexprobe.tasks.sweeps.columns import HIGHER, PAIRED, SEED, TABLES
-from lexprobe.tasks.sweeps.halves import choose
-from lexprobe.tasks.sweeps.tasks import Task, benchmark_task, ratings_task
+from lexprobe.tasks.sweeps.halves import Task, benchmark_task, choose, ratings_task
 from lexprobe.tasks.sweeps.variance import variance_shares
 
 Row = dict[str, Any]

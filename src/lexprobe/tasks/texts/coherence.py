@@ -18,9 +18,9 @@ from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import UNKNOWN, find_entry, words_in
+from lexprobe.stats.significance import Tested, against_random
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.uses import CoherenceSettings
-from lexprobe.tasks.texts.random_baseline import Tested, against_random
 from lexprobe.tasks.texts.text_units import unit_ends
 from lexprobe.tasks.texts.word_weights import frequencies, unit_rows
 

@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import csr_array
 
-from lexprobe.corpus.words.normalise import as_counted
+from lexprobe.corpus.words.normalise import as_counted, lemmas
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.similarity import measure_of, similarity_matrix
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_typed, language_of
+from lexprobe.stats.significance import Tested, against_random
 from lexprobe.study.uses import CohesionSettings
-from lexprobe.tasks.texts.cohesion_families import families
-from lexprobe.tasks.texts.random_baseline import Tested, against_random
 from lexprobe.tasks.texts.word_weights import frequencies, unit_rows
 
 NARROWEST_BAND, BAND_GROWTH = 20, 1.2
 _WORDS_AT_ONCE = 1 << 15
+SHORTEST_STEM = 4
+_LETTERS_AFTER_ONSET = 2
+_SHORTEST_FIRST_PART = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,3 +145,38 @@ def _families(words: list[str], space: Space, settings: CohesionSettings) -> lis
             f"There are no lemmas for the language '{language}'. List one form of each word, and "
             "set merge=none."
         ) from None
+
+
+def families(words: Sequence[str], language: str, *, stems: bool) -> list[list[str]]:
+    """`words` in groups that share a lemma or, with `stems`, what looks like a stem.
+
+    If all words begin alike, a stem is that onset and two more letters, and four at least. If all
+    end alike, `overjump` goes with `jump`, while `clump` is apart from `lump`. Grouping too much
+    only shortens a list, but grouping too little would pass for cohesion.
+    """
+    lower = [word.lower() for word in words]
+    keys = [{("lemma", lemma)} for lemma in lemmas(lower, lowercase=True, language=language)]
+    onset, rime = _shared_start(lower), _shared_start([word[::-1] for word in lower])
+    listed = set(lower)
+    for word, own in zip(lower, keys, strict=True):
+        own.add(("lemma", word))
+        if stems and onset:
+            own.add(("stem", word[: max(SHORTEST_STEM, len(onset) + _LETTERS_AFTER_ONSET)]))
+        if stems and rime:
+            cuts = range(_SHORTEST_FIRST_PART, len(word) - max(SHORTEST_STEM, len(rime) + 1) + 1)
+            own |= {("lemma", word[cut:]) for cut in cuts if word[cut:] in listed}
+
+    kin = DisjointSet(words)
+    first_with: dict[tuple[str, str], str] = {}
+    for word, own in zip(words, keys, strict=True):
+        for key in own:
+            kin.merge(word, first_with.setdefault(key, word))
+    groups: dict[str, list[str]] = {}
+    for word in words:
+        groups.setdefault(kin[word], []).append(word)
+    return list(groups.values())
+
+
+def _shared_start(words: list[str]) -> str:
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*words, strict=False))
+    return "".join(letters[0] for letters in alike)

@@ -19,7 +19,7 @@ from lexprobe.study.reductions import Measure
 from lexprobe.tasks.benchmarks.items import Items, numbered
 from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.similarities import measure_for
+from lexprobe.tasks.benchmarks.score import measure_for
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample

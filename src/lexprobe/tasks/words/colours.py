@@ -21,7 +21,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, numbered
 from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.similarities import similarities
+from lexprobe.tasks.benchmarks.score import similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample

@@ -19,7 +19,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
 from lexprobe.tasks.benchmarks.kind import CORRELATION, UNBOUNDED, Kind, Metric
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.similarities import measure_for, similarities
+from lexprobe.tasks.benchmarks.score import measure_for, similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample

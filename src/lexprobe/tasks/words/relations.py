@@ -18,7 +18,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
 from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.similarities import similarities
+from lexprobe.tasks.benchmarks.score import similarities
 from lexprobe.tasks.words.pair_classifier import N_FOLDS, classify_held_out, coordinates
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from lexprobe.data.output import write_csv
 from lexprobe.report.canvas import compact, footnote, journal_style, notice, save, shorten
 from lexprobe.report.charts import COLOURS, box_chart, dot_chart, entropy_chart
 from lexprobe.report.heatmap import heatmap
-from lexprobe.report.names import CONDITION, FIGURES, SPACE, condition_name, number
 from lexprobe.report.results import Tables, best_first, matching
+from lexprobe.report.wording import CONDITION, FIGURES, SPACE, condition_name, number
 
 MAX_CONDITIONS = 48
 MAX_LABELLED_ROWS = 100

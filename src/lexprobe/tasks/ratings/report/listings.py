@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from lexprobe.report.names import CONDITION, SPACE
 from lexprobe.report.results import Tables, best_first
+from lexprobe.report.wording import CONDITION, SPACE
 from lexprobe.tasks.ratings.columns import CONTROLS
 
 MAX_ROWS = 5000

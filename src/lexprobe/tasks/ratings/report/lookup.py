@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.report.names import CONDITION, condition_name, counted
 from lexprobe.report.record import Record
 from lexprobe.report.rendering import environment
 from lexprobe.report.results import Tables, best_first, matching
+from lexprobe.report.wording import CONDITION, condition_name, counted
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import write_text

@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from lexprobe.report.names import (
+from lexprobe.report.results import Row, Tables, best_first, matching
+from lexprobe.report.wording import (
     CONDITION,
     SPACE,
     condition_name,
@@ -14,11 +15,10 @@ from lexprobe.report.names import (
     listed,
     number,
 )
-from lexprobe.report.results import Row, Tables, best_first, matching
-from lexprobe.stats.compare import Cell
+from lexprobe.stats.significance import FALSE_DISCOVERY_RATE
 from lexprobe.tasks.ratings.columns import CONTROLS
+from lexprobe.tasks.ratings.conditions import Cell
 
-FALSE_DISCOVERY_RATE = 0.05
 MAX_NAMED = 3
 # Controls that predict the same ratings without what the vectors know.
 RIVALS = {

@@ -1,5 +1,6 @@
 """The paper's Table 3: mean ρ over attributes, by corpus and learner (rows) and model."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,14 +8,26 @@ from pathlib import Path
 import pandas as pd
 
 from lexprobe.data.output import write_csv
-from lexprobe.report import escape
-from lexprobe.report.names import UNDEFINED, condition_name, counted, number
 from lexprobe.report.results import Tables
+from lexprobe.report.wording import UNDEFINED, condition_name, counted, number
 from lexprobe.runtime.files import write_text
 
 MODELS_PER_BLOCK = 6  # More columns would run off a LaTeX page.
 MOST_MODELS_ACROSS = 12
 ROWS_PER_PAGE = 40
+_LATEX = str.maketrans(
+    {char: f"\\{char}" for char in "#$%&_{}"}
+    | {char: f"{{{char}}}" for char in "[]*"}  # After \\ these would be read as its options.
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -93,12 +106,12 @@ def write_summary(tables_dir: Path, ratings_name: str, out_dir: Path) -> None:
 
 def _markdown(summary: Summary) -> str:
     rows = [
-        [*summary.stubs, *map(escape.markdown, summary.columns)],
+        [*summary.stubs, *map(_literal_markdown, summary.columns)],
         [*["---"] * len(summary.stubs), *["---:"] * len(summary.columns)],
-        *summary.rows(summary.columns, escape.markdown, "**%s**"),
+        *summary.rows(summary.columns, _literal_markdown, "**%s**"),
     ]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    return f"{table}\n{escape.markdown(summary.caption)}\n"
+    return f"{table}\n{_literal_markdown(summary.caption)}\n"
 
 
 def _latex(summary: Summary) -> str:
@@ -110,7 +123,7 @@ def _latex(summary: Summary) -> str:
             r"  \par\medskip",
             rf"  \begin{{tabular}}{{{'l' * len(summary.stubs)}{'r' * len(columns)}}}",
             r"    \toprule",
-            line([*summary.stubs, *map(escape.latex, columns)]),
+            line([*summary.stubs, *map(_literal_latex, columns)]),
             r"    \midrule",
             *map(line, rows),
             r"    \bottomrule",
@@ -121,12 +134,21 @@ def _latex(summary: Summary) -> str:
     across = 2 if summary.turned else MODELS_PER_BLOCK
     for start in range(0, len(summary.columns), across):
         columns = summary.columns[start : start + across]
-        rows = summary.rows(columns, escape.latex, r"\textbf{%s}")
+        rows = summary.rows(columns, _literal_latex, r"\textbf{%s}")
         down = ROWS_PER_PAGE if summary.turned else len(rows)
         blocks += [tabular(columns, rows[at : at + down]) for at in range(0, len(rows), down)]
     opening = [r"\begin{table}", r"  \centering"]
-    caption = rf"  \caption{{{escape.latex(summary.caption)}}}"
+    caption = rf"  \caption{{{_literal_latex(summary.caption)}}}"
     lines = [r"% Needs \usepackage{booktabs}.", *opening, caption, *blocks[0]]
     for block in blocks[1:]:  # a float cannot break across pages
         lines += [r"\end{table}", *opening, *block] if summary.turned else block
     return "\n".join([*lines, r"\end{table}", ""])
+
+
+def _literal_latex(text: str) -> str:
+    escaped = " ".join(text.split()).translate(_LATEX)
+    return re.sub(r"([-'])(?=\1)", r"\1{}", escaped)  # -- and '' are ligatures.
+
+
+def _literal_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", " ".join(text.split()))

@@ -1,7 +1,9 @@
-"""How conditions and numbers are written for a reader."""
+"""How names, numbers and lists are written for a reader."""
 
 import math
 from collections.abc import Iterable
+
+from lexprobe.study.settings import Method
 
 UNDEFINED = "n/a"
 CONDITION = ["corpus", "model", "learner"]
@@ -35,3 +37,18 @@ def listed(items: Iterable[str]) -> str:
     """`a`, `a and b`, `a, b and c`."""
     *others, last = items
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def values(numbers: tuple[float, ...]) -> str:
+    return listed(f"{value:.10g}" for value in numbers)
+
+
+def quoted(texts: tuple[str, ...]) -> str:
+    return listed(f"“{text}”" for text in texts)
+
+
+def by_its_settings(method: Method) -> str:
+    """For a kind that has no prose here, so that a new one needs no change to the report."""
+    return "set to " + listed(
+        f"{key} = {value}" for key, value in method.model_dump(exclude={"sweep"}).items()
+    )

@@ -1,4 +1,4 @@
-"""A score beside those of random orders or lists."""
+"""A score beside those of random orders or lists, and the control of false discoveries."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from lexprobe.runtime.arrays import Floats
 
+FALSE_DISCOVERY_RATE = 0.05
 _ROUNDING = 1e-7
 
 
@@ -32,3 +33,12 @@ def against_random(score: float, random_scores: Floats, confidence: float) -> Te
     effect = (score - baseline) / deviation if deviation > _ROUNDING else None
     p = (1 + int(np.sum(random_scores >= score - _ROUNDING))) / (1 + len(random_scores))
     return Tested(score, baseline, low, high, effect, p)
+
+
+def q_values(p: Floats) -> Floats:
+    """Benjamini and Hochberg's adjustment, over the p-values that are defined."""
+    tested = np.argsort(p)[: np.sum(~np.isnan(p))]
+    scaled = p[tested] * len(tested) / np.arange(1, len(tested) + 1)
+    q = np.full(len(p), np.nan)
+    q[tested] = np.minimum.accumulate(scaled[::-1])[::-1]
+    return q
