@@ -15,7 +15,7 @@ from lexprobe.spaces.counts.weighted_matrix import weighted
 from lexprobe.spaces.counts.weighting import fit_weighting
 from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.study.contexts import Contexts
-from lexprobe.study.weightings import WeightingSettings
+from lexprobe.study.models import WeightingSettings
 
 PARSED, PLAIN = 200_000, 1_000_000
 DOCUMENTS = Contexts(kind="documents", document="line")

@@ -10,9 +10,9 @@ from lexprobe.spaces.grounded.joint_topics import joint_topics
 from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
-from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.study.images import ImageSettings
+from lexprobe.study.vectors import FusionSettings
 from lexprobe.tasks.grounding.ratings import vision_gains
 from lexprobe.vision.codebook import fit_codebook
 from lexprobe.vision.describe import describe_shard

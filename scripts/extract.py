@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from lexprobe.corpus.files.pieces import Extraction
 from lexprobe.corpus.parsing.passages import extract_passages
-from lexprobe.corpus.parsing.plan import Extraction
 from lexprobe.workflow.script import run
 
 

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from support import plain_trees
 from support.corpora import entries, files_of, sharded_store_of, store_of, write, zipped
 
-from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.files import ranges
-from lexprobe.corpus.files.openings import may_be
+from lexprobe.corpus.files.formats import may_be
 from lexprobe.corpus.files.pieces import Piece
 from lexprobe.corpus.parsing.dependencies import Trees, as_universal, in_a_circle
 from lexprobe.corpus.parsing.tree_rules import NO_HEAD
 from lexprobe.corpus.readers import conllu
+from lexprobe.corpus.store import TAGS
 from lexprobe.corpus.storing import labels, parts
 from lexprobe.corpus.words.forms import lookup_forms
 from lexprobe.runtime.errors import UserError
@@ -218,7 +218,7 @@ def test_limits_on_sentences_and_relations(tmp_path, monkeypatch):
 )
 def test_parses_are_foreseen_from_a_files_start(tmp_path, content, expected):
     piece = Piece(str(write(tmp_path / "a.txt", content)), 0, None)
-    assert may_be(piece, ("conllu",), None) is expected
+    assert may_be(piece.path, piece.format, None, {"conllu"}) is expected
 
 
 def test_a_parsers_plural_lemmas_are_names():

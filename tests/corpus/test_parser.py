@@ -3,7 +3,6 @@ import gzip
 import pytest
 from support.corpora import files_of, spelled, store_of, write
 
-from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.files.plan import (
     plan_extraction,
     plan_parsed_shards,
@@ -16,7 +15,7 @@ from lexprobe.corpus.parsing.passages import extract_passages
 from lexprobe.corpus.parsing.pipeline import load_pipeline
 from lexprobe.corpus.parsing.plan import Parsing
 from lexprobe.corpus.parsing.word_rules import WordRules
-from lexprobe.corpus.store import TokenStore
+from lexprobe.corpus.store import TAGS, TokenStore
 from lexprobe.corpus.storing.merge import merge_shards
 from lexprobe.corpus.storing.shards import encode_shard
 from lexprobe.runtime.errors import UserError

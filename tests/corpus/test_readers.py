@@ -19,7 +19,7 @@ from support.corpora import (
 )
 
 from lexprobe.corpus.files.pieces import Piece, Shard
-from lexprobe.corpus.files.source import Source
+from lexprobe.corpus.readers.content import Content
 from lexprobe.corpus.readers.records import read_gcide
 from lexprobe.corpus.readers.wikitext import strip_markup
 from lexprobe.corpus.storing import shards
@@ -163,8 +163,8 @@ def test_gcide_gives_senses_and_quotations_without_etymologies():
     sense = {"text": "A beast. [1913 Webster]", "examples": ["An\n\notter swam."]}
     entry = {"entry": "otter", "pos": [{"etymology": "[AS. otor.]", "definitions": [sense]}]}
     blocks = [json.dumps({"otter": entry}).encode()]
-    source = Source("a", Piece("a", 0, "gcide"), Shard(spans=[]), b"", blocks)
-    assert b"".join(read_gcide(source)) == b"otter: A beast.\n\nAn otter swam.\n\x1c"
+    content = Content("a", Piece("a", 0, "gcide"), Shard(spans=[]), b"", blocks)
+    assert b"".join(read_gcide(content)) == b"otter: A beast.\n\nAn otter swam.\n\x1c"
 
 
 @pytest.mark.parametrize(

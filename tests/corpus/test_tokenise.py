@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.corpora import entries, reference_entries, spelled, store_of, write
 
-from lexprobe.corpus.files.source import BadText
+from lexprobe.corpus.files.formats import BadText
 from lexprobe.corpus.tokens import scan
 from lexprobe.corpus.tokens.characters import MAX_TOKEN_BYTES, TOKEN_PATTERN
 from lexprobe.corpus.tokens.tokenise import Tokeniser

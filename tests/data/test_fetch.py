@@ -10,8 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from lexprobe.data import catalogue
-from lexprobe.data.catalogue import CATALOGUE
-from lexprobe.data.checksums import mismatch
+from lexprobe.data.catalogue import CATALOGUE, mismatch
 from lexprobe.data.dataset import File
 from lexprobe.data.fetch import fetch
 from lexprobe.runtime.errors import UserError

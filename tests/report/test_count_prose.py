@@ -3,8 +3,7 @@ from typing import get_args
 
 from lexprobe.report.prose.counts import REFERENCES, describe_counts, describe_smoothings
 from lexprobe.study.contexts import ContextKind
-from lexprobe.study.models import CountSettings
-from lexprobe.study.weightings import WeightingKind
+from lexprobe.study.models import CountSettings, WeightingKind
 
 
 def test_models_that_differ_are_worded_differently_and_cite_what_is_listed():

@@ -11,10 +11,10 @@ from lexprobe.report.prose import counts, models, vectors
 from lexprobe.report.references import REFERENCES
 from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.study.contexts import ContextKind
-from lexprobe.study.reductions import Measure, Reduction
+from lexprobe.study.fields import Measure
+from lexprobe.study.models import Reduction, WeightingKind
 from lexprobe.study.study import Study
 from lexprobe.study.sweep import Sweepable
-from lexprobe.study.weightings import WeightingKind
 from lexprobe.tasks.benchmarks.kind import kind_named
 from lexprobe.tasks.ratings.align import Alignment
 

@@ -14,9 +14,8 @@ from lexprobe.spaces.grounded.seen import match_seen
 from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entry
-from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.study import load_study
-from lexprobe.study.vectors import outside_grid
+from lexprobe.study.vectors import FusionSettings, outside_grid
 
 
 def settings(**changes):

@@ -14,7 +14,7 @@ from lexprobe.spaces.counts.weighting import fit_weighting
 from lexprobe.spaces.sparse import rows as sparse_rows
 from lexprobe.spaces.sparse.rows import SparseRows
 from lexprobe.study.contexts import Contexts
-from lexprobe.study.weightings import MUTUAL_INFORMATION, WeightingKind, WeightingSettings
+from lexprobe.study.models import MUTUAL_INFORMATION, WeightingKind, WeightingSettings
 
 KINDS = get_args(WeightingKind)
 WINDOW, LINKED, DOCUMENTS = Contexts(), Contexts(kind="linked"), Contexts(kind="documents")

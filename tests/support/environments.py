@@ -12,8 +12,7 @@ from lexprobe.jobs.digest import Code
 from lexprobe.study.benchmarks import KINDS
 from lexprobe.study.images import ImageSettings
 from lexprobe.study.learners import LearnerSettings
-from lexprobe.study.models import GloveSettings, SgnsSettings
-from lexprobe.study.reductions import TRAINERS
+from lexprobe.study.models import TRAINERS, GloveSettings, SgnsSettings
 from lexprobe.study.vectors import VectorsSettings
 
 # Where a module's name is not that of its package on PyPI, and where conda-forge's differs again.

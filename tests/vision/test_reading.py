@@ -121,7 +121,7 @@ def test_a_source_without_images_is_refused(tmp_path, files, message):
 def test_an_absent_collection_says_how_to_get_it(tmp_path, monkeypatch):
     monkeypatch.setenv("LEXPROBE_DATA", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with pytest.raises(UserError, match=r"'images' are not on this machine.*cifar100\.tar"):
+    with pytest.raises(UserError, match=r"'images' is missing.*cifar100\.tar"):
         choose_pictures(ImageSettings(dataset="images"))
 
 

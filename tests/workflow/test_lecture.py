@@ -10,9 +10,9 @@ import yaml
 from support.studies import REPOSITORY, jobs_in, save, snakemake
 
 from lexprobe.study.contexts import ContextKind
-from lexprobe.study.reductions import Measure, Reduction
+from lexprobe.study.fields import Measure
+from lexprobe.study.models import Reduction, WeightingKind
 from lexprobe.study.study import load_study
-from lexprobe.study.weightings import WeightingKind
 from lexprobe.tasks.benchmarks.chapter import read_tables
 
 

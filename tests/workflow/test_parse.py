@@ -68,7 +68,12 @@ def test_another_spacy_or_pipeline_parses_again_and_an_absent_one_does_not(tmp_p
 
 def test_parsing_depends_on_little_code(tmp_path):
     files = set(Code(tmp_path).closure(REPOSITORY / "scripts/annotate.py"))
-    apart = ["data/catalogue", "study/corpora", "corpus/dependencies", "corpus/reading"]
+    apart = [
+        "data/catalogue",
+        "study/corpora",
+        "corpus/parsing/dependencies",
+        "corpus/files/pieces",
+    ]
     assert PACKAGE / "corpus/parsing/pipeline.py" in files
     assert files.isdisjoint(PACKAGE / f"{module}.py" for module in apart)
 

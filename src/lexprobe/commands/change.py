@@ -10,7 +10,7 @@ from lexprobe.commands.places import check_file, check_space_folder
 from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.commands.settings import model_named, settle
 from lexprobe.commands.sources import names_among
-from lexprobe.corpus.files.listing import list_files
+from lexprobe.data.files import list_files
 from lexprobe.runtime.resumable import resumable_folder
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads

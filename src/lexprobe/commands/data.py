@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from lexprobe.data import catalogue
-from lexprobe.data.benchmark_set import BenchmarkSet
+from lexprobe.data.dataset import BenchmarkSet
 
 
 def list_datasets() -> None:
@@ -27,10 +27,3 @@ def fetch_datasets(names: Sequence[str], timeout: float) -> None:
         catalogue.entry(name)  # a misspelt name stops it before the first download
     for name in names:
         print(*fetch(name, timeout), sep="\n")
-
-
-def fetch_if_absent(name: str) -> None:
-    if catalogue.find(name) is None:
-        from lexprobe.data.fetch import fetch
-
-        fetch(name)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 
-from lexprobe.commands.data import fetch_if_absent
 from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.commands.settings import all_but, settle
 from lexprobe.commands.sources import source_of
 from lexprobe.data import catalogue
+from lexprobe.data.fetch import fetch_if_absent
 from lexprobe.data.items.declared import catalogued_kinds, declared_kind
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import available_threads

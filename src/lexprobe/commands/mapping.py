@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from lexprobe.commands.data import fetch_if_absent
 from lexprobe.commands.settings import all_but, kind_named, kinds_of, settle
 from lexprobe.commands.sources import source_of
 from lexprobe.data import catalogue
+from lexprobe.data.fetch import fetch_if_absent
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.data.ratings import Ratings
 from lexprobe.study.analysis import AnalysisSettings

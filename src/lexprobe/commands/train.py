@@ -10,7 +10,7 @@ from lexprobe.commands.settings import (
 )
 from lexprobe.commands.sources import names_among
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.files.listing import list_files
+from lexprobe.data.files import list_files
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads

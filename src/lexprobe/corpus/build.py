@@ -8,7 +8,7 @@ from lexprobe.corpus.parsing.plan import Parsing, check_installed
 from lexprobe.corpus.store import KIND, TokenStore
 from lexprobe.corpus.storing.merge import merge_shards
 from lexprobe.corpus.storing.shards import encode_shard
-from lexprobe.data import catalogue
+from lexprobe.data.fetch import fetch_if_absent
 from lexprobe.runtime.files import check_can_store
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.study.corpora import CorpusSettings
@@ -25,10 +25,7 @@ def build_store(settings: CorpusSettings, out: Path, *, threads: int) -> TokenSt
     wanted = settings.max_tokens
     shards = plan_shards(settings, _SHARD_BYTES)
     for name in settings.dataset:
-        if catalogue.find(name) is None:
-            from lexprobe.data.fetch import fetch
-
-            fetch(name)
+        fetch_if_absent(name)
     out.parent.mkdir(parents=True, exist_ok=True)
     with scratch_folder(out.parent) as scratch:
         if settings.annotate:

@@ -7,14 +7,52 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexprobe.corpus.annotation import Annotation, open_annotation
-from lexprobe.corpus.unrecorded import check_store
 from lexprobe.runtime.arrays import Bools, Int32s, Ints
 from lexprobe.runtime.files import read_meta, read_words
+from lexprobe.runtime.unrecorded import AT_ONCE, checked_array, count_words, require
 
 KIND = "token store"
 FORMAT_VERSION = 1
+
+TAGS = (
+    *("X", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON"),
+    *("PROPN", "PUNCT", "SCONJ", "SYM", "VERB"),
+)
+"""The word classes of Universal Dependencies. A break, or a word of unknown class, has X."""
+
+
+@dataclass(frozen=True)
+class Parses:
+    """The token at position i depends on that at `i + heads[i]`, as `names[relations[i]]`.
+
+    `heads[i]` is 0 for a root, a break or a token without a parse. The names are those of
+    Universal Dependencies, such as `nsubj`, `nsubj:pass`, `obj`, `amod`, `obl`, `nmod` and `case`.
+    `names[0]` is empty, and stands for no parse.
+    """
+
+    heads: Int32s
+    relations: NDArray[np.uint16]
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Each array has one entry for each of the store's `ids`. `tags` index `TAGS`."""
+
+    tags: NDArray[np.uint8]
+    parses: Parses | None
+
+
+def _open_annotation(folder: Path, relation_names: list[str]) -> Annotation:
+    """The arrays of a token store's folder, memory-mapped. Without names there are only tags."""
+
+    def array(name: str) -> NDArray[Any]:
+        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+
+    parses = Parses(array("heads"), array("relations"), relation_names) if relation_names else None
+    return Annotation(array("tags"), parses)
 
 
 class Break(IntFlag):
@@ -64,10 +102,10 @@ class TokenStore:
 
     @classmethod
     def open(cls, folder: Path) -> TokenStore:
-        meta = read_meta(folder, KIND, FORMAT_VERSION, check_store)
+        meta = read_meta(folder, KIND, FORMAT_VERSION, _check_unrecorded)
         ids = np.asarray(np.load(folder / "ids.npy", mmap_mode="r"))
         counts = np.load(folder / "counts.npy")
-        annotation = open_annotation(folder, meta["relations"]) if "relations" in meta else None
+        annotation = _open_annotation(folder, meta["relations"]) if "relations" in meta else None
         return cls(folder, ids, read_words(folder / "words.txt"), counts, meta, annotation)
 
     @property
@@ -78,3 +116,21 @@ class TokenStore:
     @cached_property
     def rare_words(self) -> list[str]:
         return read_words(self.folder / "rare.txt")
+
+
+def _check_unrecorded(folder: Path, meta: dict[str, Any]) -> None:
+    """For a store that was saved without checksums. The ids are counted again."""
+    counts = checked_array(file := folder / "counts.npy")
+    require(counts.all(), file, "some of its counts are zero")
+    n_words = count_words(folder / "words.txt", len(counts))
+    n_types = n_words + count_words(folder / "rare.txt")
+    ids = checked_array(file := folder / "ids.npy")
+    require(ids.max() < n_types, folder / "rare.txt", "it lacks words that ids.npy refers to")
+    found = np.zeros(n_types, np.int64)
+    for first in range(0, len(ids), AT_ONCE):
+        own = ids[first : first + AT_ONCE]
+        found += np.bincount(own[own >= 0], minlength=n_types)
+    require(np.array_equal(found[:n_words], counts), file, "it does not agree with counts.npy")
+    if "relations" in meta:
+        for name in ("tags", "heads", "relations") if meta["relations"] else ("tags",):
+            checked_array(folder / f"{name}.npy", len(ids))

@@ -3,6 +3,7 @@
 The Snakefile loads this module, so it imports nothing heavy.
 """
 
+import hashlib
 import importlib.util
 import os
 from collections.abc import Iterable
@@ -10,8 +11,9 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from lexprobe.data.dataset import Dataset
+from lexprobe.data.dataset import Dataset, File
 from lexprobe.data.known import benchmarks, corpora, images, phrases, ratings, sentences
+from lexprobe.data.text import open_bytes, refuse_web_page
 from lexprobe.runtime.errors import UserError, suggest
 
 CATALOGUE: dict[str, Dataset] = {
@@ -54,6 +56,25 @@ def find(name: str) -> list[Path] | None:
     return None
 
 
+def locate(
+    name: str, kind: str | None = None, *, checked: bool = False, or_to_come: bool = False
+) -> list[Path]:
+    """The data set's files, or a `UserError` that says how to get them. Nothing is downloaded.
+
+    `checked` refuses other content than the catalogue's. With `or_to_come`, files that
+    `fetch.fetch` has yet to download count as present, at the places where it will put them.
+    """
+    dataset = entry(name, kind)
+    if (paths := find(name)) is None:
+        if or_to_come and dataset.downloadable:
+            return destination(name)
+        raise UserError(f"The data set '{name}' is missing. {how_to_get(name)}")
+    if checked:
+        for path, file in zip(paths, dataset.files, strict=True):
+            _check_copy(path, file)
+    return paths
+
+
 def destination(name: str) -> list[Path]:
     """Where a download puts the data set's files."""
     dataset = entry(name)
@@ -88,3 +109,25 @@ def _folders(dataset: Dataset) -> list[Path]:
 
 def _cache() -> Path:
     return user_cache_path("lexprobe") / "data"
+
+
+def mismatch(path: Path, file: File) -> str | None:
+    """How the content differs from the catalogue's, or None if it does not."""
+    digest = hashlib.sha256()
+    with open_bytes(path) as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    if digest.hexdigest() in (file.sha256, file.other_sha256):
+        return None
+    return f"a wrong checksum: its SHA-256 is {digest.hexdigest()}, not {file.sha256}"
+
+
+def _check_copy(path: Path, file: File) -> None:
+    """Refuse a local file that stands under a catalogue name with other content."""
+    if problem := mismatch(path, file):
+        with open_bytes(path) as stream:
+            refuse_web_page(path, stream.read(1000))
+        raise UserError(
+            f"{path} has {problem}. Delete it and get it again. To use an edited copy, "
+            "give its path instead of the catalogue name."
+        )

@@ -8,14 +8,14 @@ from typing import Literal
 class File:
     """`size` is in bytes on disk; `sha256` is that of the content, after any decompression.
 
-    Each of `sources` is one way to download it: URLs whose contents are joined in order.
+    Each of `mirrors` is one way to download it: URLs whose contents are joined in order.
     `other_sha256` is the same table with other line ends.
     """
 
     name: str
     size: int
     sha256: str
-    sources: tuple[tuple[str, ...], ...] = ()
+    mirrors: tuple[tuple[str, ...], ...] = ()
     other_sha256: str | None = None
 
 
@@ -42,8 +42,15 @@ class Dataset:
 
     @property
     def downloadable(self) -> bool:
-        return bool(self.files) and all(file.sources for file in self.files)
+        return bool(self.files) and all(file.mirrors for file in self.files)
 
 
 def github(repository: str, commit: str, *paths: str) -> tuple[str, ...]:
     return tuple(f"https://raw.githubusercontent.com/{repository}/{commit}/{p}" for p in paths)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BenchmarkSet(Dataset):
+    """`tasks` are the kinds of benchmark that it serves. A study takes the first by default."""
+
+    tasks: tuple[str, ...]

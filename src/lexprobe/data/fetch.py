@@ -13,10 +13,8 @@ from pathlib import Path
 from time import sleep, time
 from typing import BinaryIO
 
-import pooch
-
 from lexprobe.data import catalogue
-from lexprobe.data.checksums import check_copy, mismatch
+from lexprobe.data.catalogue import mismatch
 from lexprobe.data.dataset import File
 from lexprobe.data.text import refuse_web_page
 from lexprobe.runtime.errors import UserError
@@ -27,6 +25,12 @@ from lexprobe.runtime.progress import log
 _LATER = {408, 429, 500, 502, 503, 504}
 _RETRIES_IF_BUSY, _RETRIES_IF_BROKEN = 7, 2
 _LONGEST_WAIT = 600
+
+
+def fetch_if_absent(name: str) -> None:
+    """Commands call this. A job does not, since a cluster's nodes may have no network."""
+    if catalogue.find(name) is None:
+        fetch(name)
 
 
 def fetch(name: str, timeout: float = 30) -> list[Path]:
@@ -54,7 +58,7 @@ def fetch(name: str, timeout: float = 30) -> list[Path]:
             )
         log.info("Downloading %s of '%s'. Terms: %s.", file.name, name, dataset.terms)
         failures = []
-        for urls in file.sources:
+        for urls in file.mirrors:
             try:
                 _download(urls, file, target, timeout)
                 break
@@ -64,15 +68,14 @@ def fetch(name: str, timeout: float = 30) -> list[Path]:
             raise UserError(
                 f"Could not download '{name}':{''.join(failures)}\n{catalogue.how_to_get(name)}"
             )
-        _discard_parts(chain(*file.sources), target)
+        _discard_parts(chain(*file.mirrors), target)
     return targets
 
 
 def _check_present(name: str, paths: list[Path]) -> None:
     dataset = catalogue.entry(name)
     if dataset.pattern is None:
-        for path, file in zip(paths, dataset.files, strict=True):
-            check_copy(path, file)
+        catalogue.locate(name, checked=True)
     elif dataset.files and (
         [path.name for path in paths] != sorted(file.name for file in dataset.files)
         or any(mismatch(paths[0].with_name(file.name), file) for file in dataset.files)
@@ -88,7 +91,6 @@ def _is_whole(target: Path, file: File) -> bool:
 
 
 def _download(urls: Sequence[str], file: File, target: Path, timeout: float) -> None:
-    pooch.get_logger().setLevel(logging.WARNING)
     with staged(target) as draft:
         # The fastest preset: the checksum is of the content, so the packing need not match.
         is_packed = target.suffix == ".xz"
@@ -124,13 +126,16 @@ def _open_part(url: str, target: Path, scratch: Path, timeout: float) -> BinaryI
 
 
 def _retrieve(url: str, path: Path, timeout: float) -> None:
+    import pooch  # slow to import, and seldom needed
+
+    pooch.get_logger().setLevel(logging.WARNING)
     downloader = pooch.HTTPDownloader(timeout=timeout, chunk_size=1 << 16)
     for retries in count():
         try:
             pooch.retrieve(url, None, fname=path.name, path=path.parent, downloader=downloader)
             return
         except OSError as error:
-            if type(error).__module__ == "builtins":  # the disk's fault, not the source's
+            if type(error).__module__ == "builtins":  # the disk's fault, not the mirror's
                 raise
             cause: BaseException = error
             while inner := cause.__cause__ or cause.__context__:  # the innermost says it briefly

@@ -1,18 +1,20 @@
 """Ratings from the catalogue or from a user's table."""
 
-from collections.abc import Sequence
+import hashlib
+import json
+import string
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from lexprobe.data import catalogue
-from lexprobe.data.checksums import check_copy
 from lexprobe.data.norms.columns import WORD_NAMES, Choice, choose_columns
-from lexprobe.data.norms.published import Layout, recognise
+from lexprobe.data.norms.published import PublishedTable, recognise
 from lexprobe.data.norms.raters import averaged
 from lexprobe.data.norms.roles import Role, stem
-from lexprobe.data.norms.sample import common_headwords, sample_words
 from lexprobe.data.ratings import Ratings
 from lexprobe.data.sheets.numbers import read_numbers
 from lexprobe.data.sheets.reader import as_table, read_sheet
@@ -23,7 +25,12 @@ from lexprobe.runtime.progress import log
 from lexprobe.study.ratings import RatingsSettings
 
 LANCASTER_SAMPLE_SIZE = 500
+COMMON_FROM = 30
+FUNCTION_WORDS = 100  # this many of the most frequent words are left out
 
+_TO_LETTERS = bytes(
+    ord(chr(code).lower()) if chr(code) in string.ascii_letters else 32 for code in range(256)
+)
 _WORD_CLASSES = {
     **dict.fromkeys(("noun", "n", "nn", "nns"), "noun"),
     **dict.fromkeys(("verb", "v", "vb"), "verb"),
@@ -33,7 +40,10 @@ _WORD_CLASSES = {
 
 def load_ratings(settings: RatingsSettings) -> Ratings:
     """Read the ratings and log which columns were taken. Nothing is downloaded."""
-    path = settings.path.expanduser() if settings.path else _catalogued(str(settings.dataset))
+    if settings.path:
+        path = settings.path.expanduser()
+    else:
+        (path,) = catalogue.locate(str(settings.dataset), "ratings", checked=True)
     names = [settings.word, *WORD_NAMES] if settings.word else WORD_NAMES
     table = as_table(read_sheet(path, settings, names), settings, names)
     if len(table.columns) < 2 or not any(column.name for column in table.columns):
@@ -41,31 +51,20 @@ def load_ratings(settings: RatingsSettings) -> Ratings:
             f"{path} needs a header row such as `word,valence,arousal`. If spaces separate its "
             f"cells, set {hint('delimiter', ' ')}."
         )
-    layout = recognise(table)
-    choice = choose_columns(table, layout, settings)
-    ratings = _read(table, choice, layout, settings)
-    if min_words := settings.min_words or layout.min_words:
+    published = recognise(table)
+    choice = choose_columns(table, published, settings)
+    ratings = _read(table, choice, published, settings)
+    if min_words := settings.min_words or published.min_words:
         ratings = _frequent_attributes(ratings, min_words, path)
-    ratings = replace(ratings, domains=_domains(ratings, layout, settings, path))
+    ratings = replace(ratings, domains=_domains(ratings, published, settings, path))
     ratings = _sampled(ratings, settings)
     _log_choice(ratings, table, choice)
     return ratings
 
 
-def _catalogued(name: str) -> Path:
-    dataset = catalogue.entry(name, "ratings")
-    (path,) = _present(name)
-    check_copy(path, dataset.files[0])
-    return path
-
-
-def _present(name: str) -> list[Path]:
-    if paths := catalogue.find(name):
-        return paths
-    raise UserError(f"The data set '{name}' is not on this machine. {catalogue.how_to_get(name)}")
-
-
-def _read(whole: Table, choice: Choice, layout: Layout, settings: RatingsSettings) -> Ratings:
+def _read(
+    whole: Table, choice: Choice, published: PublishedTable, settings: RatingsSettings
+) -> Ratings:
     rows = _rated_rows(whole, choice)
     table = whole.take(rows)
     cut = dict(zip(whole.columns, table.columns, strict=True))
@@ -79,8 +78,8 @@ def _read(whole: Table, choice: Choice, layout: Layout, settings: RatingsSetting
         return ["" if c.casefold() in column.missing else c for c in table.words(cut[column])]
 
     values = read_numbers(table, [cut[c] for c in choice.attributes.values()], settings, ignoring)
-    classes, spellings = labels("word_class"), {**_WORD_CLASSES, **layout.word_class_codes}
-    is_copy = set(choice.attributes) <= set(layout.attributes.values())
+    classes, spellings = labels("word_class"), {**_WORD_CLASSES, **published.word_class_codes}
+    is_copy = set(choice.attributes) <= set(published.attributes.values())
     ratings = Ratings(
         words=table.words(cut[choice.word]),
         attributes=list(choice.attributes),
@@ -88,15 +87,15 @@ def _read(whole: Table, choice: Choice, layout: Layout, settings: RatingsSetting
         categories=labels("category"),
         clusters=labels("cluster"),
         word_classes=classes and [spellings.get(key(c.removesuffix(".0")), "") for c in classes],
-        dataset=settings.dataset or (layout.dataset if is_copy else None),
+        dataset=settings.dataset or (published.dataset if is_copy else None),
         case=settings.case,
         spreads=_statistics(choice, "SD", rows),
         counts=_statistics(choice, "count", rows),
     )
     if not choice.average:
         return ratings
-    ratings = averaged(ratings, table, names := labels("names_from"), layout.absent)
-    for column in table.named(layout.domain_column) if layout.domain_column and names else []:
+    ratings = averaged(ratings, table, names := labels("names_from"), published.absent)
+    for column in table.named(published.domain_column) if published.domain_column and names else []:
         domains = dict(zip(reversed(names or []), reversed(column.cells), strict=True))
         ratings = replace(ratings, domains=[domains[name] for name in ratings.attributes])
     return ratings
@@ -148,9 +147,9 @@ def _frequent_attributes(ratings: Ratings, min_words: int, path: Path) -> Rating
 
 
 def _domains(
-    ratings: Ratings, layout: Layout, settings: RatingsSettings, path: Path
+    ratings: Ratings, published: PublishedTable, settings: RatingsSettings, path: Path
 ) -> list[str] | None:
-    members = settings.domains or layout.domains
+    members = settings.domains or published.domains
     if members is None:
         return ratings.domains
     keys = list(map(key, ratings.attributes))
@@ -173,7 +172,7 @@ def _domains(
 def _sampled(ratings: Ratings, settings: RatingsSettings) -> Ratings:
     pool, size = set(ratings.words), settings.sample
     if settings.dataset == "lancaster_sample":
-        pool &= common_headwords(_present("gcide"))
+        pool &= common_headwords(catalogue.locate("gcide"))
         size = size or LANCASTER_SAMPLE_SIZE
     if size is None:
         return ratings
@@ -204,3 +203,30 @@ def _log_choice(ratings: Ratings, table: Table, choice: Choice) -> None:
 def _listed(names: Sequence[str], most: int = 80) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def sample_words(words: Iterable[str], n: int, seed: int) -> set[str]:
+    """The `n` words whose seeded hashes are lowest, so the order of the rows does not matter."""
+
+    def rank(word: str) -> bytes:
+        return hashlib.sha256(f"{seed} {word}".encode()).digest()
+
+    return set(sorted(set(words), key=rank)[:n])
+
+
+def common_headwords(gcide_files: Iterable[Path]) -> set[str]:
+    """Headwords of three letters or more that the dictionary's own definitions often use."""
+    headwords: set[str] = set()
+    counts: Counter[bytes] = Counter()
+    for path in gcide_files:
+        entries = json.loads(path.read_bytes())
+        headwords.update(entries)
+        text = " ".join(
+            definition["text"]
+            for entry in entries.values()
+            for word_class in entry["pos"]
+            for definition in word_class["definitions"]
+        )
+        counts.update(text.encode().translate(_TO_LETTERS).split())
+    frequent = counts.most_common()[FUNCTION_WORDS:]
+    return headwords & {w.decode() for w, count in frequent if count >= COMMON_FROM and len(w) > 2}

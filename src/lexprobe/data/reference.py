@@ -4,9 +4,8 @@ import re
 import sys
 from pathlib import Path
 
-from lexprobe.data.benchmark_set import BenchmarkSet
 from lexprobe.data.catalogue import CATALOGUE
-from lexprobe.data.dataset import Dataset
+from lexprobe.data.dataset import BenchmarkSet, Dataset
 from lexprobe.runtime.files import write_text
 
 _MARKED = re.compile(r"(<!-- (\w+): made from the catalogue .*?-->\n).*?(<!-- end -->)", re.DOTALL)

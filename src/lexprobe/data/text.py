@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from xopen import xopen
-
 from lexprobe.runtime.errors import UserError
 
 MAX_LIST_CHARACTERS = 100_000_000
@@ -40,6 +38,8 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         raise UserError(f"{path} does not exist. Check the path; it starts from {Path.cwd()}.")
     if path.is_fifo():  # most files are opened twice, and a pipe would lose its start
         raise UserError(f"{path} is a pipe, but a file is needed here. Save its content first.")
+    from xopen import xopen  # slow to import, for a module that planning a study loads
+
     try:
         with xopen(path, "rb", threads=0) as stream:
             yield stream

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from lexprobe.corpus.files.listing import list_files
-from lexprobe.corpus.files.pieces import BYTES_PER_TOKEN, Layout, Shard
+from lexprobe.corpus.files.formats import Format, may_be
+from lexprobe.corpus.files.pieces import BYTES_PER_TOKEN, Extraction, Shard
 from lexprobe.corpus.files.plan import (
     parses_by_line,
     plan_extraction,
@@ -13,13 +13,13 @@ from lexprobe.corpus.files.plan import (
     plan_parsing,
 )
 from lexprobe.corpus.parsing.plan import (
-    Extraction,
     Parsing,
     check_installed,
     installed_versions,
     package_folder,
     pipeline_folder,
 )
+from lexprobe.data.files import list_files
 from lexprobe.jobs.job import Job, Jobs, Plan
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.errors import UserError
@@ -30,7 +30,7 @@ from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.resources import CorpusSize, Request
 
 _PARSING = Request(4000, 60)  # with room for a pipeline many times as slow as en_core_web_sm
-_GIVING: dict[Annotation, tuple[Layout, ...]] = {"tags": ("conllu", "coca"), "parse": ("conllu",)}
+_GIVING: dict[Annotation, tuple[Format, ...]] = {"tags": ("conllu", "coca"), "parse": ("conllu",)}
 _NAMES_A_TEXT = {"path", "dataset", "format", "text_field", "encoding", "annotate"}
 
 
@@ -67,10 +67,8 @@ class CorpusJobs(Jobs):
 
     def has(self, corpus: str, annotation: Annotation) -> bool:
         """Whether the corpus's store will have that, as far as can be told before it is read."""
-        from lexprobe.corpus.files.openings import may_be
-
         return any(
-            may_be(piece, _GIVING[annotation], shard.encoding)
+            may_be(piece.path, piece.format, shard.encoding, _GIVING[annotation])
             for shard in self._shards[corpus]
             for piece in shard.pieces
         )

@@ -89,17 +89,13 @@ class Reads:
         return files
 
     def _locate(self, name: str) -> list[Path]:
-        dataset, found = catalogue.entry(name), catalogue.find(name)
-        if not dataset.downloadable:
-            if found is None:
-                raise UserError(f"The data set '{name}' is missing. {catalogue.how_to_get(name)}")
-            return found
-        # A download is checked against these, so the plan is the same before and after it.
-        places = catalogue.destination(name)
-        self._published.update(zip(places, (file.sha256 for file in dataset.files), strict=True))
-        if found is None and name not in self.downloads:
-            self.downloads.append(name)
-        return found or places
+        if (dataset := catalogue.entry(name)).downloadable:
+            # A download is checked against these, so the plan is the same before and after it.
+            sums = (file.sha256 for file in dataset.files)
+            self._published.update(zip(catalogue.destination(name), sums, strict=True))
+            if catalogue.find(name) is None and name not in self.downloads:
+                self.downloads.append(name)
+        return catalogue.locate(name, or_to_come=True)
 
 
 def _absence(settings: RatingsSettings) -> str | None:

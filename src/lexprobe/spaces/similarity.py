@@ -16,7 +16,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.matrices import Rows, SparseVectors
 from lexprobe.spaces.space import Space
-from lexprobe.study.reductions import FOR_WEIGHTS, Measure
+from lexprobe.study.fields import FOR_WEIGHTS, Measure
 
 _VALUES_PER_BLOCK = 1 << 16  # a block stays in the cache between its uses
 _ROWS_PER_PRODUCT = 2048

@@ -1,4 +1,4 @@
-"""Settings of the statistics and controls that follow the predictions."""
+"""Settings of the statistics that follow the predictions, and what they are told of a grid."""
 
 from pydantic import Field
 
@@ -44,3 +44,12 @@ class Design(Settings):
     """`kind` of each learner."""
     corpus_sources: dict[str, str] = Field(default_factory=dict)
     """Each corpus's catalogue `dataset` if it has one, else its `format`."""
+
+
+class Grid(Settings):
+    """One swept model over a study's corpora and seeds."""
+
+    factors: dict[str, list[str]]
+    """The values of `corpus` and of each swept key."""
+    cells: list[list[str]]
+    """For each combination of those, the last changing fastest, its space under each seed."""

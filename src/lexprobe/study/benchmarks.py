@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Self
 from pydantic import Field, field_validator, model_validator
 
 from lexprobe.runtime.errors import suggest
-from lexprobe.study.fields import Seed
-from lexprobe.study.reductions import Measure
-from lexprobe.study.tables import TableSettings
+from lexprobe.study.fields import Measure, Seed
+from lexprobe.study.ratings import TableSettings
 
 if TYPE_CHECKING:
     from lexprobe.study.study import Study

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field, field_validator
 
 from lexprobe.runtime.errors import suggest
-from lexprobe.study.idle import unread_keys
+from lexprobe.study.fields import unread_keys
 from lexprobe.study.settings import Settings
 from lexprobe.study.sweep import Sweepable
 

@@ -6,8 +6,11 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from lexprobe.study.fields import Language, OneOrMore
-from lexprobe.study.formats import Format
 from lexprobe.study.settings import Settings
+
+GivenFormat = Literal[
+    "text", "wikiextractor", "mediawiki", "coca", "conllu", "jsonl", "csv", "parquet"
+]
 
 
 class VocabularySettings(Settings):
@@ -40,8 +43,8 @@ class CorpusSettings(VocabularySettings):
     """One or a list of files, folders, globs, and zip or tar archives, compressed or not."""
     dataset: OneOrMore = Field([])
     """One or a list of names from `lexprobe data list`, such as `corpora/enwiki`."""
-    format: Format | None = None
-    """The files' layout. By default each file's name and first lines tell. `text` reads them as
+    format: GivenFormat | None = None
+    """The files' format. By default each file's name and first lines tell. `text` reads them as
     they are, and `csv` is also for tabs and semicolons."""
     text_field: str = Field("text", min_length=1, coerce_numbers_to_str=True)
     """The field of JSON Lines, or the column of CSV or Parquet, that holds the text. A CSV

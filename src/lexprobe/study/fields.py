@@ -1,8 +1,12 @@
-"""Types of values that settings of several kinds share."""
+"""What settings of several kinds share: types of values, and the refusal of idle keys.
 
-from typing import Annotated, Any
+A key is idle if other settings leave it without effect, so giving it is likely a mistake.
+"""
 
-from pydantic import BeforeValidator, Field
+from collections.abc import Collection, Mapping, Set
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
 
 # Of the languages with rules of their own for tokens, which a long code would silently miss.
 _SHORT_CODES = {"aze": "az", "cat": "ca", "fra": "fr", "fre": "fr", "ita": "it", "tur": "tr"}
@@ -30,3 +34,25 @@ OneOrMore = Annotated[
     list[Annotated[str, Field(min_length=1)]],
     BeforeValidator(_as_texts, json_schema_input_type=str | list[str]),
 ]
+
+Measure = Literal["cosine", "euclidean", "lin", "kl"]
+FOR_WEIGHTS = ("lin", "kl")
+"""The measures that read a vector as weights, which cannot be negative."""
+SKEW = 0.99
+"""The other word's share in the mixture that `kl` compares a word with."""
+
+
+def changed_keys(settings: BaseModel) -> set[str]:
+    """By value, since a resolved study gives every key."""
+    return set(settings.model_dump(exclude_defaults=True))
+
+
+def refuse_idle(keys: Set[str], reason: str) -> None:
+    """Raise a `ValueError` if there are any. `reason` is as in `with method: svd`."""
+    if keys:
+        raise ValueError(f"'{min(keys)}' has no effect {reason}. Remove it.")
+
+
+def unread_keys(readers: Mapping[str, Collection[str]], setting: str, value: str) -> dict[str, str]:
+    """For `Sweepable.idle`. `readers` has, for each key, the values of `setting` that use it."""
+    return {key: f"{setting}: {value}" for key, values in readers.items() if value not in values}

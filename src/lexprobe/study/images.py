@@ -4,8 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from lexprobe.study.fields import OneOrMore, Seed
-from lexprobe.study.idle import changed_keys, refuse_idle
+from lexprobe.study.fields import OneOrMore, Seed, changed_keys, refuse_idle
 from lexprobe.study.settings import Method, Settings
 
 Labelling = Literal["auto", "folder", "name", "codepoint"]

@@ -1,15 +1,14 @@
 """Settings of the models that turn a corpus into a space."""
 
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from lexprobe.study.contexts import Contexts, ContextSettings, WindowSettings, WindowWeight
-from lexprobe.study.fields import Seed
-from lexprobe.study.reductions import FOR_WEIGHTS, FROM_SVD, TRAINERS, Measure, ReductionSettings
-from lexprobe.study.weightings import WeightingSettings
+from lexprobe.study.fields import FOR_WEIGHTS, Measure, Seed, unread_keys
+from lexprobe.study.sweep import Sweepable
 
 
 class BaseModelSettings(WindowSettings):
@@ -113,6 +112,106 @@ class GloveSettings(BaseModelSettings):
 
     def counting(self) -> Contexts:
         return Contexts(size=self.window, weight=self.window_weight)
+
+
+Reduction = Literal["none", "svd", "random", "nmf", "ica", "lda"]
+TRAINERS = {
+    "none": "lexprobe.spaces.counts.weighted_matrix:train_unreduced",
+    "svd": "lexprobe.spaces.reductions.svd:train_svd",
+    "random": "lexprobe.spaces.reductions.random_indexing:train_random_indexing",
+    "nmf": "lexprobe.spaces.reductions.nmf:train_nmf",
+    "ica": "lexprobe.spaces.reductions.ica:train_ica",
+    "lda": "lexprobe.spaces.reductions.lda:train_lda",
+}
+FROM_SVD = {
+    "svd": "lexprobe.spaces.reductions.svd:scale_by_values",
+    "ica": "lexprobe.spaces.reductions.ica:unmix",
+}
+"""What makes a model's vectors from the left singular vectors. Each is in its trainer's module."""
+_REDUCTIONS_OF_KEY = {
+    "dim": ("svd", "random", "nmf", "ica", "lda"),
+    "exponent": ("svd",),
+    "nonzeros": ("random",),
+    "iterations": ("nmf", "ica", "lda"),
+    "alpha": ("lda",),
+    "beta": ("lda",),
+}
+
+
+class ReductionSettings(Sweepable):
+    """The keys of a count model that say how its matrix becomes vectors."""
+
+    reduction: Reduction = "svd"
+    """`none` keeps the sparse matrix. The others give `dim` dimensions: truncated singular value
+    decomposition (`svd`), `random` indexing, non-negative matrix factorisation (`nmf`),
+    independent components (`ica`), or the topics of latent Dirichlet allocation (`lda`)."""
+    exponent: float = Field(0.5, ge=0, le=2)
+    """With `svd`, vectors are the left singular vectors times the singular values to this power."""
+    nonzeros: int = Field(8, ge=1, le=1000)
+    """With `random`, how many entries of each context's index vector are not 0; at most `dim`."""
+    iterations: int = Field(200, ge=1, le=100_000)
+    """The most iterations of `nmf`, `ica` and `lda`. They stop sooner once they have converged."""
+    alpha: float = Field(0.1, ge=1e-6, le=1e6)
+    """With `lda`, what is added to the count of each topic in each document."""
+    beta: float = Field(0.01, ge=1e-6, le=1e6)
+    """With `lda`, what is added to the count of each term in each topic."""
+
+    @property
+    def folds_in(self) -> bool:
+        """Whether `spaces.fold_in` can add rows to the space."""
+        return self.reduction != "lda"
+
+    def idle(self) -> Mapping[str, str]:
+        return {**super().idle(), **unread_keys(_REDUCTIONS_OF_KEY, "reduction", self.reduction)}
+
+
+WeightingKind = Literal["raw", "log", "pmi", "ppmi", "lmi", "llr", "tfidf", "logentropy"]
+MUTUAL_INFORMATION = ("pmi", "ppmi", "lmi")
+_WEIGHTINGS_OF_KEY = {"smoothing": MUTUAL_INFORMATION, "shift": MUTUAL_INFORMATION}
+
+
+def _hide_default(schema: dict[str, Any]) -> None:
+    del schema["default"]
+
+
+class WeightingSettings(Sweepable):
+    """The keys of a count model that say how it weights its counts."""
+
+    weighting: WeightingKind = "ppmi"
+    """`raw` counts; `log` of 1 + count; pointwise mutual information, with its negative values
+    (`pmi`) or without (`ppmi`); local mutual information (`lmi`); the log-likelihood ratio
+    (`llr`); `tfidf`; or `logentropy`."""
+    smoothing: float = Field(0.75, gt=0, le=1, json_schema_extra=_hide_default)
+    """Exponent on the context frequencies in `pmi`, `ppmi` and `lmi`. By default it is 0.75 for
+    `ppmi`, and for the other two it is 1, which is no smoothing."""
+    shift: float = Field(1, ge=1, le=1e6)
+    """The log of this is taken from the PMI in `pmi`, `ppmi` and `lmi`; 1 takes nothing. It
+    plays the part of skip-gram's `negatives`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _smooth_only_ppmi_by_default(cls, given: Any) -> Any:
+        """Smoothing lifts the PMI of common contexts, which `lmi` multiplies by large counts."""
+        if not isinstance(given, dict) or given.get("weighting") not in ("pmi", "lmi"):
+            return given
+        is_swept = isinstance(sweep := given.get("sweep"), dict) and "smoothing" in sweep
+        return given if is_swept else {"smoothing": 1.0, **given}
+
+    @model_serializer(mode="wrap")
+    def _leave_smoothing_to_each_weighting(self, dump: SerializerFunctionWrapHandler) -> Any:
+        """In a sweep, and in the resolved study, a value would hold for all the weightings."""
+        values = dump(self)
+        if "weighting" in self.sweep and "smoothing" not in self.model_fields_set:
+            values.pop("smoothing", None)
+        return values
+
+    @property
+    def non_negative(self) -> bool:
+        """Whether no weighted cell can be below zero."""
+        return self.weighting != "pmi"
+
+    def idle(self) -> Mapping[str, str]:
+        return {**super().idle(), **unread_keys(_WEIGHTINGS_OF_KEY, "weighting", self.weighting)}
 
 
 class CountSettings(ReductionSettings, WeightingSettings, ContextSettings, BaseModelSettings):

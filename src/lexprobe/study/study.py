@@ -10,18 +10,16 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.study.analysis import AnalysisSettings
+from lexprobe.study.analysis import AnalysisSettings, Grid
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.change import ChangeSettings
 from lexprobe.study.composition import CompositionSettings
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.fields import Seed
-from lexprobe.study.grids import Grid
 from lexprobe.study.grounding import GroundingSettings
-from lexprobe.study.learners import LearnerSettings
+from lexprobe.study.learners import LearnerSettings, PredictSettings
 from lexprobe.study.load import validate
 from lexprobe.study.models import ModelSettings
-from lexprobe.study.predict import PredictSettings
 from lexprobe.study.ratings import RatingsSettings
 from lexprobe.study.settings import Settings
 from lexprobe.study.vectors import PRETRAINED, VectorsSettings

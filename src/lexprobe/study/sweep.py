@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from lexprobe.runtime.errors import UserError, suggest
-from lexprobe.study.idle import changed_keys, refuse_idle
+from lexprobe.study.fields import changed_keys, refuse_idle
 from lexprobe.study.load import validate
 from lexprobe.study.settings import Method
 

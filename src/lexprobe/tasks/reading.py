@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexprobe.data import catalogue
-from lexprobe.data.checksums import check_copy
 from lexprobe.data.items.declared import declared_kind, own_files
 from lexprobe.data.items.shapes import kind_of_file
 from lexprobe.runtime.errors import UserError
@@ -19,11 +18,7 @@ def read_items(settings: BenchmarkSettings, store: Path | None = None) -> Items:
     if (name := settings.dataset) is None:
         files = [store] if store else own_files(settings)
     else:
-        if (found := catalogue.find(name)) is None:
-            raise UserError(f"The data set '{name}' is missing. {catalogue.how_to_get(name)}")
-        files = found
-        for path, file in zip(files, catalogue.entry(name).files, strict=True):
-            check_copy(path, file)
+        files = catalogue.locate(name, checked=True)
     kind = kind or kind_of_file(files[0], settings)
     if settings.train and (name or kind in WORD_KINDS):
         raise UserError(f"`train` is for your own file of sentences. Leave it out for {files[0]}.")

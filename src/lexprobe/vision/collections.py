@@ -2,8 +2,8 @@
 
 from pathlib import Path, PurePath
 
-from lexprobe.corpus.files.listing import list_files
-from lexprobe.data import archives, catalogue
+from lexprobe.data import catalogue
+from lexprobe.data.files import ARCHIVE_SUFFIX, list_files
 from lexprobe.data.known.images import LABELLING
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.images import ImageSettings, ImageSource
@@ -34,7 +34,7 @@ def is_image(name: str) -> bool:
 
 
 def is_archive(name: str) -> bool:
-    return archives.SUFFIX.search(name) is not None
+    return ARCHIVE_SUFFIX.search(name) is not None
 
 
 def find_sources(settings: ImageSettings) -> list[ImageSource]:
@@ -47,11 +47,7 @@ def find_sources(settings: ImageSettings) -> list[ImageSource]:
 
 
 def _catalogued(name: str) -> ImageSource:
-    catalogue.entry(name, "images")
-    if (files := catalogue.find(name)) is None:
-        raise UserError(
-            f"The images '{name}' are not on this machine. {catalogue.how_to_get(name)}"
-        )
+    files = catalogue.locate(name, "images")
     return ImageSource(name=name, path=list(map(str, files)), **LABELLING[name])
 
 

@@ -9,8 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from lexprobe.corpus.files.listing import is_clutter
-from lexprobe.data import archives
+from lexprobe.data.files import ARCHIVE_SUFFIX, is_clutter, read_members
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.images import ImageSettings, ImageSource, Labelling
 from lexprobe.vision.collections import find_sources, is_archive, is_image
@@ -91,8 +90,8 @@ def _places(files: list[str]) -> Iterator[tuple[str, str, str]]:
         if not is_archive(file):
             yield place, file, ""
             continue
-        folder = archives.SUFFIX.sub("", place)
-        names = dict.fromkeys(name for name, _ in archives.read_members(Path(file), _never, 0))
+        folder = ARCHIVE_SUFFIX.sub("", place)
+        names = dict.fromkeys(name for name, _ in read_members(Path(file), _never, 0))
         for name in names:
             if is_image(name) and not is_clutter(name):
                 yield os.path.normpath(f"{folder}/{name}"), file, name

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from lexprobe.data.archives import read_members
+from lexprobe.data.files import read_members
 from lexprobe.runtime.errors import UserError, needing_extra
 from lexprobe.runtime.threads import stream_parts
 from lexprobe.vision.labels import Picture

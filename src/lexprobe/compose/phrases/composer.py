@@ -19,7 +19,7 @@ from lexprobe.study.composition import (
     WeightedSettings,
     is_fitted,
 )
-from lexprobe.study.reductions import FOR_WEIGHTS, Measure
+from lexprobe.study.fields import FOR_WEIGHTS, Measure
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from lexprobe.corpus.files.formats import BadText
 from lexprobe.corpus.files.ranges import read_plain
-from lexprobe.corpus.files.source import BadText
 
 MAGIC = b"BZh"
 

@@ -1,48 +1,31 @@
-"""The formats of corpora: how each is recognised, where it may be cut, and who reads it."""
+"""What is this file? The one place that tells, from its name and first bytes. Imports no NumPy."""
 
+import codecs
 import re
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Container
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import Literal
 
-from lexprobe.corpus.files.openings import PARQUET_MAGIC, TAGGED_OPENINGS, is_named_conllu
-from lexprobe.corpus.files.pieces import Layout
-from lexprobe.corpus.files.source import BadText, Source
-from lexprobe.corpus.readers import delimited, mediawiki, records, wikiextractor
-from lexprobe.data.text import refuse_web_page
+from lexprobe.data.files import is_archive
+from lexprobe.data.sheets.dialect import has_columns
+from lexprobe.data.text import open_bytes, refuse_web_page
+from lexprobe.study.corpora import GivenFormat
 
+Format = GivenFormat | Literal["gcide"]
 
-class Reader(NamedTuple):
-    read: Callable[[Source], Iterable[bytes]]
-    """Gives UTF-8 text with the marks of `characters`."""
-    cut: re.Pattern[bytes] | None
-    """A file may be cut at the end of a match. None if it must be read whole."""
-    tokenised: bool = False
-    """Its text is tokens with tabs between them, to be taken as they are."""
-    may_wrap: bool = False
-    """Nothing in the format says whether the end of a line ends anything else."""
-
-
-_LINE_END = re.compile(rb"\n")
-# After white space and before something else, the tokeniser has nothing to remember.
-_BETWEEN_WORDS = re.compile(rb"[ \n](?=[^\0- \xc2\xe1-\xe3])")
-
-PLAIN_READERS: dict[Layout, Reader] = {
-    "text": Reader(lambda source: source.blocks, _BETWEEN_WORDS, may_wrap=True),
-    "wikiextractor": Reader(wikiextractor.read, _LINE_END),
-    "mediawiki": Reader(mediawiki.read, re.compile(rb"(?=<page>)")),
-    "jsonl": Reader(records.read_json_lines, _LINE_END, may_wrap=True),
-    "csv": Reader(delimited.read, None, may_wrap=True),
-    "parquet": Reader(records.read_parquet, None, may_wrap=True),
-    "gcide": Reader(records.read_gcide, None),
-}
-
-
-_OPENINGS: dict[Layout, re.Pattern[bytes]] = {
-    "wikiextractor": re.compile(wikiextractor.OPENING),
-    "mediawiki": re.compile(mediawiki.OPENING),
+HEAD_BYTES = 1 << 15
+OPENINGS: dict[Format, re.Pattern[bytes]] = {
+    "parquet": re.compile(rb"PAR1\x15"),
+    "wikiextractor": re.compile(
+        rb'\s*(<doc id=|\{(?=[^\n]*"url": ?"[^"\n]*curid=)(?=[^\n]*"title":))'
+    ),
+    "mediawiki": re.compile(rb"\s*(<\?xml[^>]*>\s*)?<(mediawiki|page>)"),
     "jsonl": re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
-    **TAGGED_OPENINGS,
+    "conllu": re.compile(rb"\s*(#[^\r\n]*+\s++)*+\d[\d.-]*(\t[^\t\r\n]*){9}[\r\n]"),
+    "coca": re.compile(rb"\s*((\d+\t){0,2}(##|@@)\d{3,}\s|(textID|wordID)\t)"),
 }
+
 # Files that would pass for plain text, and fill the vocabulary with their tags.
 _MARKED_UP = {
     "XML or HTML, but no MediaWiki dump": re.compile(
@@ -55,17 +38,74 @@ _MARKED_UP = {
     ),
     "tagged text, as in `cats/NNS`": re.compile(rb"(\s*+(?>\S+[/_][^\s/_]{1,12}\s)){20}"),
 }
+_TABLE_NAME = re.compile(r"\.(csv|tsv|tab|psv)(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
+_NOT_TEXTS = re.compile(r"(?<![a-z])(lexicon|sources|readme|subgenre)|^db[_-]", re.IGNORECASE)
+_SOLID = (".gz", ".tgz", ".xz", ".txz", ".zst", ".tar.bz2")
+_COMPRESSED = (*_SOLID, ".bz2", ".zip", ".parquet")
+_EXPANSION = 4  # bytes of text in a compressed byte, roughly
 
 
-def recognise(head: bytes, name: str) -> Layout:
-    """The format of a file that starts with `head`."""
-    if head.startswith(PARQUET_MAGIC):
-        return "parquet"
-    is_named_table = delimited.NAME.search(name) is not None
-    for layout, opening in _OPENINGS.items():
+class BadText(Exception):
+    """A problem and its fix. `near` is the bytes at fault, by which their line is found.
+
+    Where one line is not enough to find the place, the fault lies `lines_on` lines into `near`.
+    """
+
+    def __init__(self, problem: str, near: bytes = b"", lines_on: int = 0) -> None:
+        super().__init__(problem)
+        self.near = near
+        self.lines_on = lines_on
+
+
+class Opening:
+    """The start of a file, decompressed: `raw` as it is, and `head` as UTF-8.
+
+    `encoding` is what the rest must be converted from, if anything. A BOM overrides the given one.
+    """
+
+    def __init__(self, raw: bytes, name: str, given: Format | None, encoding: str | None) -> None:
+        self.raw, self._name, self._given = raw, name, given
+        self.is_archive = is_archive(raw)
+        if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            encoding = "utf-16"
+        is_utf8 = raw.startswith(codecs.BOM_UTF8) or encoding in ("utf-8", "utf-8-sig")
+        self.encoding = None if is_utf8 or OPENINGS["parquet"].match(raw) else encoding
+
+    @cached_property
+    def head(self) -> bytes:
+        head = self.raw.decode(self.encoding, "ignore").encode() if self.encoding else self.raw
+        return head.removeprefix(codecs.BOM_UTF8)
+
+    def format(self) -> Format:
+        """Of a file that is no archive. Raises `BadText` if no reader could take it."""
+        found, head = self._given or _recognise(self.head, self._name), self.head
+        # A stray zero byte is only a separator. UTF-16 has one at every space, at least.
+        if found not in ("parquet", "coca") and head.count(0) > max(2, len(head) // 50):
+            raise BadText(
+                "this is not text: it holds many zero bytes. Leave the file out with a glob such "
+                "as `*.txt`; or, if it is UTF-16, set `encoding: utf-16-le`."
+            )
+        return found
+
+
+def may_be(path: str, given: Format | None, encoding: str | None, among: Container[Format]) -> bool:
+    """Before it is read: can the file have one of those formats? An archive can hold anything."""
+    if given:
+        return given in among
+    with open_bytes(Path(path)) as stream:
+        opening = Opening(stream.read(HEAD_BYTES), path, None, encoding)
+    try:
+        return opening.is_archive or opening.format() in among
+    except BadText:  # reading will report it
+        return False
+
+
+def _recognise(head: bytes, name: str) -> Format:
+    is_named_table = _TABLE_NAME.search(name) is not None
+    for found, opening in OPENINGS.items():
         # Other tables than COCA's have a column `textID`.
-        if opening.match(head) and not (is_named_table and layout == "coca"):
-            return layout
+        if opening.match(head) and not (is_named_table and found == "coca"):
+            return found
     refuse_web_page(name, head)
     if is_named_table:
         return "csv"
@@ -77,6 +117,21 @@ def recognise(head: bytes, name: str) -> Layout:
             )
     if ".jsonl" in name[-10:].lower():
         return "jsonl"
-    if is_named_conllu(name):
+    if ".conllu" in name[-11:].lower():
         return "conllu"
-    return "csv" if delimited.has_columns(head) else "text"
+    return "csv" if has_columns(head) else "text"
+
+
+def is_side_file(name: str) -> bool:
+    """Is this one of the files that come with COCA's texts?"""
+    return _NOT_TEXTS.search(PurePath(name).name) is not None
+
+
+def is_solid(name: str) -> bool:
+    """Is this compressed so that it can only be read from its start?"""
+    return name.lower().endswith(_SOLID)
+
+
+def expansion(name: str) -> int:
+    """Bytes of text in a byte of the file. By its name alone, since it may be yet to download."""
+    return _EXPANSION if name.lower().endswith(_COMPRESSED) else 1

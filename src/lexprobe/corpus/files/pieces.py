@@ -6,20 +6,14 @@ import stat
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from lexprobe.corpus.files.listing import list_files
+from lexprobe.corpus.files.formats import Format, expansion, is_solid
+from lexprobe.data.files import list_files
 from lexprobe.runtime.errors import UserError
-from lexprobe.study.formats import Format
 from lexprobe.study.settings import Settings
 
-EXPANSION = 4  # bytes of text in a compressed byte, roughly
 BYTES_PER_TOKEN = 8  # rather too many, so that so much text mostly holds the tokens wanted
-
-_SOLID = (".gz", ".tgz", ".xz", ".txz", ".zst", ".tar.bz2")
-_COMPRESSED = (*_SOLID, ".bz2", ".zip", ".parquet")
-
-Layout = Format | Literal["gcide"]
 
 
 class Piece(NamedTuple):
@@ -27,9 +21,12 @@ class Piece(NamedTuple):
 
     path: str
     text_bytes: int
-    format: Layout | None
+    format: Format | None
     start: int = 0
     end: int | None = None
+
+    def has(self, offset: int) -> bool:
+        return self.start <= offset and (self.end is None or offset < self.end)
 
 
 class Span(Settings):
@@ -37,7 +34,7 @@ class Span(Settings):
 
     path: str
     text_bytes: int
-    format: Layout | None = None
+    format: Format | None = None
     start: int = 0
     end: int | None = None
     between: tuple[str, str] | None = None
@@ -76,6 +73,16 @@ class Shard(Settings):
         return [piece for span in self.spans for piece in _pieces(span)]
 
 
+class Extraction(Settings):
+    """All that a corpus's passages depend on."""
+
+    shards: list[Shard]
+    by_line: bool | None
+    """Whether each line is a passage. None leaves it to each file's own lines."""
+    file_words: int
+    enough: int | None
+
+
 def divide(pieces: Iterable[Piece], size: int) -> list[list[Piece]]:
     """Consecutive groups of about `size` bytes of text, cutting larger files where possible."""
     groups: list[list[Piece]] = []
@@ -92,7 +99,7 @@ def divide(pieces: Iterable[Piece], size: int) -> list[list[Piece]]:
 
 def _cut(piece: Piece, size: int) -> list[Piece]:
     n_cuts = -(-piece.text_bytes // size)
-    if n_cuts <= 1 or piece.path.lower().endswith(_SOLID) or piece.format == "gcide":
+    if n_cuts <= 1 or is_solid(piece.path) or piece.format == "gcide":
         return [piece]
     length = piece.text_bytes // expansion(piece.path)
     starts = sorted({piece.start + length * cut // n_cuts for cut in range(n_cuts)})
@@ -106,18 +113,14 @@ def _cut(piece: Piece, size: int) -> list[Piece]:
     ]
 
 
-def expansion(path: str) -> int:
-    return EXPANSION if path.lower().endswith(_COMPRESSED) else 1
-
-
-def whole_file(path: str, layout: Layout | None) -> Piece:
+def whole_file(path: str, given: Format | None) -> Piece:
     try:
         status = os.stat(path)  # noqa: PTH116
     except FileNotFoundError:
         raise UserError(f"{path} is a link to nothing. Mend or remove it.") from None
     if not stat.S_ISREG(status.st_mode):
         raise UserError(f"{path} is a pipe or a device. Save the text to a file and name that.")
-    return Piece(path, status.st_size * expansion(path), layout)
+    return Piece(path, status.st_size * expansion(path), given)
 
 
 def _pieces(span: Span) -> list[Piece]:

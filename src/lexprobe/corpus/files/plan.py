@@ -6,20 +6,21 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from lexprobe.corpus.files.listing import list_files
+from lexprobe.corpus.files.formats import expansion
 from lexprobe.corpus.files.pieces import (
     BYTES_PER_TOKEN,
+    Extraction,
     Piece,
     Shard,
     Span,
     divide,
-    expansion,
     listing_digest,
     whole_file,
 )
-from lexprobe.corpus.parsing.plan import Extraction, Parsing
+from lexprobe.corpus.parsing.plan import Parsing
 from lexprobe.corpus.tokens.word_breaks import ELIDING_LANGUAGES
 from lexprobe.data import catalogue
+from lexprobe.data.files import list_files
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.corpora import CorpusSettings
 
@@ -134,18 +135,16 @@ def _dataset_entries(names: list[str]) -> list[tuple[str | None, list[Piece]]]:
     entries: list[tuple[str | None, list[Piece]]] = []
     for name in dict.fromkeys(names):
         dataset = catalogue.entry(name, "corpus")
-        paths = catalogue.find(name)
+        paths = catalogue.locate(name, or_to_come=True)
         if dataset.downloadable:
             # From the catalogue's sizes, so that the plan is the same before and after a download.
-            files = zip(map(str, paths or catalogue.destination(name)), dataset.files, strict=True)
+            files = zip(map(str, paths), dataset.files, strict=True)
             pieces = [Piece(at, file.size * expansion(at), dataset.format) for at, file in files]
             entries.append((None, pieces))
-        elif paths:
+        else:
             pattern = str(paths[0].parent / dataset.pattern) if dataset.pattern else None
             pieces = [whole_file(file, dataset.format) for file in sorted(map(str, paths))]
             entries.append((pattern, pieces))
-        else:
-            raise UserError(f"The corpus '{name}' is missing. {catalogue.how_to_get(name)}")
     return entries
 
 

@@ -3,20 +3,23 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import shutil
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Literal
+from tempfile import TemporaryDirectory
+from typing import Literal, NamedTuple
 
 from lexprobe.corpus.files import bzip2, ranges
-from lexprobe.corpus.files.formats import Reader, recognise
-from lexprobe.corpus.files.openings import HEAD_BYTES, head_as_utf8, is_archive, is_side_file
-from lexprobe.corpus.files.pieces import Layout, Piece, Shard
-from lexprobe.corpus.files.source import BadText, Labels, Source
+from lexprobe.corpus.files.formats import HEAD_BYTES, BadText, Format, Opening, is_side_file
+from lexprobe.corpus.files.pieces import Piece, Shard
+from lexprobe.corpus.readers import delimited, records, wikipedia
+from lexprobe.corpus.readers.content import Content, Labels
 from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_TOKEN
 from lexprobe.corpus.tokens.wrapping import SAMPLE_BYTES, has_whole_lines
+from lexprobe.data.files import Member, is_clutter, open_archive
 from lexprobe.data.text import open_bytes
 from lexprobe.runtime.errors import UserError
 
@@ -25,13 +28,39 @@ MAX_ARCHIVE_DEPTH = 4
 TextKind = Literal["tokens", "whole lines", "running"]
 
 
+class Reader(NamedTuple):
+    read: Callable[[Content], Iterable[bytes]]
+    """Gives UTF-8 text with the marks of `characters`."""
+    cut: re.Pattern[bytes] | None
+    """A file may be cut at the end of a match. None if it must be read whole."""
+    tokenised: bool = False
+    """Its text is tokens with tabs between them, to be taken as they are."""
+    may_wrap: bool = False
+    """Nothing in the format says whether the end of a line ends anything else."""
+
+
+_LINE_END = re.compile(rb"\n")
+# After white space and before something else, the tokeniser has nothing to remember.
+_BETWEEN_WORDS = re.compile(rb"[ \n](?=[^\0- \xc2\xe1-\xe3])")
+
+PLAIN_READERS: dict[Format, Reader] = {
+    "text": Reader(lambda content: content.blocks, _BETWEEN_WORDS, may_wrap=True),
+    "wikiextractor": Reader(wikipedia.read_extracted, _LINE_END),
+    "mediawiki": Reader(wikipedia.read_dump, re.compile(rb"(?=<page>)")),
+    "jsonl": Reader(records.read_json_lines, _LINE_END, may_wrap=True),
+    "csv": Reader(delimited.read, None, may_wrap=True),
+    "parquet": Reader(records.read_parquet, None, may_wrap=True),
+    "gcide": Reader(records.read_gcide, None),
+}
+
+
 class Reading:
     """Hands the text of pieces to `take`, with what kind of text it is."""
 
     def __init__(
         self,
         shard: Shard,
-        readers: Mapping[Layout, Reader],
+        readers: Mapping[Format, Reader],
         scratch: Path,
         take: Callable[[bytes, TextKind], None],
     ) -> None:
@@ -48,11 +77,11 @@ class Reading:
         path = Path(piece.path)
         try:
             with open_bytes(path) as stream:
-                head = stream.read(HEAD_BYTES)
-                if not is_archive(head):
+                opening = Opening(stream.read(HEAD_BYTES), name, piece.format, self._shard.encoding)
+                if not opening.is_archive:
                     rest = iter(partial(stream.read, ranges.BLOCK_BYTES), b"")
-                    return self._read_file(piece, name, head, chain([head], rest))
-            return self._read_archive(piece, name, head, depth)
+                    return self._read_file(piece, name, opening, chain([opening.raw], rest))
+            return self._read_archive(piece, name, opening.raw, depth)
         except BadText as error:
             line = _find_line(path, error.near)
             where = f"{name}, line {line + error.lines_on}" if line else name
@@ -61,30 +90,27 @@ class Reading:
             raise UserError(str(error).replace(piece.path, name)) from None
 
     def _read_archive(self, piece: Piece, name: str, head: bytes, depth: int) -> None:
-        from lexprobe.corpus.files.archives import members
-
         if depth == MAX_ARCHIVE_DEPTH:
             raise BadText(f"archives are nested over {depth} deep. Unpack the outer ones.")
         compressed = _range_reader(Path(piece.path), head) is not ranges.read_plain
         if compressed and piece.start:
             return
-        with closing(members(piece, compressed=compressed, scratch=self._scratch)) as copies:
+        with closing(_copies(piece, self._scratch, compressed=compressed)) as copies:
             for member, copy in copies:
                 self.read(Piece(str(copy), 0, piece.format), f"{name}/{member}", depth + 1)
 
-    def _read_file(self, piece: Piece, name: str, head: bytes, blocks: Iterable[bytes]) -> None:
-        stored = head
-        head, encoding = head_as_utf8(stored, self._shard.encoding)
-        if encoding:
+    def _read_file(
+        self, piece: Piece, name: str, opening: Opening, blocks: Iterable[bytes]
+    ) -> None:
+        if encoding := opening.encoding:
             blocks = _as_utf8(blocks, encoding)
 
-        layout = piece.format or recognise(head, name)
-        _refuse_binary(head, layout)
-        if (reader := self._readers.get(layout)) is None:
-            raise BadText(f"this is {layout}, which brings its own tags. Leave `annotate` out.")
+        found = opening.format()
+        if (reader := self._readers.get(found)) is None:
+            raise BadText(f"this is {found}, which brings its own tags. Leave `annotate` out.")
         own_blocks: Iterable[bytes] = ()  # Parquet's reader opens the file itself
-        if (piece.start, piece.end) != (0, None) and layout != "parquet":
-            read = _range_reader(Path(piece.path), stored)
+        if (piece.start, piece.end) != (0, None) and found != "parquet":
+            read = _range_reader(Path(piece.path), opening.raw)
             if read and reader.cut and not encoding:
                 own_blocks = ranges.between_cuts(
                     read, Path(piece.path), piece.start, piece.end, reader.cut
@@ -96,8 +122,10 @@ class Reading:
 
         def texts_of(piece: Piece, blocks: Iterable[bytes]) -> Iterator[bytes]:
             blocks = blocks if piece.start else _without_mark(iter(blocks))
-            source = Source(name, piece, self._shard, head, blocks, self.notes, self.labels)
-            yield from reader.read(source)
+            content = Content(
+                name, piece, self._shard, opening.head, blocks, self.notes, self.labels
+            )
+            yield from reader.read(content)
 
         # Every piece of a file is judged by the file's start, so that all agree.
         whole = piece._replace(start=0, end=None)
@@ -116,6 +144,29 @@ class Reading:
         self._take(held + 3 * END_OF_TOKEN + closing, kind)
 
 
+def _copies(piece: Piece, scratch: Path, *, compressed: bool) -> Generator[tuple[str, Path]]:
+    """The name of each of an archive's members, and a copy of it that lasts until the next.
+
+    A compressed tar can only be read whole, in its own order.
+    """
+    with TemporaryDirectory(dir=scratch) as folder, open_archive(Path(piece.path)) as members:
+        copy = Path(folder, "member")
+        for member in members if compressed else _in_range(members, piece):
+            if not is_clutter(member.name):
+                with member.open() as stream, copy.open("wb") as file:
+                    shutil.copyfileobj(stream, file)
+                yield member.name, copy
+
+
+def _in_range(members: Iterable[Member], piece: Piece) -> Iterator[Member]:
+    """In order of name, those that would start in the piece's bytes if they were stored so."""
+    offset = 0
+    for member in sorted(members, key=lambda member: member.name):
+        if piece.has(offset):
+            yield member
+        offset += member.stored_bytes
+
+
 def _start_of(texts: Iterator[bytes]) -> bytes:
     start = bytearray()
     while len(start) < SAMPLE_BYTES and (text := next(texts, None)) is not None:
@@ -130,15 +181,6 @@ def _range_reader(path: Path, head: bytes) -> ranges.ReadRange | None:
     if stored == head:
         return ranges.read_plain
     return bzip2.read_bzip2 if stored.startswith(bzip2.MAGIC) else None
-
-
-def _refuse_binary(head: bytes, layout: Layout) -> None:
-    # A stray zero byte is only a separator. UTF-16 has one at every space, at least.
-    if layout not in ("parquet", "coca") and head.count(0) > max(2, len(head) // 50):
-        raise BadText(
-            "this is not text: it holds many zero bytes. Leave the file out with a glob such as "
-            "`*.txt`; or, if it is UTF-16, set `encoding: utf-16-le`."
-        )
 
 
 def _as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:

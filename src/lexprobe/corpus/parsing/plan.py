@@ -4,23 +4,12 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from lexprobe.corpus.files.pieces import Shard
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.settings import Settings
 
 BATCH_WORDS = 1_000  # what a network computes for so many stays in the processor's cache
 # What opens each line of a file of passages.
 NEW_DOCUMENT, NEW_PARAGRAPH, RUNS_ON = "D", "P", " "
-
-
-class Extraction(Settings):
-    """All that a corpus's passages depend on."""
-
-    shards: list[Shard]
-    by_line: bool | None
-    """Whether each line is a passage. None leaves it to each file's layout."""
-    file_words: int
-    enough: int | None
 
 
 class Parsing(Settings):

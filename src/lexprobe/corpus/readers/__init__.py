@@ -1,1 +1,1 @@
-"""One module per family of formats. Each turns a `Source` into marked UTF-8 text."""
+"""One module per family of formats. Each turns a `Content` into marked UTF-8 text."""

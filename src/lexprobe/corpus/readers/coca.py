@@ -3,14 +3,42 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import cast
 
-from lexprobe.corpus.files.openings import is_side_file
-from lexprobe.corpus.files.source import BadText, Source
-from lexprobe.corpus.readers.claws import universal_tag
-from lexprobe.corpus.readers.tagged import n_tokens, token
-from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH, END_OF_SENTENCE
+from lexprobe.corpus.files.formats import BadText, is_side_file
+from lexprobe.corpus.readers.content import Content
+from lexprobe.corpus.store import TAGS
+from lexprobe.corpus.tokens.characters import (
+    END_OF_DOCUMENT,
+    END_OF_PARAGRAPH,
+    END_OF_SENTENCE,
+    n_tokens,
+    token,
+)
 from lexprobe.runtime.errors import UserError
+
+# From COCA's CLAWS7 tags to Universal Dependencies' word classes. The longest start that a tag has
+# decides. CLAWS does not tell the auxiliaries `be`, `do` and `have` from the full verbs.
+_STARTS = {
+    "ADJ": "j da md",
+    "ADP": "i rp",
+    "ADV": "r",
+    "AUX": "vb vd vh vm",
+    "CCONJ": "cc",
+    "DET": "at d",
+    "INTJ": "uh",
+    "NOUN": "nd nn",
+    "NUM": "m",
+    "PART": "ge to xx",
+    "PRON": "app ex p",
+    "PROPN": "np",
+    "PUNCT": "y",
+    "SCONJ": "bcl cs",
+    "VERB": "vv",
+}
+_CLASSES = {start: TAGS.index(tag) for tag, starts in _STARTS.items() for start in starts.split()}
+
 
 _TEXT_ID = re.compile(rb"(?:##|@@)(\d+)")
 _LINEAR = re.compile(rb"(?m)^\s*(?:##|@@)\d+[ \t][^\t\r\n]* [^\t\r\n]*[^\s]")
@@ -34,18 +62,18 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("lexprobe-cp1252", _as_windows_1252)
 
 
-def read(source: Source) -> Iterator[bytes]:
-    if is_side_file(source.name) or not source.head.strip():
+def read(content: Content) -> Iterator[bytes]:
+    if is_side_file(content.name) or not content.head.strip():
         return
-    if _DATABASE.match(source.head):
+    if _DATABASE.match(content.head):
         raise BadText("this is COCA's database format. Use its word/lemma/PoS files.")
-    first_id = _TEXT_ID.search(source.head)
-    is_linear = _LINEAR.search(source.head) is not None
+    first_id = _TEXT_ID.search(content.head)
+    is_linear = _LINEAR.search(content.head) is not None
     if first_id:
-        source.notes[f"coca {'linear' if is_linear else 'wlp'} {first_id[1].decode()}"] = (
-            source.name
+        content.notes[f"coca {'linear' if is_linear else 'wlp'} {first_id[1].decode()}"] = (
+            content.name
         )
-    rows = _linear_rows(source) if is_linear else _tagged_rows(source)
+    rows = _linear_rows(content) if is_linear else _tagged_rows(content)
     masks = 0
     for batch in rows:
         text: list[bytes] = []
@@ -60,8 +88,8 @@ def read(source: Source) -> Iterator[bytes]:
             else:
                 text.append(token(word, lemma))
                 if not is_linear:
-                    tags += [universal_tag(tag)] * n_tokens(text[-1])
-        source.labels.add(tags)
+                    tags += [_universal_tag(tag)] * n_tokens(text[-1])
+        content.labels.add(tags)
         yield b"".join(text)
 
 
@@ -75,22 +103,22 @@ def refuse_repeated_texts(notes: Mapping[str, str]) -> None:
             )
 
 
-def _blocks_of_lines(source: Source) -> Iterator[list[bytes]]:
-    for block in source.whole_lines():
+def _blocks_of_lines(content: Content) -> Iterator[list[bytes]]:
+    for block in content.whole_lines():
         text = block.decode(errors="lexprobe-cp1252").encode()
         yield text.translate(None, b"\0\x1a").split(b"\n")
 
 
-def _linear_rows(source: Source) -> Iterator[Iterable[_Row]]:
-    for lines in _blocks_of_lines(source):
+def _linear_rows(content: Content) -> Iterator[Iterable[_Row]]:
+    for lines in _blocks_of_lines(content):
         texts = (line for line in lines if line != b"textID\ttext")
         yield ((word, b"", b"") for text in texts for word in text.split())
 
 
-def _tagged_rows(source: Source) -> Iterator[Iterable[_Row]]:
+def _tagged_rows(content: Content) -> Iterator[Iterable[_Row]]:
     """Rows go by the first one's columns: trailing tabs may be missing, or one too many."""
-    column, text_id, lemmas = None, b"", source.shard.lemmas
-    for lines in _blocks_of_lines(source):
+    column, text_id, lemmas = None, b"", content.shard.lemmas
+    for lines in _blocks_of_lines(content):
         rows = []
         for line in lines:
             if column is None:
@@ -121,3 +149,10 @@ def _word_column(line: bytes) -> int:
         "Correct `format`, or leave the file out.",
         b"\n" + line + b"\n",
     )
+
+
+@lru_cache(1 << 14)
+def _universal_tag(tag: bytes) -> int:
+    """A place in `TAGS`. Of alternatives, as in `vvd_jj`, the first is the likeliest."""
+    name = tag.strip().decode(errors="ignore").lower()
+    return next((_CLASSES[name[:size]] for size in (3, 2, 1) if name[:size] in _CLASSES), 0)

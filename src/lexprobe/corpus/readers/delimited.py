@@ -1,25 +1,19 @@
 """CSV and TSV: each cell of the column `text_field` is a document."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from lexprobe.corpus.files.source import MAX_RECORD_BYTES, BadText, Source, not_unicode
+from lexprobe.corpus.files.formats import BadText
+from lexprobe.corpus.readers.content import MAX_RECORD_BYTES, Content, not_unicode
 from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT
-from lexprobe.data.sheets.dialect import detect_delimiter
+from lexprobe.data.sheets.dialect import LONGEST_LABEL, SAMPLE_ROWS, detect_delimiter, first_rows
 from lexprobe.runtime.errors import hint, suggest
 
-NAME = re.compile(r"\.(csv|tsv|tab|psv)(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
-
 _MAX_LINES_ABOVE_HEADER = 20
-_SAMPLE_ROWS = 50
-_SAMPLE_CHARACTERS = 100_000
-_LONGEST_LABEL = 40
-_AS_IN_PROSE = re.compile(r"[,;](?:[\"'”’»«_)]* |--|—)")
 _OPEN_QUOTE = re.compile(r'(?:^|\t)"(?:[^"]|"")*+$')
 _IF_NO_TABLE = (
     "If the file is no part of the corpus, leave it out with a glob such as `*.txt`. If it is no "
@@ -34,29 +28,12 @@ class _Table(NamedTuple):
     width: int
 
 
-def has_columns(head: bytes) -> bool:
-    """Is this the start of a table, whatever the file's name?
-
-    Most rows have as many cells, and a column holds short ones, such as ids, dates or labels.
-    """
-    text = _AS_IN_PROSE.sub(" ", head.decode(errors="ignore"))
-    for delimiter in filter(text.__contains__, "\t,;|"):
-        rows = set(map(tuple, _sample(text, delimiter)))
-        widths = Counter(len(row) for row in rows if len(row) - row.count("") > 1)
-        for width, n_rows in widths.items():
-            if n_rows >= max(3, 0.8 * len(rows)):
-                columns = zip(*(row for row in rows if len(row) == width), strict=True)
-                if any(0 < max(map(len, column)) <= _LONGEST_LABEL for column in columns):
-                    return True
-    return False
-
-
-def read(source: Source) -> Iterator[bytes]:
+def read(content: Content) -> Iterator[bytes]:
     usual_limit = csv.field_size_limit(MAX_RECORD_BYTES)
     try:
-        lines = _lines(source)
-        start = list(islice(lines, _SAMPLE_ROWS))
-        field = source.shard.text_field
+        lines = _lines(content)
+        start = list(islice(lines, SAMPLE_ROWS))
+        field = content.shard.text_field
         if any(map(str.strip, start)):
             table = _by_name(start, field) or _by_number(start, field)
             yield from _documents(chain(start, lines), table)
@@ -102,13 +79,13 @@ def _by_name(start: list[str], field: str) -> _Table | None:
         if wanted not in line.casefold().replace('""', '"'):
             continue
         delimiter = detect_delimiter(line[:10_000])
-        names = [cell.casefold() for row in _sample(line, delimiter) for cell in row]
+        names = [cell.casefold() for row in first_rows(line, delimiter) for cell in row]
         if wanted not in names:
             continue
         if wanted.isdecimal():
             if not all(map(str.isdecimal, filter(None, names))) and 0 < int(wanted) <= len(names):
                 return None
-        elif _is_data(names, _sample("".join(start[:at]), delimiter)):
+        elif _is_data(names, first_rows("".join(start[:at]), delimiter)):
             return None
         if (n_found := names.count(wanted)) > 1:
             raise BadText(f"{n_found} columns are named '{field}'. Rename all but the text's.")
@@ -126,14 +103,14 @@ def _by_number(start: list[str], field: str) -> _Table:
     """For a table without a header. If `field` is no column's number either, ask."""
     text = "".join(start)
     delimiter = detect_delimiter(text)
-    rows = _sample(text, delimiter) or [[""]]
+    rows = first_rows(text, delimiter) or [[""]]
     width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
     if field.isdecimal() and 0 < int(field) <= width:
         return _Table(0, delimiter, int(field) - 1, width)
     first = next((row for row in rows if sum(map(bool, row)) > width / 2), rows[0])
     columns = list(zip_longest(*rows, fillvalue=""))[: len(first)]
     at = max(range(len(first)), key=lambda at: sum(map(str.isalpha, "".join(columns[at]))))
-    is_header = not any(cell.isdecimal() or len(cell) > _LONGEST_LABEL for cell in first)
+    is_header = not any(cell.isdecimal() or len(cell) > LONGEST_LABEL for cell in first)
     if is_header and 0 < len(first[at].split()) <= 3 and first.count(first[at]) == 1:
         choice, known = first[at], suggest(field, list(filter(None, first)))
     else:
@@ -144,15 +121,8 @@ def _by_number(start: list[str], field: str) -> _Table:
     )
 
 
-def _sample(text: str, delimiter: str) -> list[list[str]]:
-    """The first rows that hold anything. The last may be cut short."""
-    lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline=None)
-    rows = islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), _SAMPLE_ROWS)
-    return [cells for row in rows if any(cells := [cell.strip() for cell in row])]
-
-
-def _lines(source: Source) -> Iterator[str]:
-    for block in source.whole_lines():
+def _lines(content: Content) -> Iterator[str]:
+    for block in content.whole_lines():
         try:
             yield from (f"{line}\n" for line in block.decode().split("\n")[:-1])
         except UnicodeDecodeError as error:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lexprobe.corpus.files.source import BadText, Source, not_unicode
+from lexprobe.corpus.files.formats import BadText
+from lexprobe.corpus.readers.content import Content, not_unicode
 from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
 from lexprobe.runtime.errors import suggest
 
@@ -13,24 +14,24 @@ _ROWS_AT_ONCE = 256
 _EDITORS_NOTE = re.compile(r"\[[^\[\]]*\]")  # [1913 Webster], [Obs.]
 
 
-def read_json_lines(source: Source) -> Iterator[bytes]:
-    return json_texts(source, source.shard.text_field)
+def read_json_lines(content: Content) -> Iterator[bytes]:
+    return json_texts(content, content.shard.text_field)
 
 
-def json_texts(source: Source, field: str) -> Iterator[bytes]:
-    for lines in source.whole_lines():
+def json_texts(content: Content, field: str) -> Iterator[bytes]:
+    for lines in content.whole_lines():
         yield _documents(_json_text(line, field) for line in lines.split(b"\n") if line.strip())
 
 
-def read_parquet(source: Source) -> Iterator[bytes]:
+def read_parquet(content: Content) -> Iterator[bytes]:
     """A piece has the row groups that start in its range of bytes."""
     import pyarrow as pa
     from pyarrow import parquet
 
-    field, piece = source.shard.text_field, source.piece
+    field, piece = content.shard.text_field, content.piece
     try:
         with (
-            source.path.open("rb") as stream,
+            content.path.open("rb") as stream,
             parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False) as file,
         ):
             if field not in (names := file.schema_arrow.names):
@@ -38,17 +39,16 @@ def read_parquet(source: Source) -> Iterator[bytes]:
                     f"there is no column '{field}'. Set `text_field`. {suggest(field, names)}"
                 )
             for group in range(file.num_row_groups):
-                offset = file.metadata.row_group(group).column(0).data_page_offset
-                if piece.start <= offset and (piece.end is None or offset < piece.end):
+                if piece.has(file.metadata.row_group(group).column(0).data_page_offset):
                     for rows in file.iter_batches(_ROWS_AT_ONCE, [group], [field], False):
                         yield _documents(_text(text, field) for text in rows[0].to_pylist())
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise BadText(f"this is not a whole Parquet file ({error}). Copy it again.") from None
 
 
-def read_gcide(source: Source) -> Iterator[bytes]:
+def read_gcide(content: Content) -> Iterator[bytes]:
     """An entry is a document. Each quotation is a paragraph, as is the headword with each sense."""
-    entries = json.loads(b"".join(source.blocks)).values()
+    entries = json.loads(b"".join(content.blocks)).values()
     yield _documents(
         END_OF_PARAGRAPH.decode().join(
             " ".join(_EDITORS_NOTE.sub(" ", paragraph).split())

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexprobe.corpus.files.source import LABEL, Labels
+from lexprobe.corpus.readers.content import LABEL, Labels
 from lexprobe.corpus.storing.parts import ENTRIES_AT_ONCE, Part
 from lexprobe.runtime.arrays import Int32s
 from lexprobe.runtime.errors import UserError

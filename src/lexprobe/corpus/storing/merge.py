@@ -18,7 +18,6 @@ from lexprobe.corpus.storing.parts import SHARD_KIND, SHARD_VERSION, Part
 from lexprobe.corpus.storing.vocabulary import build_vocabulary
 from lexprobe.corpus.tokens.scan import ENDS_DOCUMENT, renumber
 from lexprobe.corpus.tokens.type_table import TypeTable
-from lexprobe.corpus.unrecorded import check_shard
 from lexprobe.runtime.arrays import Int32s, Ints, save_array
 from lexprobe.runtime.errors import UserError, hint
 from lexprobe.runtime.files import read_meta, stored_folder
@@ -34,9 +33,7 @@ def merge_shards(
     folders: Sequence[Path], settings: VocabularySettings, out: Path, *, threads: int
 ) -> None:
     """Write the token store `out` from encoded shards, in the order of their plan."""
-    shards = [
-        (folder, read_meta(folder, SHARD_KIND, SHARD_VERSION, check_shard)) for folder in folders
-    ]
+    shards = [(folder, read_meta(folder, SHARD_KIND, SHARD_VERSION)) for folder in folders]
     corpus = shards[0][1]["corpus"]
     parts = [Part(folder, **part) for folder, shard in shards for part in shard["parts"]]
     refuse_repeated_texts({key: name for part in parts for key, name in part.notes.items()})

@@ -7,11 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from lexprobe.corpus.files.formats import PLAIN_READERS, Reader, recognise
-from lexprobe.corpus.files.openings import is_archive
-from lexprobe.corpus.files.pieces import BYTES_PER_TOKEN, Layout, Piece, Shard, divide
-from lexprobe.corpus.files.reading import Reading, TextKind
-from lexprobe.corpus.files.source import BadText
+from lexprobe.corpus.files.formats import Format, may_be
+from lexprobe.corpus.files.pieces import BYTES_PER_TOKEN, Piece, Shard, divide
+from lexprobe.corpus.files.reading import PLAIN_READERS, Reader, Reading, TextKind
 from lexprobe.corpus.processes import in_processes
 from lexprobe.corpus.readers import coca, conllu
 from lexprobe.corpus.store import Break, is_bare_line_end
@@ -19,7 +17,6 @@ from lexprobe.corpus.storing.labels import write_labels
 from lexprobe.corpus.storing.parts import SHARD_KIND, SHARD_VERSION, Part
 from lexprobe.corpus.tokens.characters import GIVEN_TOKENS, RUNNING_TEXT
 from lexprobe.corpus.tokens.tokenise import Tokeniser
-from lexprobe.data.text import open_bytes
 from lexprobe.runtime.files import stored_folder
 from lexprobe.runtime.progress import Progress
 from lexprobe.runtime.threads import map_parts
@@ -28,13 +25,13 @@ PART_BYTES = 16 << 20
 PYTHON_PART_BYTES = 4 << 20
 MAX_PARTS = 32
 
-# Text in other formats is mostly Python's work, which threads cannot share.
-_COMPILED_FORMATS = ("text", "wikiextractor", "gcide")
-_READERS: dict[Layout, Reader] = {
+_READERS: dict[Format, Reader] = {
     **PLAIN_READERS,
     "coca": Reader(coca.read, None, tokenised=True),
     "conllu": Reader(conllu.read, re.compile(rb"\n\r?\n"), tokenised=True),
 }
+# Reading these is mostly Python's work, which threads cannot share.
+_PYTHON_FORMATS = _READERS.keys() - {"text", "wikiextractor", "gcide"}
 
 _Job = tuple[Path, int, Shard, list[Piece], int | None]
 
@@ -68,7 +65,7 @@ def encode_shard(shard: Shard, out: Path, *, threads: int) -> int:
 def _encode_pieces(
     folder: Path, first: int, shard: Shard, pieces: list[Piece], enough: int | None, threads: int
 ) -> list[Part]:
-    in_python = _is_python_work(pieces[0])
+    in_python = may_be(pieces[0].path, pieces[0].format, shard.encoding, _PYTHON_FORMATS)
     text_bytes = sum(piece.text_bytes for piece in pieces)
     groups = divide(pieces, _part_bytes(text_bytes, PYTHON_PART_BYTES if in_python else PART_BYTES))
     jobs = [(folder, index, shard, group, enough) for index, group in enumerate(groups, first)]
@@ -92,17 +89,6 @@ def _part_bytes(text_bytes: int, at_least: int) -> int:
     """A size that gives a power of two of parts, which most numbers of threads share evenly."""
     n_parts = min(MAX_PARTS, 1 << max(0, (text_bytes // at_least).bit_length() - 1))
     return text_bytes // n_parts + 16
-
-
-def _is_python_work(piece: Piece) -> bool:
-    if piece.format:
-        return piece.format not in _COMPILED_FORMATS
-    with open_bytes(Path(piece.path)) as stream:
-        head = stream.read(1 << 12)
-    try:
-        return is_archive(head) or recognise(head, piece.path) not in _COMPILED_FORMATS
-    except BadText:  # reading will report it
-        return False
 
 
 def _encode_part(job: _Job) -> Part:

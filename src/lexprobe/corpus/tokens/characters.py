@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,6 +28,8 @@ END_OF_PARAGRAPH = b"\n\n"
 END_OF_SENTENCE = b"\x1e"
 END_OF_TOKEN = b"\t"
 GIVEN_LEMMA = b"\x1f"  # opens a token that a tagged corpus has already lemmatised
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_SEPARATORS = re.compile(rb"[\0\x1c\x1e]")
 
 # Classes of characters, then two more reasons for a scan to stop. The scanner relies on the order.
 LETTER, MARK, JOINER, OTHER, SPACE, STOP, SENTENCE = range(7)
@@ -78,3 +81,27 @@ def _split_only_at(separators: str) -> Bytes:
 
 
 GIVEN_TOKENS = _split_only_at("\0\t\n\x1c\x1e")
+
+
+@lru_cache(1 << 16)
+def token(word: bytes, lemma: bytes = b"") -> bytes:
+    """A tagged corpus's lemma or else its word, ready to be joined; nothing for punctuation."""
+    if not _is_word(word):
+        return b""
+    is_lemma = _is_word(lemma)
+    # The scanner would split at these, so each piece is given as a token, and is labelled as one.
+    pieces = _SEPARATORS.split(lemma.strip() if is_lemma else word.strip())
+    return GIVEN_LEMMA * is_lemma + END_OF_TOKEN.join(filter(None, pieces)) + END_OF_TOKEN
+
+
+def n_tokens(text: bytes) -> int:
+    """How many tokens the results of `token` hold."""
+    return text.count(END_OF_TOKEN)
+
+
+def is_word(text: str) -> bool:
+    return _LETTER_OR_DIGIT.search(text) is not None
+
+
+def _is_word(text: bytes) -> bool:
+    return is_word(text.decode(errors="ignore"))

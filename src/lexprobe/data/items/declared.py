@@ -6,7 +6,7 @@ The Snakefile loads this module, so it imports nothing heavy.
 from pathlib import Path
 
 from lexprobe.data import catalogue
-from lexprobe.data.benchmark_set import BenchmarkSet
+from lexprobe.data.dataset import BenchmarkSet
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import BenchmarkSettings
 

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from lexprobe.data.benchmark_set import BenchmarkSet
-from lexprobe.data.dataset import Dataset, File, github
+from lexprobe.data.dataset import BenchmarkSet, Dataset, File, github
 
 _MVLSA = ("se4u/mvlsa", "19b91d190466b94b3eea72a6fcd43ac623b71a0e")
 _SIMCROSS = ("mrmechko/simcross", "ffc5c7598185be00260d81fd71274db32e6bceda")

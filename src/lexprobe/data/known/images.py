@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from lexprobe.data.benchmark_set import BenchmarkSet
-from lexprobe.data.dataset import Dataset, File
+from lexprobe.data.dataset import BenchmarkSet, Dataset, File
 from lexprobe.data.known import ratings
 
 _MCRAE = ratings.DATASETS["mcrae"]

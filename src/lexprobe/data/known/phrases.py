@@ -1,7 +1,6 @@
 """Benchmarks of phrases."""
 
-from lexprobe.data.benchmark_set import BenchmarkSet
-from lexprobe.data.dataset import File, github
+from lexprobe.data.dataset import BenchmarkSet, File, github
 
 _MEYER = "francois-meyer/lexical-ambiguity-dms", "118f90095c8f46beec0570d88fd8cd1f9b62b003"
 

@@ -1,7 +1,6 @@
 """Benchmarks of sentences. The files are listed with the test items last."""
 
-from lexprobe.data.benchmark_set import BenchmarkSet
-from lexprobe.data.dataset import Dataset, File, github
+from lexprobe.data.dataset import BenchmarkSet, Dataset, File, github
 
 _SICK = (
     "brmson/dataset-sts",

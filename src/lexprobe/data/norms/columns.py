@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from lexprobe.data.norms.published import Layout
+from lexprobe.data.norms.published import PublishedTable
 from lexprobe.data.norms.raters import ask_about_rows, rater_columns
 from lexprobe.data.norms.roles import Role, role_of, roles_among, spelt
 from lexprobe.data.sheets.cells import UNCALCULATED
@@ -36,9 +36,9 @@ class Choice:
     average: bool
 
 
-def choose_columns(table: Table, layout: Layout, settings: RatingsSettings) -> Choice:
-    """Settings decide first, then the published layout, then the columns' names and values."""
-    known = {c: name for given, name in layout.attributes.items() for c in table.named(given)}
+def choose_columns(table: Table, published: PublishedTable, settings: RatingsSettings) -> Choice:
+    """Settings decide first, then the published table, then the columns' names and values."""
+    known = {c: name for given, name in published.attributes.items() for c in table.named(given)}
     renamed = {key(name): column.name for column, name in known.items() if not table.named(name)}
 
     def chosen(name: str, setting: str) -> Column:
@@ -52,19 +52,19 @@ def choose_columns(table: Table, layout: Layout, settings: RatingsSettings) -> C
         if (name := getattr(settings, setting)) is not None:
             labels[setting] = chosen(name, setting)
             continue
-        for column in table.named(*layout.names.get(setting, usual))[:1]:
+        for column in table.named(*published.names.get(setting, usual))[:1]:
             # A `pos` of numbers may well be positivity, and fractions label nothing.
             is_label = not column.is_numeric or (column.key != "pos" and column.is_whole)
             if column.filled and is_label and column not in (*ignored, *asked, word):
                 labels[setting] = column
     free = [c for c in table.columns if c not in (*ignored, *labels.values())]
-    word = word or _word_column(table, layout, free)
+    word = word or _word_column(table, published, free)
     if word in asked:
         raise UserError(f"{table.path}: '{word.label}' holds the words, and is no attribute.")
 
     numeric = [c for c in free if c is not word and c not in known and _has_numbers(c)]
-    of_raters = [] if layout.names.get("names_from") else rater_columns(table, word)
-    rated = [c for c in numeric if c not in of_raters and not re.fullmatch(layout.other, c.key)]
+    of_raters = [] if published.names.get("names_from") else rater_columns(table, word)
+    rated = [c for c in numeric if c not in of_raters and not re.fullmatch(published.other, c.key)]
     roles = {c: role_of(c) for c in numeric if c not in rated} | roles_among(rated, word, [*known])
     unclear = [column for column in rated if roles[column] == "open"]
     clear = {*known, *(column for column in rated if roles[column] in ("rating", "plain"))}
@@ -89,11 +89,15 @@ def choose_columns(table: Table, layout: Layout, settings: RatingsSettings) -> C
     return Choice(word, labels, dict(zip(names, columns, strict=True)), roles, average)
 
 
-def _word_column(table: Table, layout: Layout, free: list[Column]) -> Column:
+def _word_column(table: Table, published: PublishedTable, free: list[Column]) -> Column:
     text = [column for column in free if any(column.cells) and not column.is_numeric]
     unindexed = [c for c in text if not re.search(r"\b(id|code|gloss)$", spelt(c.name))] or text
     preferences = [
-        [column for column in table.named(*layout.names.get("word", ["word"])) if column in free],
+        [
+            column
+            for column in table.named(*published.names.get("word", ["word"]))
+            if column in free
+        ],
         [column for column in table.named(*WORD_NAMES[:2]) if column in free],
         [column for column in table.named(*WORD_NAMES) if column in text],
         # Labels repeat from row to row; words hardly do.

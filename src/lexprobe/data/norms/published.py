@@ -36,7 +36,7 @@ _DOMINANT = "ENGLISH_SENSORIMOTOR_DOMINANT"
 
 
 @dataclass(frozen=True)
-class Layout:
+class PublishedTable:
     """`attributes` maps columns to the names that results use; `other` matches the keys of the
     columns that are never attributes. The header holds one of `marks`, or most of a long list of
     attributes. `hints` are names that other tables use too. `names` gives a setting's column.
@@ -64,8 +64,8 @@ class Layout:
         return bool(is_hinted) and all(re.fullmatch(self.other, c.key) for c in others)
 
 
-LAYOUTS = [
-    Layout(
+PUBLISHED = [
+    PublishedTable(
         "binder",
         {name: name for names in BINDER_DOMAINS.values() for name in names},
         other="no|wc|n|meanr|len|freq|l10freq|orthf?|n[123]f|img|type|supercategory",
@@ -78,14 +78,14 @@ LAYOUTS = [
         domains=BINDER_DOMAINS,
         word_class_codes={"1": "noun", "2": "verb", "3": "adjective"},
     ),
-    Layout(
+    PublishedTable(
         "lancaster_sample",
         {sense: sense for sense in _SENSES},
         other="maxperceptual|minkowski3perceptual|exclusivity",
         marks=("Minkowski3_perceptual",),
         names={"category": ["Dominant"]},
     ),
-    Layout(
+    PublishedTable(
         "lancaster",
         _LANCASTER,
         other="concepticon.*|english(perceptual|action|sensorimotor).*|lineinsource",
@@ -94,7 +94,7 @@ LAYOUTS = [
         names={"word": ["ENGLISH"], "category": [_DOMINANT]},
         domains={"Perception": _SENSES, "Action": _EFFECTORS},
     ),
-    Layout(
+    PublishedTable(
         "glasgow",
         {
             "AROU M": "Arousal",
@@ -110,19 +110,19 @@ LAYOUTS = [
         other="length",
         marks=("AROU M", "CNC M", "GEND M"),
     ),
-    Layout(
+    PublishedTable(
         "warriner",
         {"V.Mean.Sum": "Valence", "A.Mean.Sum": "Arousal", "D.Mean.Sum": "Dominance"},
         other="[vad](mean|sd|rat)(sum|[mfyolh])",
     ),
-    Layout(
+    PublishedTable(
         "brysbaert_concreteness",
         {"Conc.M": "Concreteness"},
         other="bigram|concsd|unknown|total|percentknown|subtlex",
         marks=("Conc.SD", "Percent_known", "Bigram"),
         names={"word_class": ["Dom_Pos"]},
     ),
-    Layout(
+    PublishedTable(
         "mcrae",
         {"Prod_Freq": "Prod_Freq"},
         other=".*",
@@ -135,6 +135,8 @@ LAYOUTS = [
 ]
 
 
-def recognise(table: Table) -> Layout:
-    """The published layout that the table has, or one that says nothing."""
-    return next((layout for layout in LAYOUTS if layout.describes(table)), Layout())
+def recognise(table: Table) -> PublishedTable:
+    """The published table that this is a copy of, or one that says nothing."""
+    return next(
+        (published for published in PUBLISHED if published.describes(table)), PublishedTable()
+    )

@@ -9,7 +9,7 @@ from lexprobe.data.sheets.cells import UNCALCULATED
 from lexprobe.data.sheets.table import Column, Table, is_number
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError, hint
-from lexprobe.study.tables import TableSettings
+from lexprobe.study.ratings import TableSettings
 
 _LARGEST = 1e15  # learners square ratings in float32
 _USUAL_CODES = (-9999, -999, -99, 99, 999, 9999)

@@ -12,8 +12,7 @@ from pathlib import Path
 from lexprobe.data.sheets.cells import Sheet, check_size, read_sheets
 from lexprobe.data.sheets.table import Column, Table, is_number, key, rough_number
 from lexprobe.runtime.errors import UserError, hint, suggest
-from lexprobe.study.ratings import RatingsSettings
-from lexprobe.study.tables import TableSettings
+from lexprobe.study.ratings import RatingsSettings, TableSettings
 
 MAX_ROWS_ABOVE_HEADER = 100
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from lexprobe.report.wording import counted, listed
 from lexprobe.study.contexts import Contexts
-from lexprobe.study.models import CountSettings
-from lexprobe.study.weightings import MUTUAL_INFORMATION
+from lexprobe.study.models import MUTUAL_INFORMATION, CountSettings
 
 REFERENCES = {
     "Baroni & Lenci, 2010": "Baroni, M., & Lenci, A. (2010). Distributional Memory: A general "

@@ -2,8 +2,8 @@
 
 from lexprobe.report.prose.counts import WINDOW_WEIGHTS, describe_counts
 from lexprobe.report.wording import by_its_settings, counted
+from lexprobe.study.fields import SKEW
 from lexprobe.study.models import CountSettings, GloveSettings, SgnsSettings
-from lexprobe.study.reductions import SKEW
 from lexprobe.study.settings import Method
 
 REFERENCES = {

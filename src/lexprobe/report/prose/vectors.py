@@ -1,9 +1,8 @@
 """Where the spaces under `vectors:` came from."""
 
 from lexprobe.report.wording import counted, listed, quoted, values
-from lexprobe.study.fusion import FusionSettings
 from lexprobe.study.images import ImageSettings
-from lexprobe.study.vectors import VectorsSettings
+from lexprobe.study.vectors import FusionSettings, VectorsSettings
 
 REFERENCES = {
     "Lowe, 2004": "Lowe, D. G. (2004). Distinctive image features from scale-invariant keypoints. "

@@ -17,7 +17,7 @@ from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Bools, Float32s, Floats, Int32s, Ints
 from lexprobe.spaces.sparse.rows import Block
 from lexprobe.study.contexts import Contexts
-from lexprobe.study.weightings import MUTUAL_INFORMATION, WeightingSettings
+from lexprobe.study.models import MUTUAL_INFORMATION, WeightingSettings
 
 Factors = NDArray[np.floating[Any]]
 _WITHOUT_MARGINS = ("raw", "log")

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexprobe.corpus.annotation import TAGS
-from lexprobe.corpus.store import TokenStore
+from lexprobe.corpus.store import TAGS, TokenStore
 from lexprobe.kernels.jit import lean_kernel
 from lexprobe.kernels.simd import prefetch
 from lexprobe.runtime.arrays import Bools, Bytes, Floats, Int32s, Ints

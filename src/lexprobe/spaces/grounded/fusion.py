@@ -14,7 +14,7 @@ from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_s
 from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.space import Space
-from lexprobe.study.fusion import FusionSettings
+from lexprobe.study.vectors import FusionSettings
 
 PENALTIES = 2.0 ** np.arange(-8, 9)
 _ROWS_AT_ONCE = 4096  # in float64, which would double the whole matrix

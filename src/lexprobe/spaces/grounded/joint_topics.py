@@ -17,8 +17,8 @@ from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.reductions.lda import fit_topics
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.rows import SparseRows, as_scipy
-from lexprobe.study.fusion import FusionSettings
-from lexprobe.study.reductions import ReductionSettings
+from lexprobe.study.models import ReductionSettings
+from lexprobe.study.vectors import FusionSettings
 
 
 def topic_space(request: Request) -> Space:

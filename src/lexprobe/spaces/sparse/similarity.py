@@ -12,7 +12,7 @@ from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.similarity import from_dots
 from lexprobe.spaces.sparse.products import BLOCK, multiply_rows
-from lexprobe.study.reductions import FOR_WEIGHTS, SKEW, Measure
+from lexprobe.study.fields import FOR_WEIGHTS, SKEW, Measure
 
 _DOT, _LIN, _KL = range(3)
 _TERMS = {"cosine": _DOT, "euclidean": _DOT, "lin": _LIN, "kl": _KL}

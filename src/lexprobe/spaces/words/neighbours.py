@@ -12,7 +12,7 @@ from lexprobe.spaces.similarity import measure_of, similarities_to
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_typed
 from lexprobe.spaces.words.notes import setting_for, some_entries
-from lexprobe.study.reductions import Measure
+from lexprobe.study.fields import Measure
 
 
 def neighbours(space: Space, word: str, n: int) -> list[tuple[str, float]]:

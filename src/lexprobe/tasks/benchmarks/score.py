@@ -11,7 +11,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import UNKNOWN, find_entries, top_words
 from lexprobe.spaces.words.notes import log_lookup
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.study.reductions import Measure
+from lexprobe.study.fields import Measure
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import kind_named
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, save_outcomes

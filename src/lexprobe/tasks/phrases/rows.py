@@ -15,7 +15,7 @@ from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import similarities_to
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import UNKNOWN, row_finder, top_words
-from lexprobe.study.reductions import Measure
+from lexprobe.study.fields import Measure
 from lexprobe.tasks.benchmarks.items import Items
 
 NEIGHBOURHOOD = 30_000

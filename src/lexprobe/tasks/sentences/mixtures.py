@@ -16,7 +16,7 @@ from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.similarity import check_measure, paired
 from lexprobe.spaces.space import Space
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
-from lexprobe.study.reductions import Measure
+from lexprobe.study.fields import Measure
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
 from lexprobe.tasks.benchmarks.score import measure_for
 from lexprobe.tasks.sentences.learner import Features

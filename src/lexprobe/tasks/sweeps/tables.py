@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from lexprobe.runtime.arrays import Floats
-from lexprobe.study.analysis import AnalysisSettings
-from lexprobe.study.grids import Grid
+from lexprobe.study.analysis import AnalysisSettings, Grid
 from lexprobe.study.learners import LearnerSettings
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import load_outcomes

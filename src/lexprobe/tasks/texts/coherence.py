@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 from lexprobe.compose.mixtures import frequency_weights
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.files.listing import list_files
 from lexprobe.corpus.store import Break, TokenStore
+from lexprobe.data.files import list_files
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.scratch import scratch_folder

@@ -15,7 +15,7 @@ from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.study.reductions import Measure
+from lexprobe.study.fields import Measure
 from lexprobe.tasks.benchmarks.items import Items, numbered
 from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes

@@ -7,23 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lexprobe.corpus.files.formats import BadText
 from lexprobe.corpus.files.pieces import Piece, Shard
 
 MAX_RECORD_BYTES = 64 << 20
 # A token's label; all zeros is none. `heads` is how many tokens on its head is.
 LABEL = np.dtype([("tags", "u1"), ("heads", "<i4"), ("relations", "<u2")])
-
-
-class BadText(Exception):
-    """A problem and its fix. `near` is the bytes at fault, by which their line is found.
-
-    Where one line is not enough to find the place, the fault lies `lines_on` lines into `near`.
-    """
-
-    def __init__(self, problem: str, near: bytes = b"", lines_on: int = 0) -> None:
-        super().__init__(problem)
-        self.near = near
-        self.lines_on = lines_on
 
 
 class Labels:
@@ -54,7 +43,7 @@ class Labels:
 
 
 @dataclass(frozen=True)
-class Source:
+class Content:
     """A piece of a file or of an archive's member. `head` is the file's start; all is UTF-8."""
 
     name: str
