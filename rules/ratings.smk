@@ -1,5 +1,7 @@
 # Spaces and ratings -> held-out predictions -> scores and controls -> tables and figures.
 
+OWN_CAPTIONS = PACKAGE / "tasks" / "ratings" / "captions"
+
 
 rule read_ratings:
     """Read one table of ratings."""
@@ -73,7 +75,7 @@ rule summary:
         jobs.summary,
     output:
         [
-            report(file, caption=str(CAPTIONS / "table3.rst"), category="{ratings}")
+            report(file, caption=str(OWN_CAPTIONS / "table3.rst"), category="{ratings}")
             for file in jobs.table3
         ],
     conda:
@@ -88,7 +90,7 @@ rule figures:
         jobs.figures,
     output:
         [
-            report(file, caption=str(CAPTIONS / f"{name}.rst"), category="{ratings}")
+            report(file, caption=str(OWN_CAPTIONS / f"{name}.rst"), category="{ratings}")
             for name, file in jobs.pictures.items()
         ],
         jobs.print_copies,

@@ -3,13 +3,12 @@
 from pathlib import Path
 
 from lexprobe.report.page import write_report
-from lexprobe.tasks.ratings.report.lookup import write_lookup
 from lexprobe.workflow.script import run
+from lexprobe.workflow.subjects import modules_named
 
 
-def main(out: Path, lookup: Path) -> None:
-    write_lookup(out.parent, lookup)
-    write_report(out.parent, out)
+def main(out: Path) -> None:
+    write_report(out.parent, modules_named("chapter").values())
 
 
 if __name__ == "__main__":

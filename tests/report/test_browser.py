@@ -10,9 +10,9 @@ from support.report_page import write_pages
 from support.report_study import ATTRIBUTES, UNKNOWN, write_study
 from support.report_tables import AWKWARD
 
-from lexprobe.report.results import Tables
 from lexprobe.tasks.ratings.align import Alignment
 from lexprobe.tasks.ratings.predictions import read_predictions
+from lexprobe.tasks.ratings.report.results import Tables
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]

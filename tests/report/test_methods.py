@@ -6,9 +6,10 @@ import pytest
 
 from lexprobe.data.catalogue import CATALOGUE
 from lexprobe.data.ratings import Ratings
+from lexprobe.report import references
+from lexprobe.report.chapter import Chapter
 from lexprobe.report.methods import describe
-from lexprobe.report.prose import counts, models, vectors
-from lexprobe.report.references import REFERENCES
+from lexprobe.report.prose import counts, models
 from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.study.contexts import ContextKind
 from lexprobe.study.fields import Measure
@@ -17,10 +18,18 @@ from lexprobe.study.study import Study
 from lexprobe.study.sweep import Sweepable
 from lexprobe.tasks.benchmarks.kind import kind_named
 from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.report import methods as of_ratings
 
-IN_GENERAL = set(REFERENCES.values()).difference(
-    *(part.REFERENCES.values() for part in (counts, models, vectors))
-)
+REFERENCES = references.REFERENCES | of_ratings.REFERENCES
+IN_GENERAL = {
+    *of_ratings.REFERENCES.values(),
+    *map(REFERENCES.get, ["Benjamini & Hochberg, 1995", "Mölder et al., 2021", "Utsumi, 2018"]),
+}
+
+
+def described(study, alignments):
+    paragraphs = of_ratings.methods(study, alignments)
+    return describe(study, [Chapter("", "", methods=paragraphs, citable=of_ratings.REFERENCES)])
 
 
 def cited_in(text):
@@ -60,7 +69,7 @@ def test_every_kind_is_described_by_its_own_settings_and_cited():
         seeds=[1, 4_000_000_000],
         analysis={"bootstrap": 2000, "confidence": 0.9},
     )
-    methods = describe(study, {"binder": aligned(10, "binder"), "big": aligned(30)})
+    methods = described(study, {"binder": aligned(10, "binder"), "big": aligned(30)})
     text = " ".join(methods.paragraphs)
     expected = [
         "lower-cased lemmas; those seen at least 50 times",
@@ -86,7 +95,7 @@ def test_every_kind_is_described_by_its_own_settings_and_cited():
         "For binder and big, k-means on the ratings",
     ]
     assert [part for part in expected if part not in text] == []
-    datasets = [CATALOGUE[name].citation for name in ("binder", "corpora/enwiki")]
+    datasets = [CATALOGUE["corpora/enwiki"].citation]
     assert set(methods.references) >= {*datasets, *IN_GENERAL}
     assert set(methods.references) == {*map(REFERENCES.get, cited_in(text)), *datasets}
 
@@ -104,7 +113,7 @@ def test_the_models_cite_all_of_their_references_and_no_others():
         corpora={"c": {"path": "c.conllu"}},
         models={f"m{at}": {"kind": "count"} | one for at, one in enumerate(settings)},
     )
-    methods, expected = describe(study, {}), {**counts.REFERENCES, **models.REFERENCES}
+    methods, expected = described(study, {}), {**counts.REFERENCES, **models.REFERENCES}
     cited = cited_in(" ".join(methods.paragraphs))
     assert cited == {*expected, "Mölder et al., 2021", "Utsumi, 2018"}
     assert set(methods.references) == {REFERENCES[one] for one in cited}
@@ -125,13 +134,21 @@ def test_what_did_not_run_is_neither_described_nor_cited():
         ratings={"own": {"path": "r.csv"}, "binder": {"dataset": "binder", "optional": True}},
         analysis={"bootstrap": 0, "controls": False},
     )
-    methods = describe(study, {"own": aligned(10)})
+    methods = described(study, {"own": aligned(10)})
     authors = [reference.split(",")[0] for reference in methods.references]
     assert authors == ["Arthur", "Duchi", "Mölder", "Utsumi"]
     text = " ".join(methods.paragraphs)
     assert [
         part for part in ("GloVe", "binder", "permutation", "bootstrap", "widened") if part in text
     ] == []
+
+
+def test_a_chapters_works_are_listed_if_cited_in_either_form():
+    citable = {f"{name} et al., 2009": name for name in ("Bracketed", "Running", "Unused")}
+    text = "Following Running et al. (2009), we did so (Bracketed et al., 2009)."
+    chapter = Chapter("", "", methods=[[text]], citable=citable, references=["Always"])
+    listed = describe(Study(vectors={"v": {"path": "v.txt"}}), [chapter]).references
+    assert [one for one in listed if "," not in one] == ["Always", "Bracketed", "Running"]
 
 
 def test_a_new_kind_is_described_by_its_settings():
@@ -141,6 +158,6 @@ def test_a_new_kind_is_described_by_its_settings():
 
     study = Study(corpora={"c": {"path": "c.txt"}})
     study = study.model_copy(update={"models": {"m": Novel()}, "learners": {"l": Novel(depth=4)}})
-    text = " ".join(describe(study, {"binder": aligned(10)}).paragraphs)
+    text = " ".join(described(study, {"binder": aligned(10)}).paragraphs)
     assert "The model m was set to kind = novel and depth = 3." in text
     assert "The learner l was set to kind = novel and depth = 4." in text

@@ -1,7 +1,6 @@
 import base64
 import json
 import shutil
-from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -11,13 +10,14 @@ from support.report_study import ATTRIBUTES, UNKNOWN
 from support.report_tables import AWKWARD
 
 from lexprobe.data.output import read_csv, write_csv
-from lexprobe.report.results import Tables
+from lexprobe.runtime.code import PACKAGE
 from lexprobe.runtime.errors import UserError
 from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.chapter import BESIDE, Gap, gaps, listings
 from lexprobe.tasks.ratings.columns import TABLES
-from lexprobe.tasks.ratings.report import listings, lookup
-from lexprobe.tasks.ratings.report.missing_words import Gap, gaps
-from lexprobe.tasks.ratings.report.sentences import find
+from lexprobe.tasks.ratings.report import lookup
+from lexprobe.tasks.ratings.report.prose import find
+from lexprobe.tasks.ratings.report.results import Tables
 
 
 @pytest.fixture
@@ -109,10 +109,10 @@ def test_findings_say_what_the_harder_controls_compare(copy):
 
 def test_every_score_stands_beside_its_controls_and_one_seed_has_no_spread(results):
     tables = Tables(results / "tables")
-    found = {each["name"]: each for each in listings.listings(tables, "norms")}
+    found = {each["name"]: each for each in listings(tables, "norms")}
     assert "seeds" not in found
-    names = [column["name"] for column in found[listings.BESIDE]["columns"]]
-    rows = [dict(zip(names, row, strict=True)) for row in found[listings.BESIDE]["rows"]]
+    names = [column["name"] for column in found[BESIDE]["columns"]]
+    rows = [dict(zip(names, row, strict=True)) for row in found[BESIDE]["rows"]]
     assert [row["model"] for row in rows] == ["good", "noise"]
     shuffled = tables.whole("controls").query("control == 'shuffled'")
     for column, table in {"shuffled": shuffled, "similarity": tables.whole("similarity")}.items():
@@ -165,8 +165,8 @@ def test_study_without_intervals_controls_or_defined_scores_has_a_page(copy):
 
 
 def test_page_says_what_its_limits_leave_out(copy, monkeypatch):
-    monkeypatch.setattr(listings, "MAX_ROWS", 5)
-    monkeypatch.setattr("lexprobe.tasks.ratings.report.missing_words.MAX_MISSING_WORDS", 0)
+    monkeypatch.setattr("lexprobe.report.listings.MAX_ROWS", 5)
+    monkeypatch.setattr("lexprobe.tasks.ratings.chapter.MAX_MISSING_WORDS", 0)
     monkeypatch.setattr(lookup, "MAX_VALUES", 2 * 50 * (len(ATTRIBUTES) + 1))
     page, words = rewritten(copy), Page(copy / "lookup.html")
     assert "only the best 1 of 2 conditions and the first 50 words" in words.text
@@ -209,7 +209,7 @@ def test_missing_words_are_put_down_to_the_spaces_that_lack_them():
 
 
 @pytest.mark.parametrize(
-    "caption", sorted((files("lexprobe.report") / "captions").iterdir()), ids=lambda path: path.name
+    "caption", sorted(PACKAGE.glob("**/captions/*")), ids=lambda path: path.name
 )
 def test_captions_are_plain_text_so_that_the_page_can_show_them_too(caption):
     text = caption.read_text(encoding="utf-8")

@@ -14,10 +14,11 @@ from PIL import Image
 from platformdirs import user_cache_dir
 from support import change
 from support.images import encoded, speckled, write_files
-from support.report_page import Page, write_pages
+from support.report_page import CHAPTERS, Page, write_pages
 from support.studies import save, snakemake
 
-from lexprobe.report.page import CHAPTERS, write_report
+from lexprobe.report.chapter import Record
+from lexprobe.report.page import chapters_of, report_text
 from lexprobe.tasks.ratings.align import Alignment
 
 pytestmark = pytest.mark.slow
@@ -95,6 +96,12 @@ def pictures(page):
     return [Image.open(io.BytesIO(base64.b64decode(one.partition(",")[2]))) for one in sources]
 
 
+def write_report_alone(folder):
+    record = Record.load(folder)
+    text = report_text(record, chapters_of(record, CHAPTERS))
+    (folder / "report.html").write_text(text, encoding="utf-8")
+
+
 def without_pictures(folder):
     """Any short text turns up in enough base64."""
     return re.sub(r'base64,[^"]*', "", (folder / "report.html").read_text(encoding="utf-8"))
@@ -102,7 +109,9 @@ def without_pictures(folder):
 
 def test_the_study_has_every_chapter(study):
     sections = {tag["id"] for name, tag in Page(study / "report.html").tags if name == "section"}
-    assert sections >= {"figures", *(one.__name__.rpartition(".")[2] for one in CHAPTERS)}
+    names = [chapter.name for chapter in chapters_of(Record.load(study), CHAPTERS)]
+    assert len(names) == len(CHAPTERS)
+    assert sections >= {"figures", *names} - {"ratings"}
 
 
 def test_no_rating_and_no_item_is_written_out(study):
@@ -125,7 +134,7 @@ def test_the_report_does_not_depend_on_any_words_ratings_or_scores(study, tmp_pa
     for folder in ("ratings", "predictions", "items", "analysis", "spaces"):
         shutil.rmtree(copy / folder)
     (copy / "tables/words.csv").unlink()
-    write_report(copy, copy / "report.html")
+    write_report_alone(copy)
     assert (copy / "report.html").read_bytes() == (study / "report.html").read_bytes()
 
 
@@ -153,7 +162,7 @@ def test_folders_of_encoders_and_pipelines_are_not_named(study, tmp_path):
     }
     config["composition"] = {"tree": {"kind": "autoencoder", "parser": f"/opt/{USER}/parser"}}
     (copy / "provenance/study.json").write_text(json.dumps(config))
-    write_report(copy, copy / "report.html")
+    write_report_alone(copy)
     text = without_pictures(copy)
     assert [part for part in PRIVATE if part in text] == []
     assert "taken from the last layer of [hidden] (revision main)" in text

@@ -14,6 +14,7 @@ from lexprobe.study.images import ImageSettings
 from lexprobe.study.learners import LearnerSettings
 from lexprobe.study.models import TRAINERS, GloveSettings, SgnsSettings
 from lexprobe.study.vectors import VectorsSettings
+from lexprobe.workflow.subjects import modules_named
 
 # Where a module's name is not that of its package on PyPI, and where conda-forge's differs again.
 PYPI = {
@@ -46,7 +47,8 @@ def jobs_by_environment():
     chosen = {
         **dict.fromkeys(["train", "derive", "change_control"], trainers),
         **dict.fromkeys(["cross_validate", "analyse", "unrated"], LEARNERS),
-        **{key: [*KINDS.values()] for key in [*scoring, "report"]},
+        **{key: [*KINDS.values()] for key in scoring},
+        "report": [*KINDS.values(), *modules_named("chapter").values()],
     }
     jobs = {}
     for file in sorted(REPOSITORY.glob("rules/*.smk")):

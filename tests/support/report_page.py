@@ -4,12 +4,13 @@ import json
 from html.parser import HTMLParser
 
 from lexprobe.report.page import write_report
-from lexprobe.tasks.ratings.report.lookup import write_lookup
+from lexprobe.workflow.subjects import modules_named
+
+CHAPTERS = modules_named("chapter").values()
 
 
 def write_pages(folder):
-    write_lookup(folder, folder / "lookup.html")
-    write_report(folder, folder / "report.html")
+    write_report(folder, CHAPTERS)
 
 
 class Page(HTMLParser):

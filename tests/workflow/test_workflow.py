@@ -268,5 +268,5 @@ def test_snakemakes_own_report_has_captions(folder):
     with zipfile.ZipFile(folder / "snakemake.zip") as archive:
         assert any(name.endswith("/entropy.png") for name in archive.namelist())
         page = archive.read("snakemake/report.html").decode()
-    caption = (REPOSITORY / "src/lexprobe/report/captions/entropy.rst").read_text()
+    caption = (REPOSITORY / "src/lexprobe/tasks/ratings/captions/entropy.rst").read_text()
     assert " ".join(caption.split()[:4]) in page

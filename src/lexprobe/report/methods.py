@@ -1,41 +1,28 @@
 """A methods section in prose, from the resolved study, with the works that it rests on."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexprobe import __version__
 from lexprobe.data.catalogue import entry
-from lexprobe.learners.nested import fits_in_memory
 from lexprobe.report.chapter import Chapter
 from lexprobe.report.prose.counts import describe_smoothings
 from lexprobe.report.prose.models import describe_model
 from lexprobe.report.prose.vectors import describe_vectors
-from lexprobe.report.references import cited_in
-from lexprobe.report.wording import by_its_settings, counted, listed, values
+from lexprobe.report.references import REFERENCES, cited_in
+from lexprobe.report.wording import counted, listed, values
 from lexprobe.study.corpora import CorpusSettings
-from lexprobe.study.learners import (
-    ClosedFormSettings,
-    KernelSettings,
-    LinearSettings,
-    MappingSettings,
-    MlpSettings,
-    NetworkSettings,
-    RidgeSettings,
-)
 from lexprobe.study.models import ModelSettings
-from lexprobe.study.settings import Method
 from lexprobe.study.study import Study
-from lexprobe.tasks.ratings.align import Alignment
 
-SCALINGS = {
-    "auto": (
-        "set to unit length (with their whitened values beside them, if they had under 50 "
-        "dimensions or were in mixed units)"
-    ),
-    "unit": "set to unit length",
-    "features": "whitened",
-    "raw": "used as they were",
+_BOUNDARIES = {
+    "auto": "the end of a paragraph (in plain text, a blank line, or the end of any line in a file "
+    "whose start showed a sentence or a paragraph on each line)",
+    "sentence": "the end of a sentence",
+    "line": "the end of a line",
+    "paragraph": "the end of a paragraph (in plain text, a blank line)",
+    "document": "the end of a document (in plain text, a file)",
 }
 
 
@@ -45,10 +32,8 @@ class Methods:
     references: list[str]
 
 
-def describe(
-    study: Study, alignments: Mapping[str, Alignment], chapters: Sequence[Chapter] = ()
-) -> Methods:
-    """`alignments` has the ratings that the study really used. Only what ran is described."""
+def describe(study: Study, chapters: Sequence[Chapter]) -> Methods:
+    """How the spaces were made, and then each chapter's paragraphs."""
     corpora = {
         name: corpus
         for name, corpus in study.corpora.items()
@@ -63,18 +48,14 @@ def describe(
     ]
     if study.seeds and corpora:
         spaces.append(f"Each model was trained once per seed ({values(study.seeds)}).")
-    groups = [spaces]
-    if alignments:
-        groups += [_probing(study, alignments), _statistics(study, alignments)]
-    groups += [chapter.methods for chapter in chapters if chapter.methods]
-    paragraphs = [" ".join(sentences) for sentences in groups]
+    groups = [spaces, *(sentences for chapter in chapters for sentences in chapter.methods)]
+    paragraphs = [" ".join(sentences) for sentences in groups if sentences]
 
-    text = " ".join(paragraphs).replace(" (2018)", ", 2018")
-    datasets = [name for corpus in corpora.values() for name in corpus.dataset]
-    datasets += filter(None, (alignment.ratings.dataset for alignment in alignments.values()))
-    references = {entry(name).citation for name in datasets}
-    references |= set(cited_in(text))
-    references |= {reference for chapter in chapters for reference in chapter.references}
+    text = " ".join(paragraphs)
+    references = {entry(name).citation for corpus in corpora.values() for name in corpus.dataset}
+    references.update(cited_in(text, REFERENCES))
+    for chapter in chapters:
+        references.update(chapter.references, cited_in(text, chapter.citable))
     return Methods(paragraphs, sorted(references, key=lambda r: unicodedata.normalize("NFD", r)))
 
 
@@ -89,145 +70,6 @@ def _model(name: str, model: ModelSettings) -> str:
         f"The model {name} was swept over all {len(variants):,} combinations of {listed(swept)}; "
         f"the first was {text}.{describe_smoothings(variants.values()) if by_weighting else ''}"
     )
-
-
-def _probing(study: Study, alignments: Mapping[str, Alignment]) -> list[str]:
-    sentences = []
-    for name, alignment in alignments.items():
-        settings = study.ratings[name]
-        source = str(settings.path or settings.dataset)
-        sentences.append(
-            f"The ratings {name}{'' if source == name else f' ({source})'} gave "
-            f"{counted(len(alignment.ratings.attributes), 'attribute')} for "
-            f"{counted(len(alignment.rated_words), 'word')}, of which we used the "
-            f"{len(alignment.rows):,} that had a vector in every space."
-        )
-    sentences.append(
-        "Each word’s ratings were predicted from its vector by a mapping fitted to other words. "
-        "Forms of one lemma and words that shared a vector were held out together, and missing "
-        "ratings were left out of fitting and scoring."
-    )
-    learners = study.learners.items()
-    return sentences + [
-        f"The learner {name} was {_learner(m, alignments)}.{_inputs(m)}" for name, m in learners
-    ]
-
-
-def _inputs(learner: Method) -> str:
-    if not isinstance(learner, MappingSettings):
-        return ""
-    how = SCALINGS[learner.scaling]
-    if learner.scaling != "raw":
-        is_network = isinstance(learner, NetworkSettings)
-        centred = not isinstance(learner, NetworkSettings) or learner.has_intercept()
-        how += f", {'centred and ' * centred}scaled over the rated words"
-        how += ", and turned onto random axes" * is_network
-    return f" Its vectors were {how}."
-
-
-def _learner(learner: Method, alignments: Mapping[str, Alignment]) -> str:
-    match learner:
-        case MlpSettings():
-            return f"a perceptron with {learner.hidden} sigmoid hidden units, {_network(learner)}"
-        case LinearSettings():
-            having = "with" if learner.intercept else "without"
-            return f"a linear map {having} an intercept, {_network(learner)}"
-        case RidgeSettings():
-            kind = "ridge regression (Hoerl & Kennard, 1970), whose penalty"
-        case KernelSettings():
-            kind = (
-                "ridge regression (Hoerl & Kennard, 1970) with a Gaussian kernel, "
-                f"whose γ (from {values(learner.gammas)}) and penalty"
-            )
-        case _:
-            return by_its_settings(learner)
-    text = f"{kind} (from {values(learner.penalties)}) we chose per attribute inside each fold"
-    if learner.log_offset is not None:
-        text += f", fitted to log(rating + {learner.log_offset:g})"
-    folded = [
-        name for name, alignment in alignments.items() if not _leaves_one_out(learner, alignment)
-    ]
-    if not folded:
-        return f"{text}, with leave-one-out"
-    text += f", with {learner.folds}-fold cross-validation for {listed(folded)}"
-    if isinstance(learner, KernelSettings):
-        text += f" (kernel approximated from up to {learner.landmarks:,} words)"
-    return text + (" and leave-one-out otherwise" if len(folded) < len(alignments) else "")
-
-
-def _leaves_one_out(learner: ClosedFormSettings, alignment: Alignment) -> bool:
-    return len(alignment.groups) <= learner.exact_up_to and fits_in_memory(alignment.groups)
-
-
-def _network(learner: NetworkSettings) -> str:
-    ratings = "standardised" if learner.standardise_ratings else "raw"
-    folds = "each fold was trained from scratch"
-    if learner.sharing == "tree":
-        folds = "folds shared training on words that none of them held out (Joulani et al., 2015)"
-    return (
-        f"trained on the squared error of {ratings} ratings by AdaGrad (Duchi et al., 2011) for "
-        f"{counted(learner.epochs, 'epoch')} in batches of {learner.batch_size} at a learning "
-        f"rate of {learner.learning_rate:g}, with leave-one-out in which {folds}"
-    )
-
-
-def _statistics(study: Study, alignments: Mapping[str, Alignment]) -> list[str]:
-    analysis = study.analysis
-    sentences = [
-        "We correlated predictions with ratings by Spearman’s ρ, for each attribute across words "
-        "and for each word across attributes. Since leaving a word out moves the training mean "
-        "against it, that mean was taken out before correlating across words, for every learner "
-        "that centres the ratings.",
-        "The normalised entropy of each gold cluster was averaged over "
-        f"{counted(analysis.cluster_runs, 'run')} of k-means++ (Arthur & Vassilvitskii, 2007) on "
-        "the predicted ratings and on the unit-length vectors; shuffling the clusters found gave "
-        "its chance level.",
-    ]
-    if bare := [name for name, each in alignments.items() if not any(each.ratings.clusters or ())]:
-        sentences.append(f"For {listed(bare)}, k-means on the ratings gave the gold clusters.")
-    if analysis.bootstrap:
-        sentences.append(
-            f"Intervals are {100 * analysis.confidence:g}% percentile intervals from "
-            f"{counted(analysis.bootstrap, 'bootstrap resample')} of the words (Efron, 1979), "
-            "without refitting; differences were paired on the same resamples."
-        )
-    if analysis.bootstrap and analysis.widen_intervals:
-        sentences.append(
-            "Because each word also trains the others’ predictions, the intervals of "
-            "cross-validated scores were widened by a factor that falls from √2 without any signal "
-            "to 1.1 for strong scores."
-        )
-    tested = [name for name, m in study.learners.items() if isinstance(m, ClosedFormSettings)]
-    if analysis.permutations and tested:
-        sentences.append(
-            f"For {listed(tested)}, one-sided p-values come from "
-            f"{counted(analysis.permutations, 'permutation')} of the ratings through the whole "
-            "procedure, with more for attributes whose adjusted p-value needed them, and were "
-            "adjusted over attributes (Benjamini & Hochberg, 1995)."
-        )
-    if analysis.controls:
-        sentences.append(
-            "As far as the ratings allowed, we compared ridge regression on each space with "
-            "shuffled vectors, frequency and length alone, the mean of a word’s category and the "
-            "mean profile, and scored it on held-out categories, within categories of at least "
-            f"{analysis.min_category_size} words, and on concrete and abstract words. "
-            "To avoid leave-one-out’s negative bias, the category mean and the frequency and "
-            "length baseline were scored by each held-out prediction’s rank among the same fit’s "
-            "predictions for other words. "
-            "Representational similarity (Kriegeskorte et al., 2008) is ρ between word pairs’ "
-            "distances in a space and in the ratings."
-        )
-    return sentences
-
-
-_BOUNDARIES = {
-    "auto": "the end of a paragraph (in plain text, a blank line, or the end of any line in a file "
-    "whose start showed a sentence or a paragraph on each line)",
-    "sentence": "the end of a sentence",
-    "line": "the end of a line",
-    "paragraph": "the end of a paragraph (in plain text, a blank line)",
-    "document": "the end of a document (in plain text, a file)",
-}
 
 
 def describe_corpus(name: str, corpus: CorpusSettings) -> str:

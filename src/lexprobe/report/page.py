@@ -4,92 +4,90 @@ People send it around, so it holds no word's rating, no benchmark's items and no
 """
 
 import base64
-from importlib.resources import files
+import json
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import yaml
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
-from lexprobe.report import wording as names
+from lexprobe import __version__
+from lexprobe.report.chapter import Chapter, Record
 from lexprobe.report.methods import describe
 from lexprobe.report.paths import HIDDEN, PathHider
-from lexprobe.report.record import Record
-from lexprobe.report.rendering import environment
-from lexprobe.report.results import Tables
+from lexprobe.report.wording import counted, interval, number
 from lexprobe.runtime.files import write_text
-from lexprobe.study.study import Study
-from lexprobe.tasks.benchmarks import chapter as benchmarks
-from lexprobe.tasks.change import chapter as change
-from lexprobe.tasks.grounding import chapter as grounding
-from lexprobe.tasks.phrases import chapter as composition
-from lexprobe.tasks.ratings.align import Alignment
-from lexprobe.tasks.ratings.report.listings import listings
-from lexprobe.tasks.ratings.report.missing_words import gaps
-from lexprobe.tasks.ratings.report.sentences import find
-from lexprobe.tasks.ratings.report.summary import summarise
-from lexprobe.tasks.sweeps import chapter as sweeps
 
 PIXELS_PER_INCH = 125  # Makes the figures' labels about as large as the tables' text.
-CHAPTERS = (benchmarks, sweeps, change, composition, grounding)
 
 
-def write_report(results_dir: Path, out: Path) -> None:
-    """Write the page from the finished files in `results_dir`, which is results/<name>/."""
-    record, tables = Record.load(results_dir), Tables(results_dir / "tables")
-    study, alignments = record.study, record.alignments
-    sections = [_section(results_dir, tables, study, *item) for item in alignments.items()]
-    chapters = [found for one in CHAPTERS if (found := one.chapter(results_dir, study))]
+def write_report(folder: Path, modules: Iterable[str]) -> None:
+    """Write the pages into `folder`, which is results/<name>/, from the finished files there.
+
+    `modules` name the subjects' `chapter.py`, in the order of the chapters.
+    """
+    record = Record.load(folder)
+    chapters = chapters_of(record, modules)
+    for chapter in chapters:
+        for name, text in chapter.pages.items():
+            write_text(folder / name, text())
+    write_text(folder / "report.html", report_text(record, chapters))
+
+
+def chapters_of(record: Record, modules: Iterable[str]) -> list[Chapter]:
+    return [found for name in modules if (found := import_module(name).chapter(record))]
+
+
+def report_text(record: Record, chapters: Sequence[Chapter]) -> str:
     # An optional table of ratings is a file even while it is missing from the inputs.
-    named = [str(one.path) for one in study.ratings.values() if one.path]
+    named = [str(one.path) for one in record.study.ratings.values() if one.path]
     hide = PathHider(record.config, record.run, [*record.run["inputs"], *named]).hide
-    page = environment(hide).get_template("report.html.j2")
-    text = page.render(
-        study=study,
-        sections=sections,
+    return render(
+        "report/templates/report.html.j2",
+        hide,
+        study=record.study,
         chapters=chapters,
-        methods=describe(study, alignments, chapters),
+        methods=describe(record.study, chapters),
         run=record.run,
         # These two are cut into pieces on their way, and a piece of a path would not be known.
         missing=hide(record.missing),
         config=yaml.safe_dump(hide(record.config), sort_keys=False, allow_unicode=True),
         hidden=HIDDEN,
-        picture=_figure,
     )
-    write_text(out, text)
 
 
-def _section(
-    results_dir: Path, tables: Tables, study: Study, name: str, alignment: Alignment
-) -> dict[str, Any]:
-    return {
-        "name": name,
-        "findings": find(tables, name, study.analysis.confidence),
-        "summary": summarise(tables.of("scores", name), name),
-        "figures": [
-            _figure(results_dir / "figures" / name / f"{stem}.png", _caption(stem))
-            for stem in names.FIGURES
-        ],
-        "listings": listings(tables, name),
-        "n_rated": len(alignment.rated_words),
-        "n_words": len(alignment.rows),
-        "gaps": gaps(alignment),
+def render(template: str, shown: Callable[[Any], Any] = lambda value: value, **values: Any) -> str:
+    """Each value passes through `shown` before it is written, whether as text or as JSON.
+
+    A template is named by its path in the package.
+    """
+    templates = Environment(
+        loader=PackageLoader("lexprobe", "."),
+        autoescape=True,
+        finalize=shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_function"] = lambda value, **_: json.dumps(
+        shown(value), separators=(",", ":"), ensure_ascii=False, allow_nan=False
+    )
+    templates.filters |= {"number": number, "count": "{:,.0f}".format}
+    templates.globals |= {
+        "version": __version__,
+        "interval": interval,
+        "counted": counted,
+        "picture": _picture,
     }
+    return templates.get_template(template).render(values)
 
 
-def _caption(figure: str) -> str:
-    return (files("lexprobe.report") / "captions" / f"{figure}.rst").read_text(encoding="utf-8")
-
-
-def _figure(path: Path, caption: str) -> dict[str, Any]:
+def _picture(path: Path) -> dict[str, Any]:
     with Image.open(path) as image:
         width, height = (
             round(side / image.info["dpi"][0] * PIXELS_PER_INCH) for side in image.size
         )
-    return {
-        "name": path.stem,
-        "png": base64.b64encode(path.read_bytes()).decode(),
-        "width": width,
-        "height": height,
-        "caption": caption,
-    }
+    return {"png": base64.b64encode(path.read_bytes()).decode(), "width": width, "height": height}

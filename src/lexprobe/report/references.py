@@ -1,5 +1,9 @@
-"""The sources of the methods. Those of the data sets are in the catalogue."""
+"""The works behind the spaces, and those that several subjects cite.
 
+Each subject has its own beside its chapter, and those of the data sets are in the catalogue.
+"""
+
+import re
 from collections.abc import Mapping
 
 from lexprobe.report.prose import counts, models, vectors
@@ -9,23 +13,11 @@ REFERENCES = {
     **counts.REFERENCES,
     **models.REFERENCES,
     **vectors.REFERENCES,
-    "Arthur & Vassilvitskii, 2007": "Arthur, D., & Vassilvitskii, S. (2007). k-means++: The "
-    "advantages of careful seeding. Proceedings of SODA, 1027–1035.",
+    "Arora et al., 2017": "Arora, S., Liang, Y., & Ma, T. (2017). A simple but tough-to-beat "
+    "baseline for sentence embeddings. Proceedings of ICLR.",
     "Benjamini & Hochberg, 1995": "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false "
     "discovery rate: A practical and powerful approach to multiple testing. Journal of the Royal "
     "Statistical Society B, 57, 289–300.",
-    "Duchi et al., 2011": "Duchi, J., Hazan, E., & Singer, Y. (2011). Adaptive subgradient methods "
-    "for online learning and stochastic optimization. Journal of Machine Learning Research, 12, "
-    "2121–2159.",
-    "Efron, 1979": "Efron, B. (1979). Bootstrap methods: Another look at the jackknife. The Annals "
-    "of Statistics, 7, 1–26.",
-    "Hoerl & Kennard, 1970": "Hoerl, A. E., & Kennard, R. W. (1970). Ridge regression: Biased "
-    "estimation for nonorthogonal problems. Technometrics, 12, 55–67.",
-    "Joulani et al., 2015": "Joulani, P., György, A., & Szepesvári, C. (2015). Fast "
-    "cross-validation for incremental learning. Proceedings of IJCAI.",
-    "Kriegeskorte et al., 2008": "Kriegeskorte, N., Mur, M., & Bandettini, P. (2008). "
-    "Representational similarity analysis – connecting the branches of systems neuroscience. "
-    "Frontiers in Systems Neuroscience, 2, 4.",
     "Mölder et al., 2021": "Mölder, F., Jablonski, K. P., Letcher, B., et al. (2021). Sustainable "
     "data analysis with Snakemake. F1000Research, 10, 33.",
     "Utsumi, 2018": "Utsumi, A. (2018). A neurobiologically motivated analysis of distributional "
@@ -33,5 +25,7 @@ REFERENCES = {
 }
 
 
-def cited_in(text: str, known: Mapping[str, str] = REFERENCES) -> list[str]:
+def cited_in(text: str, known: Mapping[str, str]) -> list[str]:
+    """The works of `known` that `text` cites, as (Efron, 1979) or as Efron (1979)."""
+    text = re.sub(r" \((\d{4})\)", r", \1", text)
     return [reference for citation, reference in known.items() if citation in text]

@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from lexprobe.study.settings import Method
 
 UNDEFINED = "n/a"
-CONDITION = ["corpus", "model", "learner"]
 SPACE = ["corpus", "model"]
-FIGURES = ("attributes", "domains", "categories", "entropy")
 
 
 def condition_name(parts: Iterable[str]) -> str:

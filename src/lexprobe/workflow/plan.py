@@ -54,11 +54,12 @@ class ReportJobs(Jobs):
         )
 
     def report(self) -> Job:
+        further = [name for part in self.plan.parts.values() for name in part.loaded_by_report()]
         return Job(
             {"results": [*self._results(), self.study_json, self.run_json]},
             request=PER_CELL,
-            loads=[name for part in self.plan.parts.values() for name in part.loaded_by_report()],
-            package_files=["report/templates/*", "report/captions/*"],
+            loads=[*modules_named("chapter").values(), *further],
+            package_files=["report/templates/*", "tasks/*/templates/*", "tasks/*/captions/*"],
         )
 
     def _results(self) -> list[str]:

@@ -1,17 +1,16 @@
 """The report on benchmarks."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from lexprobe.data import catalogue
-from lexprobe.report.chapter import Chapter
-from lexprobe.report.results import Row, matching
+from lexprobe.report.chapter import Chapter, Record
+from lexprobe.report.listings import Listing, Row, listing, matching
 from lexprobe.report.wording import counted, estimate, listed, number
 from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.study.study import Study
+from lexprobe.tasks.benchmarks.columns import TABLES
 from lexprobe.tasks.benchmarks.kind import kind_named
 from lexprobe.tasks.benchmarks.views import (
     by_main_method,
@@ -19,7 +18,6 @@ from lexprobe.tasks.benchmarks.views import (
     ranked_spaces,
     read_tables,
 )
-from lexprobe.tasks.ratings.report.listings import listing
 
 MAX_NAMED = 3
 _OVERVIEW = (
@@ -33,10 +31,11 @@ _SUBSETS = (
 )
 
 
-def chapter(results: Path, study: Study) -> Chapter | None:
-    if not study.benchmarks or not (results / "tables" / "benchmarks.csv").exists():
+def chapter(record: Record) -> Chapter | None:
+    study = record.study
+    if not study.benchmarks or not TABLES["benchmarks"].path(record.tables).exists():
         return None
-    scores, differences = read_tables(results)
+    scores, differences = read_tables(record.folder)
     rows = by_main_method(scores)
     overall = rows[rows["main"]]
     if overall.empty:
@@ -45,17 +44,17 @@ def chapter(results: Path, study: Study) -> Chapter | None:
     datasets = [one.dataset for one in study.benchmarks.values() if one.dataset]
     references = [catalogue.entry(name).citation for name in datasets]
     references += [reference for kind in kinds for reference in kind.references]
-    figures = {results / "figures" / "benchmarks.png": _OVERVIEW}
+    figures = {record.figures / "benchmarks.png": _OVERVIEW}
     if (rows["subset"].ne("") & rows["score"].notna() & rows["compared"]).any():
-        figures[results / "figures" / "benchmark_subsets.png"] = _SUBSETS
+        figures[record.figures / "benchmark_subsets.png"] = _SUBSETS
     return Chapter(
         "benchmarks",
         "Benchmarks",
         list(_findings(scores, differences, rows)),
         _listings(scores, differences, overall),
-        [*(kind.description for kind in kinds), *_methods(study)],
-        list(dict.fromkeys(references)),
         figures,
+        methods=[[*(kind.description for kind in kinds), *_methods(study)]],
+        references=references,
     )
 
 
@@ -162,7 +161,7 @@ def _some(names: list[str]) -> str:
 
 def _listings(
     scores: pd.DataFrame, differences: pd.DataFrame, overall: pd.DataFrame
-) -> list[dict[str, Any]]:
+) -> list[Listing]:
     ranks = mean_ranks(overall)
     wide = overall.pivot(index="space", columns="benchmark", values="score")
     wide = wide.loc[ranks.index, overall["benchmark"].unique()]
@@ -179,7 +178,7 @@ def _listings(
         ("benchmark_subsets", "Sections and relations", shown[~is_whole], "benchmarks"),
         ("benchmark_differences", "Paired differences", differences, "benchmark_differences"),
     ]
-    return [listing(name, title, rows, [file]) for name, title, rows, file in tables if len(rows)]
+    return [listing(name, title, rows, file) for name, title, rows, file in tables if len(rows)]
 
 
 def _methods(study: Study) -> Iterator[str]:

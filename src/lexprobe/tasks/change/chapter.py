@@ -1,22 +1,16 @@
 """The report on semantic change."""
 
-from pathlib import Path
-from typing import Any
-
 import pandas as pd
 
-from lexprobe.report.chapter import Chapter
-from lexprobe.report.references import REFERENCES, cited_in
+from lexprobe.report.chapter import Chapter, Record
+from lexprobe.report.listings import Listing, listing
 from lexprobe.report.wording import counted, listed, number
 from lexprobe.stats.significance import FALSE_DISCOVERY_RATE
 from lexprobe.study.change import ChangeSettings
-from lexprobe.study.study import Study
 from lexprobe.tasks.change.tables import ChangeTables, broader_and_narrower
-from lexprobe.tasks.ratings.report.listings import listing
-from lexprobe.tasks.sentences import prose as sentences
 
 N_EXAMPLES = 5
-_REFERENCES = {
+REFERENCES = {
     "Sagi et al., 2009": "Sagi, E., Kaufmann, S., & Clark, B. (2009). Semantic density analysis: "
     "Comparing word meaning across time and phonetic space. Proceedings of the Workshop on "
     "Geometrical Models of Natural Language Semantics, 104–111.",
@@ -28,18 +22,17 @@ _REFERENCES = {
 }
 
 
-def chapter(results: Path, study: Study) -> Chapter | None:
-    if not study.change:
+def chapter(record: Record) -> Chapter | None:
+    if not record.study.change:
         return None
     findings, listings, methods, figures = [], [], [], {}
-    for name, settings in study.change.items():
-        tables = ChangeTables.load(results / "tables" / "change" / name)
+    for name, settings in record.study.change.items():
+        tables = ChangeTables.load(record.tables / "change" / name)
         findings += _findings(settings, tables)
         listings += _listings(name, tables)
         methods += _methods(settings, tables)
-        figures[results / "figures" / "change" / name / "change.png"] = _caption(settings, tables)
-    references = cited_in(" ".join(methods), _REFERENCES | sentences.REFERENCES | REFERENCES)
-    return Chapter("change", "Semantic change", findings, listings, methods, references, figures)
+        figures[record.figures / "change" / name / "change.png"] = _caption(settings, tables)
+    return Chapter("change", "Semantic change", findings, listings, figures, [methods], REFERENCES)
 
 
 def _findings(settings: ChangeSettings, tables: ChangeTables) -> list[str]:
@@ -72,7 +65,7 @@ def _examples(found: pd.DataFrame) -> str:
     return f"{counted(len(found), 'word')} ({'led by ' * (len(found) > N_EXAMPLES)}{words})"
 
 
-def _listings(name: str, tables: ChangeTables) -> list[dict[str, Any]]:
+def _listings(name: str, tables: ChangeTables) -> list[Listing]:
     shown = tables.moved[tables.moved["neighbours_a"] != ""]
     breadth = tables.breadth.sort_values("p", kind="stable")
     parts = {
@@ -81,7 +74,7 @@ def _listings(name: str, tables: ChangeTables) -> list[dict[str, Any]]:
         "summary": ("corpora and coverage", tables.summary.drop(columns="tested")),
     }
     return [
-        listing(f"change-{name}-{key}", f"{name}: {title}", table, [f"change/{name}/{key}"])
+        listing(f"change-{name}-{key}", f"{name}: {title}", table, f"change/{name}/{key}")
         for key, (title, table) in parts.items()
     ]
 

@@ -1,20 +1,16 @@
 """The report on grounding."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from lexprobe.data.catalogue import entry
-from lexprobe.report.chapter import Chapter
-from lexprobe.report.prose.vectors import REFERENCES, describe_vectors
-from lexprobe.report.references import cited_in
-from lexprobe.report.results import Row
+from lexprobe.report.chapter import Chapter, Record
+from lexprobe.report.listings import Row, listing
 from lexprobe.report.wording import counted, estimate, listed, number, values
 from lexprobe.study.study import Study
 from lexprobe.tasks.grounding.columns import TABLES
-from lexprobe.tasks.ratings.report.listings import listing
 
 TITLES = {
     "grounded_spaces": "Coverage of the visual and fused spaces",
@@ -31,11 +27,12 @@ _CAPTION = (
 )
 
 
-def chapter(results: Path, study: Study) -> Chapter | None:
+def chapter(record: Record) -> Chapter | None:
+    study = record.study
     grounded = [vectors for vectors in study.vectors.values() if vectors.is_grounded()]
     if not (grounded or study.grounding):
         return None
-    tables = {name: TABLES[name].read(results / "tables") for name in TITLES}
+    tables = {name: TABLES[name].read(record.tables) for name in TITLES}
     gains, scores = tables["grounding"], tables["grounding_benchmarks"]
     findings = [
         *_coverage(tables["grounded_spaces"]),
@@ -51,18 +48,17 @@ def chapter(results: Path, study: Study) -> Chapter | None:
             "Spaces made from McRae’s norms are not scored on typical colour, whose answers come "
             "from the same norms."
         )
-    prose = " ".join(map(describe_vectors, grounded))
     return Chapter(
         "grounding",
         "Grounding",
         findings,
-        [listing(name, TITLES[name], rows, [name]) for name, rows in tables.items() if len(rows)],
-        list(_methods(study)),
-        [entry(name).citation for name in [*datasets, *norms]] + cited_in(prose, REFERENCES),
+        [listing(name, TITLES[name], rows) for name, rows in tables.items() if len(rows)],
         {
-            results / "figures" / name / "grounding.png": _CAPTION.format(name)
+            record.figures / name / "grounding.png": _CAPTION.format(name)
             for name in gains["ratings"].unique()
         },
+        methods=[list(_methods(study))],
+        references=[entry(name).citation for name in [*datasets, *norms]],
     )
 
 

@@ -32,6 +32,9 @@ TABLES = declare(
     text=f"{_CELL} other_corpus other_model other_learner attribute domain word entry category "
     "cluster control measure claim test statement verdict survives note",
 )
+CONDITION = ["corpus", "model", "learner"]
+FIGURES = ("attributes", "domains", "categories", "entropy")
+"""The tables that are drawn, each as a figure of the same name."""
 
 # The values of `control`, in the order of the table, each with words for a reader.
 CONTROLS = {

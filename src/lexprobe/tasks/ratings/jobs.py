@@ -9,9 +9,7 @@ from lexprobe.jobs.reads import blaming
 from lexprobe.study.analysis import Design
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.resources import CellSize, for_analysis, for_cross_validation
-from lexprobe.tasks.ratings.columns import TABLES
-
-FIGURES = ("attributes", "domains", "categories", "entropy")
+from lexprobe.tasks.ratings.columns import FIGURES, TABLES
 
 
 class RatingsJobs(Jobs):

@@ -6,8 +6,6 @@ from lexprobe.study.composition import WeightedSettings
 from lexprobe.study.study import Study
 
 REFERENCES = {
-    "Arora et al., 2017": "Arora, S., Liang, Y., & Ma, T. (2017). A simple but tough-to-beat "
-    "baseline for sentence embeddings. Proceedings of ICLR.",
     "Socher et al., 2011": "Socher, R., Huang, E. H., Pennington, J., Ng, A. Y., & Manning, C. D. "
     "(2011). Dynamic pooling and unfolding recursive autoencoders for paraphrase detection. "
     "Advances in Neural Information Processing Systems, 24.",

@@ -1,14 +1,12 @@
 """The report on swept models."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import pandas as pd
 
-from lexprobe.report.chapter import Chapter
+from lexprobe.report.chapter import Chapter, Record
+from lexprobe.report.listings import listing
 from lexprobe.report.wording import counted, estimate, listed
-from lexprobe.study.study import Study
-from lexprobe.tasks.ratings.report.listings import listing
 from lexprobe.tasks.sweeps.columns import TABLES
 
 TITLES = {
@@ -24,22 +22,21 @@ METHODS = [
 ]
 
 
-def chapter(results: Path, study: Study) -> Chapter | None:
-    if not (grids := study.grids()):
+def chapter(record: Record) -> Chapter | None:
+    if not (grids := record.study.grids()):
         return None
-    tables = {name: TABLES[name].read(results / "tables") for name in TITLES}
+    tables = {name: TABLES[name].read(record.tables) for name in TITLES}
     return Chapter(
         "sweeps",
         "Sweeps",
         [sentence for model in grids for sentence in _named(model, *_findings(model, tables))],
-        [listing(name, TITLES[name], table, [name]) for name, table in tables.items()],
-        METHODS,
-        [],
+        [listing(name, TITLES[name], table) for name, table in tables.items()],
         {
-            results / "figures" / f"sweep-{model}.png": "How much of the variance in each task’s "
+            record.figures / f"sweep-{model}.png": "How much of the variance in each task’s "
             f"score the settings of {model}, and their pairs, explain."
             for model in grids
         },
+        [METHODS],
     )
 
 

@@ -11,8 +11,10 @@ from lexprobe.data.output import write_csv
 from lexprobe.report.canvas import compact, footnote, journal_style, notice, save, shorten
 from lexprobe.report.charts import COLOURS, box_chart, dot_chart, entropy_chart
 from lexprobe.report.heatmap import heatmap
-from lexprobe.report.results import Tables, best_first, matching
-from lexprobe.report.wording import CONDITION, FIGURES, SPACE, condition_name, number
+from lexprobe.report.listings import matching
+from lexprobe.report.wording import SPACE, condition_name, number
+from lexprobe.tasks.ratings.columns import CONDITION, FIGURES
+from lexprobe.tasks.ratings.report.results import Tables, best_first
 
 MAX_CONDITIONS = 48
 MAX_LABELLED_ROWS = 100

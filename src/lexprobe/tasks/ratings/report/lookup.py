@@ -1,34 +1,31 @@
 """lookup.html: each word's ratings and predictions, packed to keep the page small."""
 
 import base64
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lexprobe.report.record import Record
-from lexprobe.report.rendering import environment
-from lexprobe.report.results import Tables, best_first, matching
-from lexprobe.report.wording import CONDITION, condition_name, counted
+from lexprobe.report.chapter import Record
+from lexprobe.report.listings import matching
+from lexprobe.report.page import render
+from lexprobe.report.wording import condition_name, counted
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import write_text
 from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.columns import CONDITION
 from lexprobe.tasks.ratings.predictions import read_predictions
+from lexprobe.tasks.ratings.report.results import Tables, best_first
 
 MAX_VALUES = 4_000_000  # For each set of ratings: 10.7 MB of the page.
 MISSING = 2**16 - 1
 
 
-def write_lookup(results_dir: Path, out: Path) -> None:
-    """Write the owner's page, which holds the ratings, from the finished files in `results_dir`."""
-    record, tables = Record.load(results_dir), Tables(results_dir / "tables")
-    found = {
-        name: profiles(results_dir, tables, name, alignment)
-        for name, alignment in record.alignments.items()
-    }
-    page = environment().get_template("lookup.html.j2")
-    write_text(out, page.render(study=record.study, profiles=found))
+def lookup_text(record: Record, tables: Tables, alignments: Mapping[str, Alignment]) -> str:
+    """The owner's page, which holds the ratings."""
+    found = {name: profiles(record.folder, tables, name, one) for name, one in alignments.items()}
+    return render("tasks/ratings/templates/lookup.html.j2", study=record.study, profiles=found)
 
 
 def pack(values: Floats) -> dict[str, Any]:

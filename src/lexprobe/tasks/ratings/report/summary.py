@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from lexprobe.data.output import write_csv
-from lexprobe.report.results import Tables
 from lexprobe.report.wording import UNDEFINED, condition_name, counted, number
 from lexprobe.runtime.files import write_text
+from lexprobe.tasks.ratings.report.results import Tables
 
 MODELS_PER_BLOCK = 6  # More columns would run off a LaTeX page.
 MOST_MODELS_ACROSS = 12

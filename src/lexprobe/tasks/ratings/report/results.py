@@ -1,14 +1,11 @@
-"""A study's finished tables, each read once and served per set of ratings."""
+"""The finished tables on ratings, each read once and served per set of ratings."""
 
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from lexprobe.runtime.errors import UserError, suggest
 from lexprobe.tasks.ratings.columns import TABLES
-
-type Row = pd.Series[Any]
 
 
 class Tables:
@@ -36,8 +33,3 @@ class Tables:
 def best_first(scores: pd.DataFrame) -> pd.DataFrame:
     """By falling ρ. Ties keep the study's order, and undefined scores come last."""
     return scores.sort_values("rho", ascending=False, kind="stable")
-
-
-def matching(table: pd.DataFrame, row: Row, columns: list[str]) -> pd.DataFrame:
-    """The rows of `table` that agree with `row` in `columns`."""
-    return table[(table[columns] == row[columns]).all(axis="columns")]

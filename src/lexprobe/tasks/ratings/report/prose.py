@@ -5,19 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from lexprobe.report.results import Row, Tables, best_first, matching
-from lexprobe.report.wording import (
-    CONDITION,
-    SPACE,
-    condition_name,
-    counted,
-    estimate,
-    listed,
-    number,
-)
+from lexprobe.report.listings import Row, matching
+from lexprobe.report.wording import SPACE, condition_name, counted, estimate, listed, number
 from lexprobe.stats.significance import FALSE_DISCOVERY_RATE
-from lexprobe.tasks.ratings.columns import CONTROLS
+from lexprobe.tasks.ratings.columns import CONDITION, CONTROLS
 from lexprobe.tasks.ratings.conditions import Cell
+from lexprobe.tasks.ratings.report.results import Tables, best_first
 
 MAX_NAMED = 3
 # Controls that predict the same ratings without what the vectors know.

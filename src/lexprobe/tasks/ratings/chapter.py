@@ -1,0 +1,130 @@
+"""The report on ratings, which opens the page and has sections of its own, and the look-up.
+
+templates/chapter.html.j2 lays it out.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lexprobe.data.catalogue import entry
+from lexprobe.report.chapter import Chapter, Record
+from lexprobe.report.listings import Listing, listing
+from lexprobe.report.wording import SPACE
+from lexprobe.tasks.ratings.align import Alignment
+from lexprobe.tasks.ratings.columns import CONDITION, CONTROLS, FIGURES
+from lexprobe.tasks.ratings.report.lookup import lookup_text
+from lexprobe.tasks.ratings.report.methods import REFERENCES, methods
+from lexprobe.tasks.ratings.report.prose import find
+from lexprobe.tasks.ratings.report.results import Tables, best_first
+from lexprobe.tasks.ratings.report.summary import summarise
+
+MAX_MISSING_WORDS = 2000
+BESIDE = "scores_and_controls"
+BESIDE_STEMS = ["scores", "controls", "similarity"]
+TITLES = {
+    "scores": "Scores",
+    BESIDE: "Each score beside its space’s controls",
+    "differences": "Paired differences between conditions",
+    "seeds": "Spread over seeds",
+    "attributes": "Attributes",
+    "domains": "Domains",
+    "categories": "Categories",
+    "entropy": "Cluster entropy",
+    "controls": "Controls",
+    "control_domains": "Controls by domain",
+    "similarity": "Representational similarity",
+    "claims": "Claims",
+}
+
+
+def chapter(record: Record) -> Chapter:
+    """Without ratings there is still a chapter, which says so."""
+    tables = Tables(record.tables)
+    alignments = {
+        name: Alignment.load(record.folder / "aligned" / f"{name}.json")
+        for name in record.study.ratings
+        if name not in record.missing
+    }
+    datasets = (alignment.ratings.dataset for alignment in alignments.values())
+    return Chapter(
+        "ratings",
+        "Ratings",
+        methods=methods(record.study, alignments),
+        citable=REFERENCES,
+        references=[entry(name).citation for name in datasets if name],
+        template="tasks/ratings/templates/chapter.html.j2",
+        content=[_section(record, tables, *item) for item in alignments.items()],
+        pages={"lookup.html": partial(lookup_text, record, tables, alignments)},
+    )
+
+
+def _section(record: Record, tables: Tables, name: str, alignment: Alignment) -> dict[str, Any]:
+    captions = Path(__file__).with_name("captions")
+    return {
+        "name": name,
+        "findings": find(tables, name, record.study.analysis.confidence),
+        "summary": summarise(tables.of("scores", name), name),
+        "figures": {
+            record.figures / name / f"{stem}.png": (captions / f"{stem}.rst").read_text("utf-8")
+            for stem in FIGURES
+        },
+        "listings": listings(tables, name),
+        "n_rated": len(alignment.rated_words),
+        "n_words": len(alignment.rows),
+        "gaps": gaps(alignment),
+    }
+
+
+def listings(tables: Tables, ratings: str) -> list[Listing]:
+    """Each table that has rows, without its empty columns. Long ones keep the best conditions."""
+    ranked = best_first(tables.of("scores", ratings))
+    found = []
+    for name, title in TITLES.items():
+        table = _beside_controls(tables, ratings) if name == BESIDE else tables.of(name, ratings)
+        if table.empty or (name == "seeds" and table["n_seeds"].max() == 1):
+            continue
+        if keys := [column for column in CONDITION if column in table]:
+            order = ranked[keys].drop_duplicates().assign(rank=lambda frame: range(len(frame)))
+            ranks = table[keys].merge(order, how="left")["rank"]
+            table = table.loc[ranks.sort_values(kind="stable").index]
+        found.append(listing(name, title, table, *(BESIDE_STEMS if name == BESIDE else [])))
+    return found
+
+
+def _beside_controls(tables: Tables, ratings: str) -> pd.DataFrame:
+    """Each condition's mean ρ over attributes, with a column for each control of its space."""
+    scores, controls, similarity = (tables.of(name, ratings) for name in BESIDE_STEMS)
+    if controls.empty:
+        return controls
+    controls = controls[controls["measure"] == "attribute"]
+    wide = controls.pivot(index=SPACE, columns="control", values="rho")
+    wide = wide.reindex(columns=list(CONTROLS)).assign(
+        similarity=similarity.set_index(SPACE)["rho"]
+    )
+    return scores[[*CONDITION, "rho"]].join(wide, on=SPACE)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Spaces that lack the same rated words. `n_alone` of those are in all the other spaces."""
+
+    spaces: list[str]
+    n_missing: int
+    n_alone: int
+    examples: tuple[str, ...]
+
+
+def gaps(alignment: Alignment) -> list[Gap]:
+    spaces: dict[tuple[str, ...], list[str]] = {}
+    for name in alignment.entries:
+        spaces.setdefault(tuple(alignment.missing(name)), []).append(name)
+    lacked_by = Counter(word for words in spaces for word in set(words))
+    return [
+        Gap(names, len(words), sum(lacked_by[w] == 1 for w in words), words[:MAX_MISSING_WORDS])
+        for words, names in spaces.items()
+    ]
