@@ -40,7 +40,7 @@ def kernel_shares(store, count_parts, scratch):
 
     def glove_seconds(epochs):
         seconds = seconds_of(lambda: train_glove(training, GloveSettings(epochs=epochs)), 1)
-        for checkpoint in scratch.glob("*.epochs"):
+        for checkpoint in scratch.glob("run-*"):
             checkpoint.unlink()
         return seconds
 

@@ -29,6 +29,8 @@ OPEN = {
     "dense": Space.load,
     "sparse": Space.load,
 }
+# Shards and counts are work files, which a study makes again after an upgrade.
+CASES = [(kind, True) for kind in OPEN] + [(kind, False) for kind in ("tokens", "dense", "sparse")]
 DAMAGE = {
     "emptied": lambda whole: b"",
     "cut": lambda whole: whole[:-8],
@@ -68,9 +70,8 @@ def drop_checksums(folder):
     (folder / "meta.json").write_text(json.dumps(meta))
 
 
-@pytest.mark.parametrize("has_checksums", [True, False])
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("kind", OPEN)
+@pytest.mark.parametrize(("kind", "has_checksums"), CASES)
 def test_the_damaged_file_is_named(stored, tmp_path, kind, damage, has_checksums):
     folder = shutil.copytree(stored / kind, tmp_path / kind)
     if not has_checksums:
@@ -88,8 +89,7 @@ def test_the_damaged_file_is_named(stored, tmp_path, kind, damage, has_checksums
         file.write_bytes(whole)
 
 
-@pytest.mark.parametrize("has_checksums", [True, False])
-@pytest.mark.parametrize("kind", OPEN)
+@pytest.mark.parametrize(("kind", "has_checksums"), CASES)
 def test_making_it_again_is_the_cure(stored, tmp_path, kind, has_checksums):
     root = shutil.copytree(stored, tmp_path / "copy")
     if not has_checksums:

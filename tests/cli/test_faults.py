@@ -8,6 +8,8 @@ import pytest
 from support.faults import file_size_limit
 from support.required import gensim
 
+from lexprobe.runtime.resume import run_name
+
 TRAIN = "train", "corpus.txt", "--set", "dim=40", "--set", "max_tokens=1000", "--threads", "1"
 COMMANDS = {
     "sgns": (*TRAIN, "--out", "out"),
@@ -41,7 +43,7 @@ def test_a_full_disk_is_named_and_spares_the_earlier_result(lexprobe, planted, c
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("moment", ["ids.npy", "2.epochs", "out/vectors.npy"])
+@pytest.mark.parametrize("moment", ["ids.npy", run_name("epochs"), "out/vectors.npy"])
 def test_train_goes_on_after_a_kill_and_clears_up(lexprobe, planted, moment):
     program = f"""
 import os

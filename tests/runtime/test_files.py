@@ -19,7 +19,7 @@ from lexprobe.runtime.files import (
     write_words,
 )
 from lexprobe.runtime.integrity import record_of
-from lexprobe.runtime.resumable import resumable_folder
+from lexprobe.runtime.resume import find_kept, keeping, resumable_folder
 from lexprobe.runtime.scratch import scratch_folder, sweep_below
 
 
@@ -189,6 +189,22 @@ def test_a_resumable_folder_removes_only_runs(tmp_path):
             resumable_folder(tmp_path, "busy", "c" * 16).__enter__()
         assert names_in(tmp_path) == ["lock", folder.name, "run-notes"]
     assert names_in(tmp_path) == ["run-notes"]
+
+
+def test_kept_work_is_found_for_its_own_origin_until_other_work_is_whole(tmp_path):
+    def keep(origin, text):
+        with keeping(tmp_path, origin) as draft:
+            draft.write_text(text)
+
+    (tmp_path / "run-notes").touch()
+    keep("a", "first"), keep("a", "second")
+    with pytest.raises(TypeError):
+        keep("b", None)
+    assert (find_kept(tmp_path, "a").read_text(), find_kept(tmp_path, "b")) == ("second", None)
+    keep("b", "third")
+    assert names_in(tmp_path) == [find_kept(tmp_path, "b").name, "run-notes"]
+    find_kept(tmp_path, "b").write_text("thirt")
+    assert find_kept(tmp_path, "b") is None
 
 
 @pytest.mark.parametrize("n_missing", [1, 100, 5000])

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from lexprobe.runtime.code import PACKAGE, module_file, reached_from, read_source
+from lexprobe.runtime.code import PACKAGE, Modules, module_file, read_source
 
 IMPORTS = """
 import numpy.linalg
@@ -45,11 +45,11 @@ def test_code_counts_in_a_digest_and_prose_does_not(read):
     assert read("def f():\n    return [2]")["digest"] != digest
 
 
-def test_imports_are_followed_through_other_modules():
+def test_imports_are_followed_through_other_modules(tmp_path):
     start = module_file("lexprobe.kernels.chance")
-    reached = reached_from([start], lambda path: read_source(path)["imports"])
+    reached = Modules(tmp_path).reached_from([start])
     assert module_file("lexprobe.runtime.code") in reached
-    assert module_file("lexprobe.runtime.progress") not in reached
+    assert module_file("lexprobe.runtime.threads") not in reached
 
 
 def test_a_kernel_is_compiled_again_when_an_imported_constant_changes(tmp_path):

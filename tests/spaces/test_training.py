@@ -97,7 +97,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(tmp_path, model, caplog, monkeyp
 def test_a_damaged_checkpoint_is_not_used(tmp_path, damage):
     store = zipf_store(50_000, 300)
     kill_part_way(MODELS[0], tmp_path / "space")
-    (file,) = tmp_path.rglob("2.epochs")
+    (file,) = tmp_path.rglob("run-*.*")
     whole = file.read_bytes()
     hole = whole[:4096] + bytes(4096) + whole[8192:]
     file.write_bytes({"emptied": b"", "zero-filled": bytes(len(whole)), "a hole": hole}[damage])

@@ -11,7 +11,7 @@ from lexprobe.commands.printing import interval_text, number_text, print_json
 from lexprobe.commands.settings import model_named, settle
 from lexprobe.commands.sources import names_among
 from lexprobe.data.files import list_files
-from lexprobe.runtime.resumable import resumable_folder
+from lexprobe.runtime.resume import resumable_folder
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import available_threads
 from lexprobe.spaces.space import Space

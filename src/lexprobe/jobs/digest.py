@@ -7,15 +7,8 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from lexprobe.runtime.code import (
-    PACKAGE,
-    Source,
-    module_file,
-    reached_from,
-    read_source,
-    source_digest,
-)
-from lexprobe.runtime.memo import Checksums, Memo, fingerprint, or_last_seen
+from lexprobe.runtime.code import PACKAGE, Modules, Source, digest_of, module_file
+from lexprobe.runtime.memo import Checksums, fingerprint, or_last_seen
 
 # Libraries that decide no byte of any result. Every other one is part of a job's digest.
 PLUMBING = {
@@ -39,8 +32,7 @@ class Code:
         """`envs` is the folder of the conda environments, if jobs run in those."""
         self._libraries = _Libraries(memo_folder / "libraries", envs)
         self._resources = Checksums(memo_folder / "resources.json")
-        reader = source_digest(read_source.__module__)
-        self._sources = Memo(memo_folder / f"code-{reader}.json", read_source)
+        self._modules = Modules(memo_folder)
 
     def digest(self, script: Path, functions: Sequence[str] = (), data: Sequence[str] = ()) -> str:
         """Changes with the script, the `module:name` functions, and all that they import.
@@ -48,25 +40,17 @@ class Code:
         A library counts by its version. Comments, docstrings and layout do not count. `data` are
         globs of the package's other files that the job reads, such as templates.
         """
-        sources = self.closure(script, functions).values()
-        imported = {name.partition(".")[0] for source in sources for name in source["imports"]}
+        modules = self.closure(script, functions)
+        imported = {name.partition(".")[0] for one in modules.values() for name in one["imports"]}
         files = [file for pattern in data for file in sorted(PACKAGE.glob(pattern))]
         resources = self._resources.of_each(files).values()
         self._resources.save()
-        return fingerprint(
-            [
-                *sorted(source["digest"] for source in sources),
-                *resources,
-                self._libraries.versions(imported - {PACKAGE.name}),
-            ]
-        )
+        versions = self._libraries.versions(imported - {PACKAGE.name})
+        return fingerprint([digest_of(modules), *resources, versions])
 
     def closure(self, script: Path, functions: Sequence[str] = ()) -> dict[Path, Source]:
         named = filter(None, (module_file(function.split(":")[0]) for function in functions))
-        files = reached_from([script, *named], lambda file: self._sources.of(file)["imports"])
-        found = {file: self._sources.of(file) for file in files}
-        self._sources.save()
-        return found
+        return self._modules.reached_from([script, *named])
 
 
 class _Libraries:

@@ -1,7 +1,5 @@
 """Numba kernels that release the GIL and compile once per install."""
 
-import hashlib
-import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,9 +8,9 @@ from pathlib import Path
 from typing import Any, cast
 
 import numba
-from platformdirs import user_cache_path
 
-from lexprobe.runtime.code import source_digest
+from lexprobe.runtime.code import cache_root, source_digest
+from lexprobe.runtime.integrity import checksum
 from lexprobe.runtime.locks import waiting_for
 
 # Numba compiles on one thread at a time. A thread must have its turn before it locks a folder, or
@@ -45,7 +43,7 @@ def _compiled[Function: Callable[..., Any]](function: Function, **options: bool)
     def compile_in_turn(signature: Any) -> Any:
         with _turn:
             if (kept := folder()) is not None:
-                with suppress(OSError), checked(kept):
+                with suppress(OSError), _checked(kept):
                     return load_or_compile(signature)
             return load_or_compile(signature)  # if only the saving failed, the code is at hand
 
@@ -68,13 +66,8 @@ def _cache_in(parent: Path, dispatcher: Any) -> Path | None:
     return Path(dispatcher.stats.cache_path)
 
 
-def cache_root() -> Path:
-    """Outside the install, which may be read-only."""
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("lexprobe") / "kernels")
-
-
 @contextmanager
-def checked(folder: Path) -> Iterator[None]:
+def _checked(folder: Path) -> Iterator[None]:
     """While Numba loads or saves a kernel in `folder`, it holds intact files or none.
 
     Numba checks nothing, and would run damaged machine code. Jobs that start together wait here
@@ -85,17 +78,17 @@ def checked(folder: Path) -> Iterator[None]:
         recorded = b""
         with suppress(FileNotFoundError):
             recorded = record.read_bytes()
-        if _checksum(folder) != recorded:
+        if _checksums(folder) != recorded:
             for file in _numbas_files(folder):
                 file.unlink(missing_ok=True)
         yield
-        if (checksum := _checksum(folder)) != recorded:
-            record.write_bytes(checksum)
+        if (now := _checksums(folder)) != recorded:
+            record.write_bytes(now)
 
 
 def _numbas_files(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.nb[ic]"))
 
 
-def _checksum(folder: Path) -> bytes:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, _numbas_files(folder)))).digest()
+def _checksums(folder: Path) -> bytes:
+    return "".join(map(checksum, _numbas_files(folder))).encode()

@@ -1,14 +1,18 @@
 """Telling one version of code from another, by following its imports without running any of it."""
 
 import ast
-import hashlib
 import importlib.util
 import inspect
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import TypedDict
+
+from platformdirs import user_cache_path
+
+from lexprobe.runtime.memo import Memo, fingerprint, sha256
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -26,7 +30,7 @@ def read_source(path: Path) -> Source:
     tree = ast.parse(path.read_bytes(), path)
     imports = sorted(set(_imported(tree.body, path)))
     code = ast.unparse(_WithoutProse().visit(tree))
-    return {"digest": hashlib.sha256(code.encode()).hexdigest()[:24], "imports": imports}
+    return {"digest": fingerprint(code), "imports": imports}
 
 
 def module_file(name: str) -> Path | None:
@@ -38,29 +42,46 @@ def module_file(name: str) -> Path | None:
     return next((p for p in (path / "__init__.py", path.with_suffix(".py")) if p.is_file()), None)
 
 
-def reached_from(files: Iterable[Path], imports: Callable[[Path], Iterable[str]]) -> list[Path]:
-    """`files`, then the package's modules that they import, directly or not, in a fixed order."""
-    found, names = list(dict.fromkeys(files)), set[str]()
-    for path in found:  # grows as imports are found
-        new = sorted(set(imports(path)) - names)
-        names.update(new)
-        found += [file for file in map(module_file, new) if file and file not in found]
-    return found
+class Modules(Memo):
+    """What `read_source` finds in each file, remembered in `folder` because parsing is slow."""
+
+    def __init__(self, folder: Path) -> None:
+        reader = fingerprint([sha256(Path(__file__)), sys.version_info[:2], str(PACKAGE)])
+        super().__init__(folder / f"code-{reader}.json", read_source)
+
+    def reached_from(self, files: Iterable[Path]) -> dict[Path, Source]:
+        """`files`, and the package's modules that they import, directly or not."""
+        found, names, waiting = {}, set[str](), list(files)
+        for path in waiting:  # grows as imports are found
+            if path not in found:
+                found[path] = self.of(path)
+                new = sorted(set(found[path]["imports"]) - names)
+                names.update(new)
+                waiting += filter(None, map(module_file, new))
+        self.save()
+        return found
+
+
+def digest_of(modules: Mapping[Path, Source]) -> str:
+    """The same wherever the files are, and in whatever order."""
+    return fingerprint(sorted(source["digest"] for source in modules.values()))
 
 
 @cache
 def source_digest(module: str) -> str:
-    """A hash of a loaded module and of all that it imports from lexprobe.
+    """Of a loaded module and of all that it imports from lexprobe."""
+    file = Path(inspect.getfile(sys.modules[module])).resolve()
+    return digest_of(_installed().reached_from([file]))
 
-    Every job takes some as it starts, so this hashes bytes, which is far quicker than syntax.
-    """
-    files = reached_from([Path(inspect.getfile(sys.modules[module])).resolve()], _own_imports)
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
+
+def cache_root() -> Path:
+    """For what is made from the code. Outside the install, which may be read-only."""
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("lexprobe") / "kernels")
 
 
 @cache
-def _own_imports(path: Path) -> list[str]:
-    return list(_imported(ast.parse(path.read_bytes(), path).body, path))
+def _installed() -> Modules:
+    return Modules(cache_root())
 
 
 def _imported(block: Iterable[ast.AST], path: Path) -> Iterator[str]:

@@ -121,7 +121,7 @@ def stored_names(folder: Path) -> set[str]:
     """The files in `folder` that lexprobe can show that it wrote."""
     names = set(_read(folder / MOVING).get(_RECORDS, ()))
     if "format_version" in (meta := _read(folder / META)):
-        names |= {META, *(meta[_RECORDS] if _RECORDS in meta else unlisted_names(folder, meta))}
+        names |= {META, *(meta[_RECORDS] if _RECORDS in meta else _unlisted_names(folder, meta))}
     return {path.name for path in folder.glob("*") if path.name in names and path.is_file()}
 
 
@@ -162,7 +162,8 @@ def _read(path: Path) -> dict[str, Any]:
         return {}
 
 
-def unlisted_names(folder: Path, meta: Mapping[str, Any]) -> list[str]:
+def _unlisted_names(folder: Path, meta: Mapping[str, Any]) -> list[str]:
+    """The files of a folder from a release whose `meta.json` did not list them."""
     match meta.get("format"):
         case "space":
             sparse = ["starts.npy", "columns.npy", "values.npy", "contexts.txt"]
@@ -172,14 +173,7 @@ def unlisted_names(folder: Path, meta: Mapping[str, Any]) -> list[str]:
             tags = ["tags.npy"] if "relations" in meta else []
             parses = ["heads.npy", "relations.npy"] if meta.get("relations") else []
             return ["ids.npy", "words.txt", "rare.txt", "counts.npy", *tags, *parses]
-        case "sparse matrix":
-            return ["starts.npy", "columns.int32", "values.float32"]
-        case "encoded shard":
-            ends = ["ids", "types", "counts", "labels"]
-            return [f"{part['index']:03}.{end}" for part in meta["parts"] for end in ends]
         case "set of phrase vectors":
             ends = ["words", "counts", "vectors"]
             return [path.name for end in ends for path in folder.glob(f"*.{end}.npy")]
-        case "shard of images":
-            return ["vectors.npy"]
     return []

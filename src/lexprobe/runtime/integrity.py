@@ -33,18 +33,17 @@ def flush(paths: Iterable[Path]) -> None:
             os.close(descriptor)
 
 
-def checksum(path: Path, n_bytes: int) -> str:
-    """The CRC-32 of the file's first bytes, as eight hexadecimal digits."""
+def checksum(path: Path) -> str:
+    """The file's CRC-32, as eight hexadecimal digits. It finds damage at the speed of the disk."""
     buffer, value = memoryview(bytearray(_BYTES_AT_ONCE)), 0
     with path.open("rb", buffering=0) as file:
-        while n_bytes > 0 and (n_read := file.readinto(buffer[:n_bytes])):
-            value, n_bytes = crc32(buffer[:n_read], value), n_bytes - n_read
+        while n_read := file.readinto(buffer):
+            value = crc32(buffer[:n_read], value)
     return f"{value:08x}"
 
 
 def record_of(path: Path) -> Record:
-    size = path.stat().st_size
-    return {"bytes": size, "crc32": checksum(path, size)}
+    return {"bytes": path.stat().st_size, "crc32": checksum(path)}
 
 
 def check_records(folder: Path, records: Mapping[str, Record]) -> None:
@@ -52,5 +51,5 @@ def check_records(folder: Path, records: Mapping[str, Record]) -> None:
         file = folder / name
         if (size := file.stat().st_size) != record["bytes"]:
             raise damaged(file, f"it has {size:,} bytes, and had {record['bytes']:,}")
-        if checksum(file, size) != record["crc32"]:
+        if checksum(file) != record["crc32"]:
             raise damaged(file, "its content has changed since it was written")

@@ -1,6 +1,5 @@
 """Train any model on a token store and save its space."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.code import source_digest
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.resumable import resumable_folder
+from lexprobe.runtime.resume import resumable_folder
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.spaces.space import Space, check_can_save
 from lexprobe.spaces.training import Fitted, Training
@@ -40,7 +39,7 @@ def train_space(
     scratch = scratch or out.with_name(f".{out.name}.training")
     busy = f"Another run is training this space, in {scratch}. Wait for it."
     with (
-        resumable_folder(scratch, busy, _fingerprint(store, model)) as checkpoints,
+        resumable_folder(scratch, busy, origin_of(store, model)) as checkpoints,
         scratch_folder(checkpoints) as folder,
     ):
         if (contexts := model.counting()) and not counts:
@@ -62,6 +61,12 @@ def train_space(
     return space
 
 
+def origin_of(store: TokenStore, model: ModelSettings) -> list[object]:
+    """What tells a training from one of another corpus, setting or trainer."""
+    trainer = source_digest(model.function().__module__)
+    return [store.meta["digest"], store.stop, model.model_dump_json(), trainer]
+
+
 def gives_sparse(model: ModelSettings) -> bool:
     return isinstance(model, CountSettings) and model.reduction == "none"
 
@@ -77,10 +82,3 @@ def derive_space(base: Space, model: ModelSettings, out: Path) -> None:
 
 def _facts(fitted: Fitted) -> dict[str, Any]:
     return {"fit": fitted.facts} if fitted.facts else {}
-
-
-def _fingerprint(store: TokenStore, model: ModelSettings) -> str:
-    """Tells a run's own checkpoints from those of another corpus, setting or trainer."""
-    trainer = source_digest(model.function().__module__)
-    facts = [store.meta["digest"], store.stop, model.model_dump_json(), trainer]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()

@@ -1,6 +1,6 @@
 """What every trainer is given, and the checkpoints that let it resume."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,14 +10,12 @@ import numpy as np
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Bools, Float32s, save_array
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import staged
-from lexprobe.runtime.integrity import checksum
 from lexprobe.runtime.progress import Progress, log
+from lexprobe.runtime.resume import find_kept, keeping
 from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.sparse.rows import SparseRows
 
 LARGEST_SANE_WEIGHT = 1e3  # trained vectors stay below about 10
-_CHECKSUM_BYTES = 8
 
 
 class Fitted(NamedTuple):
@@ -47,41 +45,20 @@ class Training:
     def epochs(self, n_epochs: int, progress: Progress, *state: Float32s) -> Iterator[int]:
         """The epochs still to run. `state`, all that they change, is restored and saved here."""
         folder = self.checkpoints or self.scratch
-        done = max((int(path.stem) for path in folder.glob("[0-9]*.epochs")), default=0)
-        if done and not _restore(folder / f"{done}.epochs", state):
-            log.warning("The checkpoint %s is damaged. Starting again.", folder / f"{done}.epochs")
-            (folder / f"{done}.epochs").unlink()
-            done = 0
-        if done:
-            progress.skip(done / n_epochs)
-            log.info("Resuming after epoch %d of %d", done, n_epochs)
-        for epoch in range(done, n_epochs):
+        done = np.zeros(1, np.int64)
+        if checkpoint := find_kept(folder, "epochs"):
+            with checkpoint.open("rb") as file:
+                for array in (done, *state):
+                    array[:] = np.load(file)
+            progress.skip(done.item() / n_epochs)
+            log.info("Resuming after epoch %d of %d", done.item(), n_epochs)
+        for epoch in range(done.item(), n_epochs):
             yield epoch
+            done += 1
             if epoch + 1 < n_epochs:
-                _save(folder / f"{epoch + 1}.epochs", state)
-                (folder / f"{epoch}.epochs").unlink(missing_ok=True)
-
-
-def _save(path: Path, state: Iterable[Float32s]) -> None:
-    """The arrays, and then their checksum."""
-    with staged(path) as draft, draft.open("wb") as file:
-        for array in state:
-            save_array(file, array)
-        file.flush()
-        file.write(checksum(draft, file.tell()).encode())
-
-
-def _restore(path: Path, state: Iterable[Float32s]) -> bool:
-    """From a damaged file, nothing is restored."""
-    end = max(0, path.stat().st_size - _CHECKSUM_BYTES)
-    with path.open("rb") as file:
-        file.seek(end)
-        if file.read() != checksum(path, end).encode():
-            return False
-        file.seek(0)
-        for array in state:
-            array[:] = np.load(file)
-    return True
+                with keeping(folder, "epochs") as draft, draft.open("wb") as saved:
+                    for array in (done, *state):
+                        save_array(saved, array)
 
 
 def only_where_learnt(vectors: Float32s, learnt: Bools) -> Float32s:

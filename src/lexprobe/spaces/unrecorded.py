@@ -1,11 +1,11 @@
-"""What can be checked of spaces and counts that were stored without checksums."""
+"""What can be checked of spaces that were stored without checksums."""
 
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s
+from lexprobe.runtime.arrays import Float32s, Ints
 from lexprobe.runtime.unrecorded import AT_ONCE, checked_array, count_words, require
 
 
@@ -19,8 +19,7 @@ def check_space(folder: Path, meta: dict[str, Any]) -> None:
     if meta.get("sparse"):
         count_words(folder / "contexts.txt", dim)
         starts = checked_array(folder / "starts.npy", n_words + 1)
-        files = folder / "columns.npy", folder / "values.npy"
-        _check_cells(starts, [(file, checked_array(file)) for file in files], dim)
+        _check_cells(folder, starts, dim)
         return
     vectors = checked_array(file := folder / "vectors.npy", n_words)
     require(vectors.shape[1:] == (dim,), file, f"its vectors do not have {dim} numbers")
@@ -36,22 +35,14 @@ def _is_zero_filled(vectors: Float32s) -> bool:
     return bool(np.any(is_zero[:-1] & is_zero[1:] & (vectors[:-1, 0] != 0)))
 
 
-def check_matrix(folder: Path, meta: dict[str, Any]) -> None:
-    arrays = []
-    for name, dtype in (("columns.int32", np.int32), ("values.float32", np.float32)):
-        file = folder / name
-        n = file.stat().st_size // 4
-        arrays.append((file, np.memmap(file, dtype, "r", shape=n) if n else np.empty(0, dtype)))
-    _check_cells(checked_array(folder / "starts.npy"), arrays, meta["n_columns"])
-
-
-def _check_cells(starts: Any, arrays: list[tuple[Path, Any]], n_columns: int) -> None:
+def _check_cells(folder: Path, starts: Ints, n_columns: int) -> None:
     """All that the kernels take on trust."""
-    (columns_file, columns), (values_file, values) = arrays
+    columns = checked_array(columns_file := folder / "columns.npy")
+    values = checked_array(values_file := folder / "values.npy")
     are_rising = starts[0] == 0 and (np.diff(starts) >= 0).all()
     are_outvoted = len(columns) == len(values) > starts[-1]
-    require(are_rising and not are_outvoted, columns_file.with_name("starts.npy"), "rows are lost")
-    for file, array in arrays:
+    require(are_rising and not are_outvoted, folder / "starts.npy", "rows are lost")
+    for file, array in ((columns_file, columns), (values_file, values)):
         require(len(array) == starts[-1], file, f"it has {len(array):,} of {starts[-1]:,} cells")
     for first in range(0, len(columns), AT_ONCE):
         own = columns[first : first + AT_ONCE + 1]

@@ -1,10 +1,6 @@
 """From passages to CoNLL-U, in the pipeline's own labels."""
 
 import gzip
-import hashlib
-import io
-import re
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -22,7 +18,9 @@ from lexprobe.corpus.parsing.plan import (
 )
 from lexprobe.corpus.processes import in_processes
 from lexprobe.runtime.files import staged
+from lexprobe.runtime.memo import sha256
 from lexprobe.runtime.progress import Progress
+from lexprobe.runtime.resume import find_kept, keeping
 
 _COMMENTS = {NEW_DOCUMENT: "# newdoc\n# newpar\n", NEW_PARAGRAPH: "# newpar\n", RUNS_ON: ""}
 _COMPRESSION = 3
@@ -51,32 +49,18 @@ def annotate_unless_kept(
     """As `annotate_passages`, but passages that the same `code` last parsed are not parsed again.
 
     Snakemake deletes `out` whenever the passages are extracted anew, though most stay the same. So
-    the file has a second name, which is a digest of all that it depends on.
+    the file has a second name, in a hidden folder. Damage to the one is damage to the other.
     """
-    digest = hashlib.sha256(f"{code} {installed_versions(parsing.pipeline)}".encode())
-    for file in _share(passages, parsing):
-        digest.update(file.read_bytes())
-    kept = kept_folder(out) / digest.hexdigest()
-    if _is_whole(kept):
+    texts = [sha256(file) for file in _share(passages, parsing)]
+    origin = code, installed_versions(parsing.pipeline), texts
+    if kept := find_kept(kept_folder(out), origin):
         out.unlink(missing_ok=True)
         out.hardlink_to(kept)
         return
     annotate_passages(passages, parsing, out, threads=threads)
-    for earlier in kept.parent.glob("*"):
-        if re.fullmatch("[0-9a-f]{64}", earlier.name):
-            earlier.unlink()
-    with suppress(OSError):  # a file system without links keeps nothing
-        kept.parent.mkdir(exist_ok=True)
-        kept.hardlink_to(out)
-
-
-def _is_whole(parsed: Path) -> bool:
-    """Damage to the output is damage to its second name, too. gzip's checksum tells."""
-    try:
-        with gzip.open(parsed) as file:
-            return file.seek(0, io.SEEK_END) > 0
-    except OSError, EOFError, zlib.error:
-        return False
+    # A file system without links keeps nothing.
+    with suppress(OSError), keeping(kept_folder(out), origin) as draft:
+        draft.hardlink_to(out)
 
 
 def _share(passages: Path, parsing: Parsing) -> list[Path]:

@@ -11,7 +11,6 @@ import numpy as np
 from lexprobe.runtime.arrays import Bools, Float32s, Int32s, Ints, save_array
 from lexprobe.runtime.files import read_meta, stored_folder
 from lexprobe.spaces.matrices import SparseVectors
-from lexprobe.spaces.unrecorded import check_matrix
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -47,7 +46,7 @@ class SparseRows:
         blocks: list[Block] = []
         first_row = n_columns = 0
         for part in parts:
-            n_columns = read_meta(part, KIND, FORMAT_VERSION, check_matrix)["n_columns"]
+            n_columns = read_meta(part, KIND, FORMAT_VERSION)["n_columns"]
             whole = read_whole(part)
             blocks += _cut(whole._replace(first_row=first_row))
             first_row += whole.rows.stop

@@ -1,6 +1,5 @@
 """Semantic change from two texts in one call, with all the training that it takes."""
 
-import hashlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,9 +9,10 @@ from lexprobe.runtime.code import source_digest
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import META
 from lexprobe.runtime.progress import log
+from lexprobe.runtime.resume import run_name
 from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.train import train_space
+from lexprobe.spaces.train import origin_of, train_space
 from lexprobe.study.change import SIDES, Comparison, check_comparable, controls_of
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.models import ModelSettings
@@ -42,11 +42,10 @@ def compare_corpora(
             for side, corpus in zip(SIDES, (a, b), strict=True)
         ]
         choose_unit(stores, settings.unit)  # fails before the slow part
-        code = [source_digest(module) for module in (__name__, model.function().__module__)]
-        origin = [*((store.meta["digest"], store.stop) for store in stores), code, model]
+        origin = [source_digest(__name__), *(origin_of(store, model) for store in stores)]
 
         def trained(name: str, train: Callable[..., Space], *more: object) -> Space:
-            folder = work / hashlib.sha256(ascii([name, origin, more]).encode()).hexdigest()[:16]
+            folder = work / run_name([name, origin, more])
             if not (folder / META).exists():
                 log.info("Training on %s", name)
                 train(model, folder, threads=threads)
