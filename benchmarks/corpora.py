@@ -6,10 +6,10 @@ from platformdirs import user_cache_path
 
 from benchmarks.inputs import MIN_COUNT, Text
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.files.plan import PARSING_JOB_WORDS, plan_extraction, plan_shards
 from lexprobe.corpus.parsing.annotate import annotate_passages
 from lexprobe.corpus.parsing.passages import extract_passages
 from lexprobe.corpus.parsing.plan import Parsing
+from lexprobe.corpus.plan import PARSING_JOB_WORDS, plan_extraction, plan_shards
 from lexprobe.data.fetch import fetch
 from lexprobe.runtime.memo import fingerprint
 from lexprobe.runtime.threads import available_threads

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from support.stores import zipf_store
 
-from lexprobe.corpus.files.plan import plan_shards
 from lexprobe.corpus.parsing import annotate
 from lexprobe.corpus.parsing.plan import Parsing, kept_folder
+from lexprobe.corpus.plan import plan_shards
 from lexprobe.corpus.store import TokenStore
 from lexprobe.corpus.storing.merge import merge_shards
 from lexprobe.corpus.storing.shards import encode_shard

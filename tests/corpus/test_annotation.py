@@ -9,12 +9,11 @@ from support.corpora import entries, files_of, sharded_store_of, store_of, write
 
 from lexprobe.corpus.files import ranges
 from lexprobe.corpus.files.formats import may_be
-from lexprobe.corpus.files.pieces import Piece
-from lexprobe.corpus.parsing.dependencies import Trees, as_universal, in_a_circle
-from lexprobe.corpus.parsing.tree_rules import NO_HEAD
 from lexprobe.corpus.readers import conllu
 from lexprobe.corpus.store import TAGS
 from lexprobe.corpus.storing import labels, parts
+from lexprobe.corpus.trees.dependencies import Trees, as_universal, in_a_circle
+from lexprobe.corpus.trees.tree_rules import NO_HEAD
 from lexprobe.corpus.words.forms import lookup_forms
 from lexprobe.runtime.errors import UserError
 
@@ -212,13 +211,20 @@ def test_limits_on_sentences_and_relations(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("content", "expected"),
-    [(DOG.encode("utf-16"), True), (zipped({"a": DOG}), True), (b"Words", False)],
-    ids=range(3),
+    ("name", "content", "expected"),
+    [
+        ("a.txt", DOG.encode("utf-16"), True),
+        ("a.txt", zipped({"a": DOG}), True),
+        ("a.conllu", b"# only a comment", True),
+        ("a.txt", b"Words", False),
+        ("a.txt", b"<?xml version='1.0'?><TEI/>", False),
+        ("a.csv", b"textID\ttext\n1\tWords\n", False),
+    ],
+    ids=range(6),
 )
-def test_parses_are_foreseen_from_a_files_start(tmp_path, content, expected):
-    piece = Piece(str(write(tmp_path / "a.txt", content)), 0, None)
-    assert may_be(piece.path, piece.format, None, {"conllu"}) is expected
+def test_tags_are_foreseen_from_a_files_start(tmp_path, name, content, expected):
+    path = write(tmp_path / name, content)
+    assert may_be(str(path), None, None, {"conllu", "coca"}) is expected
 
 
 def test_a_parsers_plural_lemmas_are_names():

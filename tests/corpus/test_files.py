@@ -12,8 +12,8 @@ from support.corpora import files_of, sharded_store_of, spelled, store_of, tarre
 from lexprobe.corpus.files.bzip2 import read_bzip2
 from lexprobe.corpus.files.formats import BadText
 from lexprobe.corpus.files.pieces import Shard
-from lexprobe.corpus.files.plan import plan_shards
-from lexprobe.corpus.files.reading import MAX_ARCHIVE_DEPTH
+from lexprobe.corpus.plan import plan_shards
+from lexprobe.corpus.readers.reading import MAX_ARCHIVE_DEPTH
 from lexprobe.corpus.storing import shards
 from lexprobe.data import catalogue
 from lexprobe.runtime.errors import UserError

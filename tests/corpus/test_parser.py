@@ -3,18 +3,18 @@ import gzip
 import pytest
 from support.corpora import files_of, spelled, store_of, write
 
-from lexprobe.corpus.files.plan import (
-    plan_extraction,
-    plan_parsed_shards,
-    plan_parsing,
-    plan_shards,
-)
 from lexprobe.corpus.parsing import annotate
 from lexprobe.corpus.parsing.parser import Parse, parse_texts
 from lexprobe.corpus.parsing.passages import extract_passages
 from lexprobe.corpus.parsing.pipeline import load_pipeline
 from lexprobe.corpus.parsing.plan import Parsing
 from lexprobe.corpus.parsing.word_rules import WordRules
+from lexprobe.corpus.plan import (
+    plan_extraction,
+    plan_parsed_shards,
+    plan_parsing,
+    plan_shards,
+)
 from lexprobe.corpus.store import TAGS, TokenStore
 from lexprobe.corpus.storing.merge import merge_shards
 from lexprobe.corpus.storing.shards import encode_shard

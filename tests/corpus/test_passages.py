@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from support.corpora import write, zipped
 
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.files.plan import plan_extraction, plan_shards
 from lexprobe.corpus.parsing import passages
 from lexprobe.corpus.parsing import plan as parsing_plan
 from lexprobe.corpus.parsing.passages import MAX_PASSAGE_CHARACTERS, Cutter, extract_passages
+from lexprobe.corpus.plan import plan_extraction, plan_shards
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.corpora import CorpusSettings
 

@@ -167,5 +167,5 @@ def test_a_corpus_without_a_vocabulary_is_refused_and_leaves_nothing(tmp_path, t
 
 
 def test_planning_imports_no_numpy():
-    program = "import sys, lexprobe.corpus.files.plan; sys.exit('numpy' in sys.modules)"
+    program = "import sys, lexprobe.corpus.plan; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

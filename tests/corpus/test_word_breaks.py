@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.corpora import entries, reference_entries, sharded_store_of, store_of, write
 
-from lexprobe.corpus.files.plan import plan_extraction, plan_shards
+from lexprobe.corpus.plan import plan_extraction, plan_shards
 from lexprobe.corpus.tokens.tokenise import Tokeniser
 from lexprobe.corpus.tokens.word_breaks import cut, cut_as_in
 from lexprobe.corpus.words.normalise import as_counted, fold

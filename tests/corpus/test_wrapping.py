@@ -10,8 +10,8 @@ import pytest
 from pyarrow import parquet
 from support.corpora import files_of, sharded_store_of, store_of, write, zipped
 
-from lexprobe.corpus.files.plan import plan_extraction, plan_shards
 from lexprobe.corpus.parsing.passages import extract_passages
+from lexprobe.corpus.plan import plan_extraction, plan_shards
 from lexprobe.corpus.storing import shards
 from lexprobe.corpus.tokens.wrapping import has_whole_lines
 from lexprobe.report.methods import describe_corpus

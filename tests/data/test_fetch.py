@@ -12,7 +12,7 @@ import pytest
 from lexprobe.data import catalogue
 from lexprobe.data.catalogue import CATALOGUE, mismatch
 from lexprobe.data.dataset import File
-from lexprobe.data.fetch import fetch
+from lexprobe.data.fetch import fetch, fetch_if_absent
 from lexprobe.runtime.errors import UserError
 
 CONTENT = b"word,size\n" + b"cat,1\n" * 1000
@@ -92,6 +92,25 @@ def test_a_file_is_downloaded_once(server):
     assert fetch("toy") == fetch("toy") == catalogue.find("toy") == catalogue.destination("toy")
     assert fetch("toy")[0].read_bytes() == CONTENT
     assert server.asked == ["good"]
+
+
+def test_locating_downloads_nothing(server):
+    server.offer(a_csv=["good"])
+    assert catalogue.locate("toy", or_to_come=True) == catalogue.destination("toy")
+    with pytest.raises(UserError, match=r"'toy' is missing\. Run `lexprobe data fetch toy`"):
+        catalogue.locate("toy")
+    assert not server.asked
+
+
+def test_a_present_file_is_neither_fetched_again_nor_checked_unasked(server):
+    server.offer(a_csv=["good"])
+    fetch_if_absent("toy")
+    (path,) = catalogue.locate("toy", checked=True)
+    path.write_text("edited")
+    fetch_if_absent("toy")
+    assert (catalogue.locate("toy"), server.asked) == ([path], ["good"])
+    with pytest.raises(UserError, match="has a wrong checksum"):
+        catalogue.locate("toy", checked=True)
 
 
 def test_parts_are_joined_and_packed(server):

@@ -10,7 +10,7 @@ import regex
 
 from lexprobe.corpus.build import build_store
 from lexprobe.corpus.files.pieces import Shard
-from lexprobe.corpus.files.plan import plan_shards
+from lexprobe.corpus.plan import plan_shards
 from lexprobe.corpus.store import Break, TokenStore
 from lexprobe.corpus.storing.merge import merge_shards
 from lexprobe.corpus.storing.shards import encode_shard

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lexprobe.corpus.parsing.dependencies import UD_NAMES
-from lexprobe.corpus.parsing.tree_rules import NO_HEAD
+from lexprobe.corpus.trees.dependencies import UD_NAMES
+from lexprobe.corpus.trees.tree_rules import NO_HEAD
 
 _NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM"})
 _OBJECTS = ("pobj", "pcomp")

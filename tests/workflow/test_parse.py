@@ -4,7 +4,7 @@ import pytest
 from support.images import write_files
 from support.studies import REPOSITORY, jobs_in, plan_of, save, snakemake
 
-from lexprobe.corpus.files import plan
+from lexprobe.corpus import plan
 from lexprobe.corpus.parsing import plan as parsing_plan
 from lexprobe.corpus.store import TokenStore
 from lexprobe.jobs.corpus import CorpusJobs
@@ -71,7 +71,7 @@ def test_parsing_depends_on_little_code(tmp_path):
     apart = [
         "data/catalogue",
         "study/corpora",
-        "corpus/parsing/dependencies",
+        "corpus/trees/dependencies",
         "corpus/files/pieces",
     ]
     assert PACKAGE / "corpus/parsing/pipeline.py" in files

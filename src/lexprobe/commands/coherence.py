@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lexprobe.commands.printing import number_text, print_json
 from lexprobe.commands.settings import all_but, settle
-from lexprobe.corpus.files.plan import plan_shards
+from lexprobe.corpus.plan import plan_shards
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import available_threads

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from lexprobe.corpus.files.pieces import Shard
-from lexprobe.corpus.files.plan import plan_extraction, plan_parsed_shards, plan_shards
 from lexprobe.corpus.parsing.plan import Parsing, check_installed
+from lexprobe.corpus.plan import plan_extraction, plan_parsed_shards, plan_shards
 from lexprobe.corpus.store import KIND, TokenStore
 from lexprobe.corpus.storing.merge import merge_shards
 from lexprobe.corpus.storing.shards import encode_shard

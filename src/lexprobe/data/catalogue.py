@@ -12,13 +12,13 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from lexprobe.data.dataset import Dataset, File
-from lexprobe.data.known import benchmarks, corpora, images, phrases, ratings, sentences
+from lexprobe.data.known import benchmarks, corpora, images, phrases, ratings
 from lexprobe.data.text import open_bytes, refuse_web_page
 from lexprobe.runtime.errors import UserError, suggest
 
 CATALOGUE: dict[str, Dataset] = {
     name: dataset
-    for kind in (ratings, corpora, benchmarks, phrases, sentences, images)
+    for kind in (ratings, corpora, benchmarks, phrases, images)
     for name, dataset in kind.DATASETS.items()
 }
 
@@ -62,7 +62,7 @@ def locate(
     """The data set's files, or a `UserError` that says how to get them. Nothing is downloaded.
 
     `checked` refuses other content than the catalogue's. With `or_to_come`, files that
-    `fetch.fetch` has yet to download count as present, at the places where it will put them.
+    `data.fetch` has yet to download count as present, at the places where it will put them.
     """
     dataset = entry(name, kind)
     if (paths := find(name)) is None:

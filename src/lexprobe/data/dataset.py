@@ -19,7 +19,7 @@ class File:
     other_sha256: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Dataset:
     """`folder` is under $LEXPROBE_DATA or the cache, or inside the installed `package`.
 
@@ -31,7 +31,7 @@ class Dataset:
     kind: Literal["ratings", "corpus", "benchmark", "images"]
     description: str
     folder: str
-    files: tuple[File, ...]
+    files: tuple[File, ...] = ()
     publisher: str
     terms: str
     citation: str
@@ -45,12 +45,13 @@ class Dataset:
         return bool(self.files) and all(file.mirrors for file in self.files)
 
 
-def github(repository: str, commit: str, *paths: str) -> tuple[str, ...]:
-    return tuple(f"https://raw.githubusercontent.com/{repository}/{commit}/{p}" for p in paths)
-
-
 @dataclass(frozen=True, kw_only=True)
 class BenchmarkSet(Dataset):
     """`tasks` are the kinds of benchmark that it serves. A study takes the first by default."""
 
+    kind: Literal["benchmark"] = "benchmark"
     tasks: tuple[str, ...]
+
+
+def github(repository: str, commit: str, *paths: str) -> tuple[str, ...]:
+    return tuple(f"https://raw.githubusercontent.com/{repository}/{commit}/{p}" for p in paths)

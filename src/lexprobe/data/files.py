@@ -81,7 +81,8 @@ def open_archive(path: Path, names_in: str | None = None) -> Iterator[Iterable[M
         with path.open("rb") as file:
             head = file.read(tarfile.BLOCKSIZE)
         is_plain = is_archive(head)
-        if head.startswith(_ZIP_MAGIC) or (not is_plain and path.suffix.lower() == ".zip"):
+        may_have_preamble = not is_plain and path.suffix.lower() == ".zip"
+        if head.startswith(_ZIP_MAGIC) or (may_have_preamble and zipfile.is_zipfile(path)):
             with zipfile.ZipFile(path, metadata_encoding=names_in) as zipped:
                 yield (
                     Member(info.filename, info.compress_size, partial(zipped.open, info))

@@ -5,19 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from lexprobe.corpus.files.formats import Format, may_be
-from lexprobe.corpus.files.pieces import BYTES_PER_TOKEN, Extraction, Shard
-from lexprobe.corpus.files.plan import (
-    parses_by_line,
-    plan_extraction,
-    plan_parsed_shards,
-    plan_parsing,
-)
+from lexprobe.corpus.files.pieces import AMPLE_BYTES_PER_TOKEN, Extraction, Shard
 from lexprobe.corpus.parsing.plan import (
     Parsing,
     check_installed,
     installed_versions,
     package_folder,
     pipeline_folder,
+)
+from lexprobe.corpus.plan import (
+    parses_by_line,
+    plan_extraction,
+    plan_parsed_shards,
+    plan_parsing,
 )
 from lexprobe.data.files import list_files
 from lexprobe.jobs.job import Job, Jobs, Plan
@@ -137,7 +137,7 @@ def _text(corpus: CorpusSettings) -> str:
 
 def _for_reading(shards: list[Shard], enough: int | None, *, threads: int, markup: bool) -> Request:
     text_bytes = sum(shard.text_bytes for shard in shards)
-    size = CorpusSize(min(text_bytes, enough * BYTES_PER_TOKEN) if enough else text_bytes)
+    size = CorpusSize(min(text_bytes, enough * AMPLE_BYTES_PER_TOKEN) if enough else text_bytes)
     return resources.for_encoding(size, threads, markup=markup)
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lexprobe.corpus.files.pieces import Shard
-from lexprobe.corpus.files.plan import plan_shards
+from lexprobe.corpus.plan import plan_shards
 from lexprobe.data import catalogue
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.memo import Checksums, Stamp, fingerprint

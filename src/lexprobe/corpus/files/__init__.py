@@ -1,1 +1,1 @@
-"""Finding a corpus's files, cutting them into shares, and reading those as text."""
+"""What a corpus's files are, and how they are cut into shares."""

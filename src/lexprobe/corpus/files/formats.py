@@ -57,6 +57,15 @@ class BadText(Exception):
         self.lines_on = lines_on
 
 
+def not_unicode(text: bytes, place: int) -> BadText:
+    near = text[max(0, place - 20) : place + 20].decode(errors="backslashreplace")
+    return BadText(
+        f"this is not UTF-8, near '{' '.join(near.split())}'. "
+        "Save the file as UTF-8, or set `encoding` (for example cp1252).",
+        text[place : place + 4].split()[0],
+    )
+
+
 class Opening:
     """The start of a file, decompressed: `raw` as it is, and `head` as UTF-8.
 

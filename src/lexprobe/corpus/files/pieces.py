@@ -13,7 +13,7 @@ from lexprobe.data.files import list_files
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.settings import Settings
 
-BYTES_PER_TOKEN = 8  # rather too many, so that so much text mostly holds the tokens wanted
+AMPLE_BYTES_PER_TOKEN = 8  # more than usual, so that so much text mostly holds the tokens wanted
 
 
 class Piece(NamedTuple):

@@ -1,1 +1,1 @@
-"""Tags, lemmas and dependency parses."""
+"""Tags, lemmas and dependency parses from a spaCy pipeline."""

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from lexprobe.corpus.files.formats import not_unicode
 from lexprobe.corpus.files.pieces import Extraction
-from lexprobe.corpus.files.reading import PLAIN_READERS, Reading, TextKind
 from lexprobe.corpus.parsing.plan import BATCH_WORDS, NEW_DOCUMENT, NEW_PARAGRAPH, RUNS_ON
-from lexprobe.corpus.readers.content import not_unicode
+from lexprobe.corpus.readers.reading import PLAIN_READERS, Reading, TextKind
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
 

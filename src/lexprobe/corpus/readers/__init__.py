@@ -1,1 +1,1 @@
-"""One module per family of formats. Each turns a `Content` into marked UTF-8 text."""
+"""From a piece of a file to marked UTF-8 text, with a module for each family of formats."""

@@ -9,8 +9,6 @@ import numpy as np
 from numpy import uint64 as index
 
 from lexprobe.corpus.files.formats import BadText
-from lexprobe.corpus.parsing.dependencies import Trees, as_universal, in_a_circle
-from lexprobe.corpus.parsing.tree_rules import NO_HEAD
 from lexprobe.corpus.readers.content import Content
 from lexprobe.corpus.store import TAGS
 from lexprobe.corpus.tokens.characters import (
@@ -21,6 +19,8 @@ from lexprobe.corpus.tokens.characters import (
     token,
 )
 from lexprobe.corpus.tokens.type_table import TypeTable, padded
+from lexprobe.corpus.trees.dependencies import Trees, as_universal, in_a_circle
+from lexprobe.corpus.trees.tree_rules import NO_HEAD
 from lexprobe.kernels.jit import lean_kernel
 from lexprobe.runtime.arrays import Bools, Bytes, Int32s, Ints
 

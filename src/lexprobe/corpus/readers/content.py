@@ -1,4 +1,4 @@
-"""What a reader is given, and how it reports text that it cannot take."""
+"""What a reader is given: the content of a piece of a file, and a place to leave its tags."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -77,15 +77,6 @@ class Content:
                 )
         if last := b"".join(held):
             yield _with_line_feeds(last + b"\n")
-
-
-def not_unicode(text: bytes, place: int) -> BadText:
-    near = text[max(0, place - 20) : place + 20].decode(errors="backslashreplace")
-    return BadText(
-        f"this is not UTF-8, near '{' '.join(near.split())}'. "
-        "Save the file as UTF-8, or set `encoding` (for example cp1252).",
-        text[place : place + 4].split()[0],
-    )
 
 
 def _with_line_feeds(text: bytes) -> bytes:

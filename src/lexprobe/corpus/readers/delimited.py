@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from lexprobe.corpus.files.formats import BadText
-from lexprobe.corpus.readers.content import MAX_RECORD_BYTES, Content, not_unicode
+from lexprobe.corpus.files.formats import BadText, not_unicode
+from lexprobe.corpus.readers.content import MAX_RECORD_BYTES, Content
 from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT
 from lexprobe.data.sheets.dialect import LONGEST_LABEL, SAMPLE_ROWS, detect_delimiter, first_rows
 from lexprobe.runtime.errors import hint, suggest

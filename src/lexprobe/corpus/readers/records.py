@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lexprobe.corpus.files.formats import BadText
-from lexprobe.corpus.readers.content import Content, not_unicode
+from lexprobe.corpus.files.formats import BadText, not_unicode
+from lexprobe.corpus.readers.content import Content
 from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
 from lexprobe.runtime.errors import suggest
 

@@ -1,6 +1,5 @@
 """Tags and parses on their way from a reader, through a shard's parts, into a token store."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,10 +12,9 @@ from lexprobe.corpus.readers.content import LABEL, Labels
 from lexprobe.corpus.storing.parts import ENTRIES_AT_ONCE, Part
 from lexprobe.runtime.arrays import Int32s
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.progress import log
 
 MAX_RELATIONS = 10_000
-
-log = logging.getLogger("lexprobe")
 
 
 def write_labels(part: Part, ids: Int32s, waiting: Labels) -> None:

@@ -1,7 +1,6 @@
 """Joining encoded shards into one token store, whose bytes do not depend on the split."""
 
 import hashlib
-import logging
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,12 +20,11 @@ from lexprobe.corpus.tokens.type_table import TypeTable
 from lexprobe.runtime.arrays import Int32s, Ints, save_array
 from lexprobe.runtime.errors import UserError, hint
 from lexprobe.runtime.files import read_meta, stored_folder
+from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import map_parts
 from lexprobe.study.corpora import VocabularySettings
 
 _DIGEST_BYTES = 1 << 22
-
-log = logging.getLogger("lexprobe")
 
 
 def merge_shards(

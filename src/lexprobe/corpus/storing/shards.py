@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from lexprobe.corpus.files.formats import Format, may_be
-from lexprobe.corpus.files.pieces import BYTES_PER_TOKEN, Piece, Shard, divide
-from lexprobe.corpus.files.reading import PLAIN_READERS, Reader, Reading, TextKind
+from lexprobe.corpus.files.pieces import AMPLE_BYTES_PER_TOKEN, Piece, Shard, divide
 from lexprobe.corpus.processes import in_processes
 from lexprobe.corpus.readers import coca, conllu
+from lexprobe.corpus.readers.reading import PLAIN_READERS, Reader, Reading, TextKind
 from lexprobe.corpus.store import Break, is_bare_line_end
 from lexprobe.corpus.storing.labels import write_labels
 from lexprobe.corpus.storing.parts import SHARD_KIND, SHARD_VERSION, Part
@@ -50,7 +50,7 @@ def encode_shard(shard: Shard, out: Path, *, threads: int) -> int:
     parts: list[Part] = []
     n_tokens, stretches = 0, [shard.pieces]
     if shard.enough:
-        stretches = divide(shard.pieces, max(PART_BYTES, BYTES_PER_TOKEN * shard.enough))
+        stretches = divide(shard.pieces, max(PART_BYTES, AMPLE_BYTES_PER_TOKEN * shard.enough))
     with stored_folder(out, SHARD_KIND, SHARD_VERSION, meta) as folder:
         for pieces in stretches:
             wanted = shard.enough and shard.enough - n_tokens

@@ -5,8 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lexprobe.corpus.files.formats import BadText
-from lexprobe.corpus.readers.content import not_unicode
+from lexprobe.corpus.files.formats import BadText, not_unicode
 from lexprobe.corpus.tokens import characters, scan
 from lexprobe.corpus.tokens.type_table import TypeTable, padded
 from lexprobe.corpus.tokens.word_breaks import ELIDING_LANGUAGES, cut

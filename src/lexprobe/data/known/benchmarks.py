@@ -13,7 +13,6 @@ _VECTO = ("vecto-ai/word-benchmarks", "9b61d0e067e2e68af22160d09450f82d9544cd70"
 def _categories(file: str, size: int, sha256: str, description: str, citation: str) -> Dataset:
     source = github(*_VECTO, f"word-categorization/monolingual/en/{file}")
     return BenchmarkSet(
-        kind="benchmark",
         tasks=("categorisation",),
         description=description,
         folder="categorisation",
@@ -26,7 +25,6 @@ def _categories(file: str, size: int, sha256: str, description: str, citation: s
 
 # fmt: off
 _BLESS = BenchmarkSet(
-    kind="benchmark",
     tasks=("relations",),
     description="26,554 pairs of 200 concepts and words in five relations to them, or in none",
     folder="bless",
@@ -43,7 +41,6 @@ _BLESS = BenchmarkSet(
 
 DATASETS: dict[str, Dataset] = {
     "rg65": BenchmarkSet(
-        kind="benchmark",
         tasks=("similarity",),
         description="65 pairs of nouns, rated for similarity",
         folder="rg65",
@@ -58,7 +55,6 @@ DATASETS: dict[str, Dataset] = {
         "Communications of the ACM, 8, 627–633.",
     ),
     "men": BenchmarkSet(
-        kind="benchmark",
         tasks=("similarity",),
         description="3,000 pairs of words, rated for relatedness",
         folder="men",
@@ -73,7 +69,6 @@ DATASETS: dict[str, Dataset] = {
         "semantics. Journal of Artificial Intelligence Research, 49, 1–47.",
     ),
     "simlex999": BenchmarkSet(
-        kind="benchmark",
         tasks=("similarity",),
         description="999 pairs of words, rated for similarity and not for association",
         folder="simlex999",
@@ -88,7 +83,6 @@ DATASETS: dict[str, Dataset] = {
         "models with (genuine) similarity estimation. Computational Linguistics, 41, 665–695.",
     ),
     "wordsim353": BenchmarkSet(
-        kind="benchmark",
         tasks=("similarity",),
         description="353 pairs of words, rated for relatedness",
         folder="wordsim353",
@@ -104,7 +98,6 @@ DATASETS: dict[str, Dataset] = {
         "Transactions on Information Systems, 20, 116–131.",
     ),
     "spp": BenchmarkSet(
-        kind="benchmark",
         tasks=("priming",),
         description="1,661 primes and targets, with their priming effects in lexical decision",
         folder="spp",
@@ -124,7 +117,6 @@ DATASETS: dict[str, Dataset] = {
         "semantic priming project. Behavior Research Methods, 45, 1099–1114.",
     ),
     "google_analogy": BenchmarkSet(
-        kind="benchmark",
         tasks=("analogy",),
         description="19,544 analogies in 14 sections",
         folder="google_analogy",

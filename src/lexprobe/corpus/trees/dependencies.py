@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexprobe.corpus.parsing import tree_rules
-from lexprobe.corpus.parsing.tree_rules import NO_HEAD, RULED
+from lexprobe.corpus.trees import tree_rules
+from lexprobe.corpus.trees.tree_rules import NO_HEAD, RULED
 from lexprobe.runtime.arrays import Ints
 
 # ClearNLP's labels, which spaCy's English pipelines write, Stanford's, and those of UD version 1.

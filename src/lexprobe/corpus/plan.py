@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lexprobe.corpus.files.formats import expansion
 from lexprobe.corpus.files.pieces import (
-    BYTES_PER_TOKEN,
+    AMPLE_BYTES_PER_TOKEN,
     Extraction,
     Piece,
     Shard,
@@ -48,7 +48,7 @@ def plan_shards(settings: CorpusSettings, shard_bytes: int = SHARD_BYTES) -> lis
     that stops there. Text to annotate is not cut either: no sentence may be split.
     """
     wanted = settings.max_tokens
-    is_short = wanted is not None and wanted * BYTES_PER_TOKEN <= _SHORT_SHARDS * shard_bytes
+    is_short = wanted is not None and wanted * AMPLE_BYTES_PER_TOKEN <= _SHORT_SHARDS * shard_bytes
     if is_short or settings.annotate:
         shard_bytes = sys.maxsize
     entries = _dataset_entries(settings.dataset) or _path_entries(settings)

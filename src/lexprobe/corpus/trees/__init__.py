@@ -1,0 +1,1 @@
+"""Dependency trees in one shape, whether a treebank or a parser gave them."""
