@@ -6,8 +6,8 @@ from lexprobe.data.ratings import Ratings
 from lexprobe.learners import features as inputs
 from lexprobe.learners import span
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.matrices import SparseVectors
-from lexprobe.spaces.side_by_side import side_by_side, unit_rows
+from lexprobe.spaces.matrices import SparseVectors, matrix_of
+from lexprobe.spaces.side_by_side import side_by_side
 from lexprobe.spaces.space import Space
 from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
 from lexprobe.tasks.ratings import stand_in
@@ -45,7 +45,9 @@ def test_so_it_is_for_the_blocks_of_a_wide_combined_space(monkeypatch):
     expected = rate(rows, truth, KernelSettings(), meta)
     mixed = side_by_side([SparseVectors.of(rows[:, :600]), rows[:, 600:]])
     np.testing.assert_array_equal(mixed[:], rows)
-    np.testing.assert_allclose(unit_rows(mixed)[:], unit_rows(rows), rtol=1e-6)
+    np.testing.assert_allclose(
+        matrix_of(mixed).at_unit_length()[:], matrix_of(rows).at_unit_length(), rtol=1e-6
+    )
     np.testing.assert_allclose(rate(mixed, truth, KernelSettings(), meta), expected, atol=1e-3)
     monkeypatch.setattr(inputs, "WIDEST_PLAIN", 500)
     np.testing.assert_allclose(rate(rows, truth, KernelSettings(), meta), expected, atol=1e-3)

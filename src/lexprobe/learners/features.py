@@ -7,7 +7,7 @@ words span at most n dimensions, so they go in as coordinates in that span.
 import numpy as np
 
 from lexprobe.runtime.arrays import Floats
-from lexprobe.spaces.matrices import Rows, SparseVectors
+from lexprobe.spaces.matrices import Rows
 from lexprobe.spaces.side_by_side import blocks_of, with_lengths
 from lexprobe.spaces.space import Space
 
@@ -24,8 +24,7 @@ class Inputs:
         self._space = space = with_lengths(space)
         self._spans = []
         self.blocks: tuple[int, ...] = tuple(space.meta.get("blocks", ()))
-        sparse = isinstance(space.vectors, SparseVectors)
-        if not sparse and max(self.blocks, default=space.dim) <= WIDEST_PLAIN:
+        if not space.matrix.is_sparse and max(self.blocks, default=space.dim) <= WIDEST_PLAIN:
             self.rated = self.of(rows)
             return
         from lexprobe.learners.span import OwnSpan

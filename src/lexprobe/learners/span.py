@@ -10,7 +10,7 @@ import scipy.linalg
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.matrices import Rows, SparseVectors
+from lexprobe.spaces.matrices import Rows, matrix_of
 from lexprobe.spaces.side_by_side import MOST_FEATURES
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
@@ -47,10 +47,4 @@ class OwnSpan:
         # A short list of words must not make a wide space look like a table of features.
         padding = max(0, min(MOST_FEATURES + 1, self._space.dim) - inside.shape[1] - 1)
         units = np.column_stack([inside, np.zeros((len(inside), padding)), outside])
-        return np.asarray(units * self._lengths(rows)[:, None])
-
-    def _lengths(self, rows: Rows) -> Floats:
-        vectors = self._space.subset(rows).vectors
-        if isinstance(vectors, SparseVectors):
-            return vectors.lengths()
-        return np.asarray(np.linalg.norm(vectors.astype(np.float64), axis=1))
+        return np.asarray(units * matrix_of(self._space.matrix.select(rows)).lengths()[:, None])

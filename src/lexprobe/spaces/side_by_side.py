@@ -6,29 +6,26 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s
-from lexprobe.spaces.matrices import SparseVectors, sparse_unit_length, unit_length
+from lexprobe.spaces.matrices import (
+    SparseVectors,
+    Vectors,
+    matrix_of,
+)
 from lexprobe.spaces.space import Space
-
-Matrix = Float32s | SparseVectors
 
 MOST_FEATURES = 200
 """The widest space that may be taken for a table of features, and not for an embedding."""
 
 
-def blocks_of(space: Space) -> list[Matrix]:
+def blocks_of(space: Space) -> list[Vectors]:
     """The parts that `meta["blocks"]` gives the widths of; of any other space, its one matrix."""
-    whole, widths = space.vectors, space.meta.get("blocks", [])
-    if len(widths) < 2:
-        return [whole]
-    cuts = pairwise(np.cumsum([0, *widths]).tolist())
-    if isinstance(whole, SparseVectors):
-        return [_between(whole, low, high) for low, high in cuts]
-    return [whole[:, low:high] for low, high in cuts]
+    if len(widths := space.meta.get("blocks", [])) < 2:
+        return [space.vectors]
+    return [space.matrix.between(*cut) for cut in pairwise(np.cumsum([0, *widths]).tolist())]
 
 
-def lengths_of(blocks: Sequence[Matrix], words: list[str]) -> dict[str, dict[str, float]]:
-    """For `meta["lengths"]`: what `unit_rows` takes from the blocks that may hold features."""
+def lengths_of(blocks: Sequence[Vectors], words: list[str]) -> dict[str, dict[str, float]]:
+    """For `meta["lengths"]`: what unit length takes from the blocks that may hold features."""
     return {
         str(at): dict(zip(words, np.linalg.norm(block[:], axis=1).tolist(), strict=True))
         for at, block in enumerate(blocks)
@@ -47,15 +44,11 @@ def with_lengths(space: Space) -> Space:
     return replace(space, vectors=side_by_side(blocks), meta=space.meta | {"lengths": {}})
 
 
-def unit_rows(block: Matrix) -> Matrix:
-    return sparse_unit_length(block) if isinstance(block, SparseVectors) else unit_length(block)
-
-
-def side_by_side(blocks: Sequence[Matrix]) -> Matrix:
+def side_by_side(blocks: Sequence[Vectors]) -> Vectors:
     """Sparse if any block is. Its columns are then named by block, as in `2:nsubj-of:bite`."""
-    if not any(isinstance(block, SparseVectors) for block in blocks):
+    if not any(matrix_of(block).is_sparse for block in blocks):
         return np.hstack([block[:] for block in blocks])
-    parts = [b if isinstance(b, SparseVectors) else SparseVectors.of(b) for b in blocks]
+    parts = [matrix_of(block).sparse() for block in blocks]
     starts = np.sum([part.starts for part in parts], axis=0)
     columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
     free = starts[:-1].copy()
@@ -67,9 +60,3 @@ def side_by_side(blocks: Sequence[Matrix]) -> Matrix:
         free += sizes
         labels += [f"{number}:{label or at}" for at, label in enumerate(part.contexts, 1)]
     return SparseVectors(starts, columns, values, labels)
-
-
-def _between(whole: SparseVectors, low: int, high: int) -> SparseVectors:
-    kept = np.flatnonzero((whole.columns >= low) & (whole.columns < high))
-    starts, columns = np.searchsorted(kept, whole.starts), whole.columns[kept] - np.int32(low)
-    return SparseVectors(starts, columns, whole.values[kept], whole.contexts[low:high])

@@ -11,12 +11,12 @@ A row of zeros is no vector, and its similarity to anything is NaN.
 
 import numpy as np
 
-from lexprobe.runtime.arrays import Float32s, Floats
+from lexprobe.runtime.arrays import Float32s, Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.matrices import Rows, SparseVectors
+from lexprobe.spaces.matrices import Rows, SparseVectors, Vectors, matrix_of
 from lexprobe.spaces.space import Space
-from lexprobe.study.fields import FOR_WEIGHTS, Measure
+from lexprobe.study.fields import FOR_WEIGHTS, SKEW, Measure
 
 _VALUES_PER_BLOCK = 1 << 16  # a block stays in the cache between its uses
 _ROWS_PER_PRODUCT = 2048
@@ -45,17 +45,15 @@ def pair_similarities(space: Space, rows_a: Rows, rows_b: Rows, measure: Measure
     """The similarity of `rows_a[i]` and `rows_b[i]`, for each i."""
     check_measure(space, measure)
     at_a, at_b = np.asarray(rows_a, dtype=np.int64), np.asarray(rows_b, dtype=np.int64)
-    if isinstance(space.vectors, SparseVectors):
-        from lexprobe.spaces.sparse.similarity import of_pairs
-
-        return of_pairs(space.vectors, at_a, space.vectors, at_b, measure)
+    if (matrix := space.matrix).is_sparse:
+        return sparse_pairs(matrix, at_a, matrix, at_b, measure)
     return paired(space.vectors[at_a], space.vectors[at_b], measure)
 
 
 def similarity_matrix(space: Space, rows_a: Rows, rows_b: Rows, measure: Measure) -> Floats:
     """The similarity of each of `rows_a` to each of `rows_b`, as (len(rows_a), len(rows_b))."""
     check_measure(space, measure)
-    return _of_all(space.subset(rows_a).vectors, space.subset(rows_b).vectors, measure)
+    return _of_all(space.matrix.select(rows_a), space.matrix.select(rows_b), measure)
 
 
 def similarities_to(space: Space, queries: Float32s, measure: Measure) -> Floats:
@@ -68,33 +66,45 @@ def similarities_to(space: Space, queries: Float32s, measure: Measure) -> Floats
 def paired(a: Float32s, b: Float32s, measure: Measure) -> Floats:
     """The similarity of `a[i]` and `b[i]`, for vectors that need not be words of a space."""
     if measure in FOR_WEIGHTS:
-        from lexprobe.spaces.sparse.similarity import of_pairs
-
         _check_weights(a, measure)
         _check_weights(b, measure)
         each = np.arange(len(a))
-        return of_pairs(SparseVectors.of(a), each, SparseVectors.of(b), each, measure)
+        return sparse_pairs(SparseVectors.of(a), each, SparseVectors.of(b), each, measure)
     left, right = a.astype(np.float64), b.astype(np.float64)
-    return from_dots(_dots(left, right), _dots(left, left), _dots(right, right), measure)
+    return _from_sums(_dots(left, right), _dots(left, left), _dots(right, right), measure)
 
 
-def from_dots(dots: Floats, squares_a: Floats, squares_b: Floats, measure: Measure) -> Floats:
-    """`cosine` or `euclidean`, from a·b, a·a and b·b."""
-    both = squares_a * squares_b
-    if measure == "cosine":
-        with np.errstate(invalid="ignore"):
-            return np.asarray(np.clip(dots / np.sqrt(both), -1, 1))
-    distances = np.sqrt(np.maximum(squares_a + squares_b - 2 * dots, 0))
-    return np.where(both > 0, 0 - distances, np.nan)
+def sparse_pairs(
+    a: SparseVectors, rows_a: Ints, b: SparseVectors, rows_b: Ints, measure: Measure
+) -> Floats:
+    """The similarity of row `rows_a[i]` of `a` and row `rows_b[i]` of `b`."""
+    from lexprobe.spaces.sparse.similarity import sums_of_pairs  # loads Numba
+
+    return _from_sums(*sums_of_pairs(a, rows_a, b, rows_b, measure), measure)
 
 
-def _of_all(a: Float32s | SparseVectors, b: Float32s | SparseVectors, measure: Measure) -> Floats:
-    if isinstance(a, SparseVectors) or isinstance(b, SparseVectors) or measure in FOR_WEIGHTS:
-        from lexprobe.spaces.sparse.similarity import of_all
+def _from_sums(shared: Floats, totals_a: Floats, totals_b: Floats, measure: Measure) -> Floats:
+    """For `cosine` and `euclidean`, the sums are a·b, a·a and b·b."""
+    both = totals_a * totals_b
+    with np.errstate(invalid="ignore"):
+        if measure == "cosine":
+            return np.asarray(np.clip(shared / np.sqrt(both), -1, 1))
+        if measure == "euclidean":
+            values = 0 - np.sqrt(np.maximum(totals_a + totals_b - 2 * shared, 0))
+        elif measure == "lin":
+            values = np.minimum(shared / (totals_a + totals_b), 1)
+        else:
+            values = np.minimum(shared / 2 + np.log(1 - SKEW), 0)
+    return np.where(both > 0, values, np.nan)
 
-        left, right = (x if isinstance(x, SparseVectors) else SparseVectors.of(x) for x in (a, b))
-        return of_all(left, right, measure)
-    queries = a.astype(np.float64)
+
+def _of_all(a: Vectors, b: Vectors, measure: Measure) -> Floats:
+    left, right = matrix_of(a), matrix_of(b)
+    if left.is_sparse or right.is_sparse or measure in FOR_WEIGHTS:
+        from lexprobe.spaces.sparse.similarity import sums_of_all
+
+        return _from_sums(*sums_of_all(left.sparse(), right.sparse(), measure), measure)
+    queries = left.array.astype(np.float64)
     dots, squares = np.empty((len(a), len(b))), np.empty(len(b))
     step = max(1, _VALUES_PER_BLOCK // b.shape[1]) if len(a) == 1 else _ROWS_PER_PRODUCT
     with serial_libraries():
@@ -104,7 +114,7 @@ def _of_all(a: Float32s | SparseVectors, b: Float32s | SparseVectors, measure: M
             # A matrix product may round equal rows differently, by where they stand.
             dots[:, rows] = np.vecdot(block, queries) if len(a) == 1 else queries @ block.T
             squares[rows] = np.vecdot(block, block)
-        return from_dots(dots, np.vecdot(queries, queries)[:, None], squares, measure)
+        return _from_sums(dots, np.vecdot(queries, queries)[:, None], squares, measure)
 
 
 def _dots(a: Floats, b: Floats) -> Floats:

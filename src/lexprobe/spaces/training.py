@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Bools, Float32s, save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.resume import find_kept, keeping
-from lexprobe.spaces.matrices import SparseVectors
+from lexprobe.spaces.matrices import Vectors
 from lexprobe.spaces.sparse.rows import SparseRows
 
 LARGEST_SANE_WEIGHT = 1e3  # trained vectors stay below about 10
@@ -21,7 +22,7 @@ LARGEST_SANE_WEIGHT = 1e3  # trained vectors stay below about 10
 class Fitted(NamedTuple):
     """What a trainer returns if it has more to say than vectors. `facts` become `meta["fit"]`."""
 
-    vectors: Float32s | SparseVectors
+    vectors: Vectors
     facts: dict[str, Any]
 
 
@@ -46,9 +47,10 @@ class Training:
         """The epochs still to run. `state`, all that they change, is restored and saved here."""
         folder = self.checkpoints or self.scratch
         done = np.zeros(1, np.int64)
+        arrays: list[NDArray[Any]] = [done, *state]
         if checkpoint := find_kept(folder, "epochs"):
             with checkpoint.open("rb") as file:
-                for array in (done, *state):
+                for array in arrays:
                     array[:] = np.load(file)
             progress.skip(done.item() / n_epochs)
             log.info("Resuming after epoch %d of %d", done.item(), n_epochs)
@@ -57,7 +59,7 @@ class Training:
             done += 1
             if epoch + 1 < n_epochs:
                 with keeping(folder, "epochs") as draft, draft.open("wb") as saved:
-                    for array in (done, *state):
+                    for array in arrays:
                         save_array(saved, array)
 
 

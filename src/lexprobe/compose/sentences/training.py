@@ -13,7 +13,7 @@ from lexprobe.runtime.arrays import Float32s, Int32s, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import map_parts, serial_libraries
-from lexprobe.spaces.matrices import SparseVectors, unit_length
+from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import UNKNOWN
 from lexprobe.study.autoencoder import AutoencoderSettings
@@ -115,13 +115,9 @@ def _sketch(space: Space, rows: Ints, settings: AutoencoderSettings) -> Float32s
     """
     rng = np.random.default_rng(settings.seed)
     places, signs = rng.permutation(space.dim) % settings.max_dim, rng.choice([-1, 1], space.dim)
-    vectors, sketch = space.vectors, np.empty((len(rows), settings.max_dim), np.float32)
+    sketch = np.empty((len(rows), settings.max_dim), np.float32)
     for at, row in enumerate(rows.tolist()):
-        columns, values = (
-            vectors.cells(row)
-            if isinstance(vectors, SparseVectors)
-            else (slice(None), vectors[row])
-        )
+        columns, values = space.matrix.cells(row)
         sketch[at] = np.bincount(places[columns], signs[columns] * values, settings.max_dim)
     return sketch
 

@@ -35,7 +35,7 @@ def fused_space(request: Request) -> Space:
 
 def fuse(text: Space, visual: Space, settings: FusionSettings) -> Space:
     """Before any SVD, a cosine is `weight` times the visual one plus the rest times the text's."""
-    if not isinstance(text.vectors, np.ndarray):
+    if text.matrix.is_sparse:
         raise UserError(
             f"`method: {settings.method}` needs a dense text space, and '{settings.text}' is "
             "sparse. Give that model a reduction such as `svd`, or use `method: topics`."

@@ -12,7 +12,6 @@ from scipy import sparse
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_seen
-from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.pretrained.build import Request
 from lexprobe.spaces.reductions.lda import fit_topics
 from lexprobe.spaces.space import Space
@@ -60,8 +59,7 @@ def joint_topics(text: Space, visual: Space, settings: FusionSettings, *, thread
 
 def _documents(text: Space, own: Ints, seen: Seen, weight: float) -> Any:
     """The text's columns and then the visual ones, which are `weight` of a seen word's tokens."""
-    cells = text.vectors
-    contexts = as_scipy(cells) if isinstance(cells, SparseVectors) else sparse.csr_array(cells)
+    contexts = as_scipy(text.matrix.sparse())
     if not weight:
         return contexts
     n_tokens = contexts[own].sum(axis=1) * weight / (1 - weight)

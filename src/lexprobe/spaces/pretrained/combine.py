@@ -4,14 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from lexprobe.spaces.grounded.seen import inherited_norms
+from lexprobe.spaces.matrices import matrix_of
 from lexprobe.spaces.pretrained.build import Request
-from lexprobe.spaces.side_by_side import (
-    blocks_of,
-    lengths_of,
-    side_by_side,
-    unit_rows,
-    with_lengths,
-)
+from lexprobe.spaces.side_by_side import blocks_of, lengths_of, side_by_side, with_lengths
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, find_entry, language_of
 
@@ -46,7 +41,7 @@ def combined_space(request: Request) -> Space:
         "lengths": lengths_of(blocks, words),
     }
     meta |= {"language": language} if language else {}
-    vectors = side_by_side([unit_rows(block) for block in blocks])
+    vectors = side_by_side([matrix_of(block).at_unit_length() for block in blocks])
     return Space(words, vectors, meta | inherited_norms(parts))
 
 

@@ -1,6 +1,6 @@
-"""The measures of `spaces.similarity` on sparse rows.
+"""The sums behind the measures of `spaces.similarity`, on sparse rows.
 
-Each is a sum over the columns that two rows share, and a total of each row. For the skew
+Each measure needs a sum over the columns that two rows share, and a total of each row. For the skew
 divergence, a column that q lacks adds p log(1 / (1 − SKEW)), so those need no visit either.
 """
 
@@ -10,37 +10,39 @@ from lexprobe.kernels.jit import kernel
 from lexprobe.kernels.simd import padded_zeros
 from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
 from lexprobe.spaces.matrices import SparseVectors
-from lexprobe.spaces.similarity import from_dots
 from lexprobe.spaces.sparse.products import BLOCK, multiply_rows
 from lexprobe.study.fields import FOR_WEIGHTS, SKEW, Measure
+
+Sums = tuple[Floats, Floats, Floats]
+"""The shared sum, and the totals of either side."""
 
 _DOT, _LIN, _KL = range(3)
 _TERMS = {"cosine": _DOT, "euclidean": _DOT, "lin": _LIN, "kl": _KL}
 _Cells = tuple[Ints, Int32s, Float32s]
 
 
-def of_pairs(
+def sums_of_pairs(
     a: SparseVectors, rows_a: Ints, b: SparseVectors, rows_b: Ints, measure: Measure
-) -> Floats:
+) -> Sums:
     totals_a, totals_b = _totals(a, rows_a, measure), _totals(b, rows_b, measure)
     shared = _shared_sums(
         _cells(a), rows_a, totals_a, _cells(b), rows_b, totals_b, a.shape[1], _TERMS[measure]
     )
-    return _finish(shared, totals_a, totals_b, measure)
+    return shared, totals_a, totals_b
 
 
-def of_all(a: SparseVectors, b: SparseVectors, measure: Measure) -> Floats:
+def sums_of_all(a: SparseVectors, b: SparseVectors, measure: Measure) -> Sums:
     every = np.arange(len(b))
     totals_a, totals_b = _totals(a, np.arange(len(a)), measure), _totals(b, every, measure)
     if measure not in FOR_WEIGHTS and len(a) > 2:
-        return _finish(_all_dots(a, b), totals_a[:, None], totals_b, measure)
+        return _all_dots(a, b), totals_a[:, None], totals_b
     shared = np.empty((len(a), len(b)))
     for row, total in enumerate(totals_a):
         same, totals = np.full(len(b), row), np.full(len(b), total)
         shared[row] = _shared_sums(
             _cells(a), same, totals, _cells(b), every, totals_b, a.shape[1], _TERMS[measure]
         )
-    return _finish(shared, totals_a[:, None], totals_b, measure)
+    return shared, totals_a[:, None], totals_b
 
 
 def _all_dots(a: SparseVectors, b: SparseVectors) -> Floats:
@@ -55,17 +57,6 @@ def _all_dots(a: SparseVectors, b: SparseVectors) -> Floats:
         dots[first : first + BLOCK] = product.T[: len(some)]
         spread[cells] = 0
     return dots
-
-
-def _finish(shared: Floats, totals_a: Floats, totals_b: Floats, measure: Measure) -> Floats:
-    if measure not in FOR_WEIGHTS:
-        return from_dots(shared, totals_a, totals_b, measure)
-    with np.errstate(invalid="ignore"):
-        if measure == "lin":
-            values = np.minimum(shared / (totals_a + totals_b), 1)
-        else:
-            values = np.minimum(shared / 2 + np.log(1 - SKEW), 0)
-    return np.where(totals_a * totals_b > 0, values, np.nan)
 
 
 def _cells(vectors: SparseVectors) -> _Cells:

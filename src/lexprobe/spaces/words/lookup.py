@@ -126,8 +126,6 @@ def row_finder(table: WordTable, space: Space) -> Callable[[Sequence[str]], Ints
 def top_words(space: Space, n_words: int | None) -> Space:
     if n_words is None or n_words >= len(space.words):
         return space
-    if isinstance(space.vectors, np.ndarray):  # a view, where `subset` would copy
-        words, vectors = space.words[:n_words], space.vectors[:n_words]
-        counts = None if space.counts is None else space.counts[:n_words]
-        return replace(space, words=words, vectors=vectors, counts=counts)
-    return space.subset(np.arange(n_words))
+    words, vectors = space.words[:n_words], space.matrix.first(n_words)
+    counts = None if space.counts is None else space.counts[:n_words]
+    return replace(space, words=words, vectors=vectors, counts=counts)

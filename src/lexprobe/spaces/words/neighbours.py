@@ -7,7 +7,6 @@ import numpy as np
 
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.similarity import measure_of, similarities_to
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_typed
@@ -41,14 +40,13 @@ def nearest(
 
 def top_contexts(space: Space, word: str, n: int) -> list[tuple[str, float]]:
     """The `n` contexts that have the most weight in a word's row of a sparse space."""
-    if not isinstance(space.vectors, SparseVectors):
+    if not (matrix := space.matrix).is_sparse:
         raise UserError(
             "The dimensions of these vectors are not contexts. To read a word's contexts, train a "
             "count model with `reduction: none`."
         )
-    columns, weights = space.vectors.cells(row_of(space, word))
-    labels = space.vectors.contexts
-    return [(labels[columns[at]], float(weights[at])) for at in _highest(weights, n)]
+    columns, weights = matrix.cells(row_of(space, word))
+    return [(matrix.contexts[columns[at]], float(weights[at])) for at in _highest(weights, n)]
 
 
 def row_of(space: Space, word: str) -> int:

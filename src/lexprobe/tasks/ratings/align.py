@@ -16,7 +16,6 @@ from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import write_json
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, language_of, rated_words
 from lexprobe.spaces.words.notes import explain_entries, log_lookup
@@ -124,16 +123,14 @@ def _vector_keys(space: Space, entries: list[str | None]) -> list[str | None]:
     first_with: dict[bytes, str] = {}
     rows = {entry: space.rows[entry] for entry in entries if entry is not None}
     firsts = {entry: first_with.setdefault(_content(space, rows[entry]), entry) for entry in rows}
-    dense = not isinstance(space.vectors, SparseVectors)
+    dense = not space.matrix.is_sparse
     if dense and len(first_with) < len(rows) and equal_by_chance(space.take([*rows.values()])):
         return entries
     return [entry and firsts[entry] for entry in entries]
 
 
 def _content(space: Space, row: int) -> bytes:
-    vectors = space.vectors
-    arrays = vectors.cells(row) if isinstance(vectors, SparseVectors) else [vectors[row]]
-    return hashlib.blake2b(b"".join(array.tobytes() for array in arrays)).digest()
+    return hashlib.blake2b(b"".join(array.tobytes() for array in space.matrix.cells(row))).digest()
 
 
 def _never_trained(word: str, name: str, space: Space) -> str:

@@ -12,8 +12,7 @@ from lexprobe.compose.mixtures import (
     weighted_additive,
 )
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
-from lexprobe.spaces.matrices import SparseVectors
-from lexprobe.spaces.similarity import check_measure, paired
+from lexprobe.spaces.similarity import check_measure, paired, sparse_pairs
 from lexprobe.spaces.space import Space
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
 from lexprobe.study.fields import Measure
@@ -41,7 +40,7 @@ def score_mixture(pairs: Pairs, name: str, mixture: Mixture) -> ByMethod:
             weights = 1 / pairs.word_lengths if mixture.normalise else np.ones(len(space.words))
         elif is_weighted:
             weights = _fitted_weights(pairs, train)
-        if isinstance(space.vectors, SparseVectors) or space.dim > MAX_CONTRASTED_DIM:
+        if space.matrix.is_sparse or space.dim > MAX_CONTRASTED_DIM:
             own = _similarities(pairs, every, weights)
             return Features.of(own), Features.of(np.empty((len(pairs), 0)))
         composed, lengths = compose(space, pairs.rows, weights)
@@ -60,13 +59,12 @@ def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
         both = np.append(pairs.first[chosen[block]], pairs.second[chosen[block]])
         texts, places = np.unique(both, return_inverse=True)
         sentences, (first, second) = [pairs.rows[text] for text in texts], places.reshape(2, -1)
-        if isinstance(space.vectors, SparseVectors):
-            # These load Numba, which a dense space does without.
+        if (matrix := space.matrix).is_sparse:
+            # This loads Numba, which a dense space does without.
             from lexprobe.compose.sentences.sparse_mixtures import compose_sparse
-            from lexprobe.spaces.sparse.similarity import of_pairs
 
-            sparse, lengths[texts] = compose_sparse(space.vectors, sentences, weights)
-            found[block] = of_pairs(sparse, first, sparse, second, _measure(pairs))
+            sparse, lengths[texts] = compose_sparse(matrix, sentences, weights)
+            found[block] = sparse_pairs(sparse, first, sparse, second, _measure(pairs))
         else:
             dense, lengths[texts] = compose(space, sentences, weights)
             found[block] = _compared(pairs, dense[first], dense[second])

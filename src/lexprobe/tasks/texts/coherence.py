@@ -113,13 +113,13 @@ def _cosines(space: Space, bags: csr_array) -> Floats:
     rows: Ints = np.unique(bags.indices).astype(np.int64)
     vectors, dots = unit_rows(space, rows), np.zeros((bags.shape[0],) * 2)
     sums = bags[:, rows].astype(np.float32) @ vectors
-    if not isinstance(sums, np.ndarray):
+    if is_sparse := space.matrix.is_sparse:
         sums = sums.tocsc()
         sums = sums[:, np.flatnonzero(np.diff(sums.indptr))]
     with serial_libraries():
         for first in range(0, sums.shape[1], _COLUMNS_AT_ONCE):
             piece = sums[:, first : first + _COLUMNS_AT_ONCE]
-            dense = piece if isinstance(piece, np.ndarray) else piece.toarray()
+            dense = piece.toarray() if is_sparse else piece
             dots += dense @ dense.T
     lengths = np.sqrt(np.maximum(np.diagonal(dots), np.finfo(np.float32).tiny))
     return np.asarray(dots / lengths / lengths[:, None])

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
-from lexprobe.spaces.matrices import SparseVectors, sparse_unit_length, unit_length
+from lexprobe.spaces.matrices import matrix_of, unit_length
 from lexprobe.spaces.space import Space
+from lexprobe.spaces.sparse.rows import as_scipy
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -34,11 +35,8 @@ def frequencies(space: Space) -> Floats | None:
 
 def unit_rows(space: Space, rows: Ints) -> Matrix:
     """These rows, none of them zero, at unit length. Those of a sparse space stay sparse."""
-    if not isinstance(chosen := space.subset(rows).vectors, SparseVectors):
-        return unit_length(chosen)
-    from lexprobe.spaces.sparse.rows import as_scipy
-
-    return as_scipy(sparse_unit_length(chosen))
+    chosen = matrix_of(space.matrix.select(rows))
+    return as_scipy(chosen.at_unit_length()) if chosen.is_sparse else chosen.at_unit_length()
 
 
 def centred(space: Space, rows: Ints, weights: Floats | None = None) -> Float32s:

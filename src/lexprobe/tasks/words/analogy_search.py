@@ -48,10 +48,10 @@ def solve(space: Space, questions: Ints, same_word: Ints, *, threads: int) -> Fl
 
 def _blocks(space: Space, given: Ints) -> tuple[int, Callable[[Ints], Float32s]]:
     """How many candidates to take at once, and what gives the given words' cosines to them."""
-    vectors = space.vectors
-    size = _DENSE_BLOCK if isinstance(vectors, np.ndarray) else _SPARSE_BLOCK
+    vectors, is_sparse = space.vectors, space.matrix.is_sparse
+    size = _SPARSE_BLOCK if is_sparse else _DENSE_BLOCK
     width = TILE * min(max(1, size // (TILE * len(given))), 32)
-    if not isinstance(vectors, np.ndarray):
+    if is_sparse:
         return width, lambda rows: np.ascontiguousarray(
             similarity_matrix(space, given, rows, "cosine"), np.float32
         )
