@@ -13,7 +13,7 @@ from lexprobe.runtime.memo import fingerprint
 from lexprobe.study.images import ImageSettings
 from lexprobe.study.resources import Request, with_encoder
 from lexprobe.study.vectors import model_files
-from lexprobe.vision.collections import find_sources
+from lexprobe.vision.collections import find_collections
 
 BYTES_PER_SHARD = 256 << 20
 MOST_SHARDS = 64  # each lists all the images
@@ -29,7 +29,7 @@ class ImageJobs(Jobs):
         self._n_shards: dict[str, int] = {}
         for name, images in self._visual.items():
             with blaming(f"vectors.{name}.images"):
-                found = [Path(file) for source in find_sources(images) for file in source.path]
+                found = [Path(file) for source in find_collections(images) for file in source.path]
             # A broken link is an unreadable image, which the job names.
             self._files[name] = self.reads.own(filter(Path.is_file, found))
             self.reads.own(model_files(images.encoder))

@@ -37,13 +37,13 @@ def is_archive(name: str) -> bool:
     return ARCHIVE_SUFFIX.search(name) is not None
 
 
-def find_sources(settings: ImageSettings) -> list[ImageSource]:
+def find_collections(settings: ImageSettings) -> list[ImageSource]:
     """The user's images and each data set, with every image file and archive in their `path`."""
-    sources = [_catalogued(name) for name in dict.fromkeys(settings.dataset)]
+    found = [_catalogued(name) for name in dict.fromkeys(settings.dataset)]
     if settings.path:
         files = dict.fromkeys(file for entry in settings.path for file in _files(entry))
-        sources.append(ImageSource(name="path", path=list(files), label=settings.label))
-    return [one.model_copy(update={"skip": one.skip + settings.skip}) for one in sources]
+        found.append(ImageSource(name="path", path=list(files), label=settings.label))
+    return [one.model_copy(update={"skip": one.skip + settings.skip}) for one in found]
 
 
 def _catalogued(name: str) -> ImageSource:

@@ -30,9 +30,9 @@ def encoder_describer(settings: ImageSettings, codebook: Float32s | None) -> Des
 
     def describe(image: Image.Image) -> Floats:
         torch.set_num_threads(1)
-        inputs = processor(on_white(image, side, side), return_tensors="pt", **as_it_is)
+        pixels = processor(on_white(image, side, side), return_tensors="pt", **as_it_is)
         with torch.inference_mode():
-            output = model(**inputs)
+            output = model(**pixels)
         pooled = output.get("pooler_output") if has_pooler else None
         state = output.last_hidden_state[0, 0] if pooled is None else pooled
         return _unit(state.numpy().ravel().astype(np.float64))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lexprobe.data.files import ARCHIVE_SUFFIX, is_clutter, read_members
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.images import ImageSettings, ImageSource, Labelling
-from lexprobe.vision.collections import find_sources, is_archive, is_image
+from lexprobe.vision.collections import find_collections, is_archive, is_image
 
 # As in `3_earth`, `dog2`, `dog_01b`, `dog (2)` and `dog - Copy`.
 _NUMBERING = re.compile(r"^\d+[\s_-]+|(?>[\s_-]*\d+[a-z]?|\s*\(\d+\)|( -)? copy)+$", re.IGNORECASE)
@@ -40,7 +40,7 @@ def choose_pictures(settings: ImageSettings) -> dict[str, list[Picture]]:
     """The images of each word, with the words in order and their images by lot."""
     rename = {as_word(label): word for label, word in settings.rename.items()}
     by_word: dict[str, list[Picture]] = {}
-    for source in find_sources(settings):
+    for source in find_collections(settings):
         own = {as_word(label): word for label, word in source.rename.items()}
         # The user's names also replace those that the catalogue gives.
         own = {label: rename.get(word, word) for label, word in own.items()}

@@ -99,12 +99,12 @@ def induce(store: TokenStore, space: Space, new_rows: SparseRows, *, threads: in
     blocks = [block._replace(first_row=block.first_row - first) for block in counted]
     of_words = means(SparseRows(blocks, new_rows.n_columns))
     known = ~np.isnan(of_words[:, 0]) & space.has_vector[first:stop]
-    inputs, targets = of_words[known], space.vectors[first:stop][known].astype(np.float64)
+    of_contexts, targets = of_words[known], space.vectors[first:stop][known].astype(np.float64)
     trust = np.log1p(store.counts[first:stop][known])
-    centre, offset = (np.average(side, axis=0, weights=trust) for side in (inputs, targets))
+    centre, offset = (np.average(side, axis=0, weights=trust) for side in (of_contexts, targets))
     with serial_libraries():
-        weighted = (inputs - centre).T * trust
-        gram = weighted @ (inputs - centre)
+        weighted = (of_contexts - centre).T * trust
+        gram = weighted @ (of_contexts - centre)
         gram += _PENALTY * np.trace(gram) / len(gram) * np.eye(len(gram))
         mapping = np.linalg.lstsq(gram, weighted @ (targets - offset))[0]
         induced = (means(new_rows) - centre) @ mapping + offset

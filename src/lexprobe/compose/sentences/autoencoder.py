@@ -73,23 +73,23 @@ class Autoencoder:
 
 @dataclass(frozen=True)
 class _Layer:
-    """`outputs` = f(`inputs` W + b), in rows of `dim`. `lengths` are those before normalising."""
+    """`outputs` = f(`incoming` W + b), in rows of `dim`. `lengths` are those before normalising."""
 
-    inputs: Reals
+    incoming: Reals
     outputs: Reals
     lengths: Reals
 
     @classmethod
-    def forward(cls, inputs: Reals, weights: Reals, bias: Reals, dim: int) -> _Layer:
-        sums = inputs @ weights
+    def forward(cls, incoming: Reals, weights: Reals, bias: Reals, dim: int) -> _Layer:
+        sums = incoming @ weights
         sums += bias
         outputs = np.tanh(sums, out=sums).reshape(-1, dim)
         lengths = np.sqrt(_row_dots(outputs, outputs) + _SHORTEST)
         outputs *= 1 / lengths
-        return cls(inputs, outputs, lengths)
+        return cls(incoming, outputs, lengths)
 
     def backward(self, slopes: Reals, weights: Reals, of_weights: Reals, of_bias: Reals) -> Reals:
-        """From the loss's slopes at the outputs, which are overwritten, to those at the inputs.
+        """From the loss's slopes at the outputs, which are overwritten, to those at `incoming`.
 
         Adds this layer's share to the gradients `of_weights` and `of_bias`.
         """
@@ -100,8 +100,8 @@ class _Layer:
         factors *= -self.lengths
         factors += 1 / self.lengths
         slopes *= factors
-        slopes = slopes.reshape(len(self.inputs), -1)
-        of_weights += self.inputs.T @ slopes
+        slopes = slopes.reshape(len(self.incoming), -1)
+        of_weights += self.incoming.T @ slopes
         of_bias += np.ones(len(slopes), slopes.dtype) @ slopes
         return slopes @ weights.T
 

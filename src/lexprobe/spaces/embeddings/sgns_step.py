@@ -48,7 +48,7 @@ class Routes(NamedTuple):
 class Workspace(NamedTuple):
     """One thread's buffers. `in_order` is 0, 1, 2, ..."""
 
-    inputs: Float32s
+    batch: Float32s
     scores: Float32s
     steps: Float32s
     in_order: Int32s
@@ -180,12 +180,12 @@ def _train_batch(
     work: Workspace,
     upcoming: tuple[Int32s, Int32s],
 ) -> None:
-    """With s = inputs @ outputs.T, steps = rate x weight x (label - sigmoid(s)) move both sides.
+    """With s = batch @ outputs.T, steps = rate x weight x (label - sigmoid(s)) move both sides.
 
     A context has label 1 and weight 1. A shared negative has label 0, and the weight that makes
     the negatives of each context sum to `negatives`. Tiles outside the windows' band are skipped.
     """
-    inputs, scores, steps, in_order = work
+    batch, scores, steps, in_order = work
     n_shared, width = schedule.n_shared, weights.shape[1]
     outputs, output_targets = rows[BATCH:], targets[BATCH:]
     n_outputs = _n_rows(reach, n_shared) - BATCH
@@ -193,11 +193,11 @@ def _train_batch(
     fetched = 0
     for i in range(BATCH):
         for k in range(0, width, WIDTH):
-            store(inputs, i, k, load(weights, rows[i], k))
+            store(batch, i, k, load(weights, rows[i], k))
 
     for i in range(0, BATCH, TILE):
         for j in range(0, n_shared + band, TILE):
-            dot_tile(scores, inputs, in_order, i, weights, outputs, j if j < n_shared else j + i)
+            dot_tile(scores, batch, in_order, i, weights, outputs, j if j < n_shared else j + i)
             fetched = _fetch(weights, upcoming, fetched, 1)
 
     for i in range(BATCH):
@@ -225,7 +225,7 @@ def _train_batch(
         start, stop = 0, BATCH
         if j >= n_shared:
             start, stop = max(0, j - n_shared - 2 * reach), min(BATCH, j - n_shared + TILE)
-        add_tile(weights, output_targets, j, steps.T, inputs, in_order, start, stop, first_spare)
+        add_tile(weights, output_targets, j, steps.T, batch, in_order, start, stop, first_spare)
 
 
 @lean_kernel

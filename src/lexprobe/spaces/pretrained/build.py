@@ -17,10 +17,10 @@ from lexprobe.study.vectors import VectorsSettings
 
 @dataclass(frozen=True)
 class Request:
-    """What the function behind each source is given. The words of `tables` need vectors."""
+    """What the function behind each source is given. The words of `word_tables` need vectors."""
 
     settings: VectorsSettings
-    tables: list[WordTable]
+    word_tables: list[WordTable]
     parts: Sequence[Path]
     store: Path | None
     threads: int
@@ -28,10 +28,10 @@ class Request:
     @property
     def wanted(self) -> list[WordTable] | None:
         """For a source with a vocabulary: None if all of it is to be kept."""
-        return None if self.settings.words == "all" else self.tables
+        return None if self.settings.words == "all" else self.word_tables
 
     def words(self, language: str | None) -> list[Word]:
-        return sorted({word for table in self.tables for word in table.read(language)})
+        return sorted({word for table in self.word_tables for word in table.read(language)})
 
 
 def build_pretrained(
@@ -49,12 +49,12 @@ def build_pretrained(
     `word_lists` are the stored `WordTable`s of benchmarks.
     """
     check_can_store(out, KIND)
-    tables = [*map(rated_words, wanted or []), *map(WordTable.load, word_lists)]
+    word_tables = [*map(rated_words, wanted or []), *map(WordTable.load, word_lists)]
     if settings.word_list:
-        tables.append(listed_words(read_word_list(settings.word_list), wanted or []))
-    space: Space = settings.function()(Request(settings, tables, parts, store, threads))
+        word_tables.append(listed_words(read_word_list(settings.word_list), wanted or []))
+    space: Space = settings.function()(Request(settings, word_tables, parts, store, threads))
     if not space.words:
-        words = [*dict.fromkeys(word for table in tables for word in table.words)]
+        words = [*dict.fromkeys(word for table in word_tables for word in table.words)]
         raise UserError(
             f"`{settings.source}: {getattr(settings, settings.source)}` has a vector for none of "
             f"the {len(words)} rated words ({', '.join(words[:3])}, ...). "

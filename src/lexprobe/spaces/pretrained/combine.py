@@ -20,7 +20,7 @@ def combined_space(request: Request) -> Space:
     parts = [Space.load(folder) for folder in request.parts]
     language = next(filter(None, (language_of(part.meta) for part in parts)), None)
     found: dict[str, Sequence[str | None]] = {}
-    for table in request.tables:
+    for table in request.word_tables:
         in_parts = zip(*(find_entries(table, part) for part in parts), strict=True)
         for word, entries in zip(table.read(language), in_parts, strict=True):
             if None not in entries:

@@ -46,12 +46,12 @@ def unmix(left: Fitted, settings: CountSettings) -> Fitted:
         whitening = axes / np.sqrt(variances) @ axes.T
         model.fit((mixed @ whitening).astype(np.float32))
         unmixing = whitening @ model.components_.T
-        sources = mixed @ unmixing
+        unmixed = mixed @ unmixing
         offset = mean @ unmixing
-    skews = (sources * sources * sources).mean(axis=0)
+    skews = (unmixed * unmixed * unmixed).mean(axis=0)
     order, signs = np.argsort(-np.abs(skews), kind="stable"), np.where(skews < 0, -1, 1)
     vectors = np.zeros(singular.shape, dtype=np.float32)
-    vectors[learnt] = (sources * signs)[:, order]
+    vectors[learnt] = (unmixed * signs)[:, order]
     converged = not any(issubclass(one.category, ConvergenceWarning) for one in caught)
     facts = outcome("ICA", int(model.n_iter_), converged=converged)
     return Fitted(vectors, {**left.facts, **facts, "offset": (offset * signs)[order].tolist()})

@@ -10,10 +10,11 @@ import numpy as np
 
 from lexprobe.runtime.arrays import Bools, Float32s, Int32s, Ints, save_array
 from lexprobe.runtime.files import read_meta, stored_folder
-from lexprobe.spaces.matrices import SparseVectors
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+    from lexprobe.spaces.matrices import SparseVectors
 
 KIND = "sparse matrix"
 FORMAT_VERSION = 1

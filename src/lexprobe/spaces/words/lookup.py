@@ -38,10 +38,10 @@ def words_in(token: str, meta: Mapping[str, Any]) -> tuple[str, ...]:
     return cut_as_in(token, meta.get("normalising") or by_language)
 
 
-def possible_entries(tables: Iterable[WordTable], meta: Mapping[str, Any]) -> set[str]:
+def possible_entries(word_tables: Iterable[WordTable], meta: Mapping[str, Any]) -> set[str]:
     """All that `find_entries` may try, so that the other rows of a file need not be read."""
     entries: set[str] = set()
-    for table in tables:
+    for table in word_tables:
         for written, word in zip(table.words, table.read(language_of(meta)), strict=True):
             in_text = (forms_in(one, meta) for one in {written, *words_in(written, meta)})
             entries.update(forms_in(word, meta), *in_text)

@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 def open_spelt(
     path: Path,
     settings: SpellingSettings,
-    tables: Iterable[WordTable] | None = None,
+    word_tables: Iterable[WordTable] | None = None,
     *,
     unpickle: bool = False,
 ) -> Space:
-    """A file need give only the entries that may stand for the words of `tables`.
+    """A file need give only the entries that may stand for the words of `word_tables`.
 
     With a prefix the space holds only the entries that have it, and they lose it.
     """
@@ -33,8 +33,8 @@ def open_spelt(
     )
     prefix = settings.entry_prefix
     wanted = None
-    if tables is not None and not path.is_dir():
-        wanted = {prefix + entry for entry in possible_entries(tables, given)}
+    if word_tables is not None and not path.is_dir():
+        wanted = {prefix + entry for entry in possible_entries(word_tables, given)}
     space = open_space(path, wanted, unpickle=unpickle)
     if space.meta.get("normalising"):
         given.pop("language", None)  # a trained space keeps the rules that it was made with
