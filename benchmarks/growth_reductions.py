@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks.corpora import counts_folder, plain_store, trained_space
 from lexprobe.data.ratings import Ratings
+from lexprobe.learners.learner import cross_validate
 from lexprobe.spaces.fold_in import fold_in
 from lexprobe.spaces.reductions.convergence import ROUND
 from lexprobe.spaces.similarity import similarity_matrix
@@ -17,7 +18,6 @@ from lexprobe.spaces.train import train_space
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.study.models import CountSettings
 from lexprobe.tasks.ratings.align import shared_words
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 TOKENS, WINDOW, DIM = 50_000, 5, 50
 

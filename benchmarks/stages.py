@@ -35,7 +35,7 @@ FOLDS = """
 import pathlib, sys, timeit
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.tasks.ratings.align import shared_words
-from lexprobe.tasks.ratings.predictions import cross_validate
+from lexprobe.learners.learner import cross_validate
 from lexprobe.spaces.space import Space
 from lexprobe.study import learners, ratings
 space = Space.load(pathlib.Path(sys.argv[1]))

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from lexprobe.learners.learner import cross_validate
 from lexprobe.spaces.space import Space
 from lexprobe.study.learners import LearnerSettings
 from lexprobe.tasks.ratings.align import Alignment
-from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
+from lexprobe.tasks.ratings.predictions import write_predictions
 from lexprobe.workflow.script import run
 
 

@@ -8,12 +8,11 @@ from support.problems import mean_rho, planted_problem
 from lexprobe.learners.closed_form import ClosedForm
 from lexprobe.learners.gram import Kernel, similarity_spread, unbiased_penalties
 from lexprobe.learners.kfold import KFold
-from lexprobe.learners.learner import Problem, make_learner
+from lexprobe.learners.learner import Problem, cross_validate, make_learner
 from lexprobe.learners.scaling import input_scaler
 from lexprobe.runtime.errors import UserError
 from lexprobe.stats.groups import assign_folds
 from lexprobe.study.learners import RidgeSettings
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 PENALTIES = (0.02, 0.1, 0.3)
 LINEAR = Kernel(lambda a, b: a @ b.T / a.shape[1])

@@ -5,8 +5,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from support.problems import planted_problem
 
 from lexprobe.learners.estimators import LearnerRegressor
+from lexprobe.learners.learner import cross_validate
 from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,8 @@ from sklearn.metrics.pairwise import cosine_distances
 from sklearn.preprocessing import KernelCenterer
 from support.problems import mean_rho, planted_problem
 
-from lexprobe.learners.learner import Problem, make_learner
+from lexprobe.learners.learner import Problem, cross_validate, make_learner
 from lexprobe.study.learners import KernelSettings, RidgeSettings
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 
 @pytest.mark.parametrize("blocks", [(), (3, 9)])

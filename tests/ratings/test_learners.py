@@ -10,13 +10,13 @@ from support.problems import mean_rho, planted_problem
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.data.output import read_csv
 from lexprobe.data.ratings import Ratings
-from lexprobe.learners.learner import Problem, make_learner
+from lexprobe.learners.learner import Problem, cross_validate, make_learner
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.learners import KernelSettings, LinearSettings, MlpSettings, RidgeSettings
 from lexprobe.study.ratings import RatingsSettings
 from lexprobe.tasks.ratings.align import shared_words
-from lexprobe.tasks.ratings.predictions import cross_validate, read_predictions, write_predictions
+from lexprobe.tasks.ratings.predictions import read_predictions, write_predictions
 
 DEFAULTS = {
     "linear": LinearSettings(),

@@ -4,10 +4,9 @@ from support.problems import mean_rho, planted_problem
 
 from lexprobe.learners.adagrad import FIRST_SQUARES, Trainer, as_padded
 from lexprobe.learners.fold_tree import FoldTree
-from lexprobe.learners.learner import Problem, make_learner
+from lexprobe.learners.learner import Problem, cross_validate, make_learner
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.learners import LinearSettings, MlpSettings
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 
 def forward(layers, x):

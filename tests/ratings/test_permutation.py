@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from support.problems import planted_problem
 
+from lexprobe.learners.learner import cross_validate
 from lexprobe.learners.permutation import null_rhos, shuffled_rows
 from lexprobe.stats.groups import groups_by_size
 from lexprobe.stats.held_out import departures
 from lexprobe.stats.ranks import spearman
 from lexprobe.study.learners import KernelSettings, RidgeSettings
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 
 @pytest.mark.parametrize(

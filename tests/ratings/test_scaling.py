@@ -1,9 +1,8 @@
 import numpy as np
 
-from lexprobe.learners.learner import Problem
+from lexprobe.learners.learner import Problem, cross_validate
 from lexprobe.learners.scaling import in_own_span
 from lexprobe.study.learners import RidgeSettings
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 
 def test_ridge_is_the_same_in_the_span_of_wide_vectors():

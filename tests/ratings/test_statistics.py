@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import pdist
 
-from lexprobe.learners.learner import Problem
+from lexprobe.learners.learner import Problem, cross_validate
 from lexprobe.learners.permutation import permutation_p
 from lexprobe.spaces.matrices import unit_length
 from lexprobe.stats.bootstrap import Resamples
@@ -18,7 +18,6 @@ from lexprobe.stats.significance import q_values
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import MlpSettings, RidgeSettings
 from lexprobe.tasks.ratings import representational
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 
 def tied_and_gappy(seed, n_rows, levels, n_columns=3):

@@ -3,13 +3,14 @@
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
+from lexprobe.learners.learner import cross_validate
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings, Design
 from lexprobe.study.learners import RidgeSettings
 from lexprobe.tasks.ratings.align import shared_words
 from lexprobe.tasks.ratings.analyse import analyse_space
 from lexprobe.tasks.ratings.columns import TABLES
-from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
+from lexprobe.tasks.ratings.predictions import write_predictions
 from lexprobe.tasks.ratings.tables import write_tables
 
 QUICK = AnalysisSettings(bootstrap=100, permutations=19, cluster_runs=2)

@@ -6,13 +6,14 @@ import numpy as np
 from support.report_tables import AWKWARD, names
 
 from lexprobe.data.ratings import Ratings
+from lexprobe.learners.learner import cross_validate
 from lexprobe.runtime.files import write_json
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import Design
 from lexprobe.study.study import Study
 from lexprobe.tasks.ratings.align import shared_words
 from lexprobe.tasks.ratings.analyse import analyse_space
-from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
+from lexprobe.tasks.ratings.predictions import write_predictions
 from lexprobe.tasks.ratings.report.figures import draw_figures
 from lexprobe.tasks.ratings.tables import write_tables
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from support.analyses import rated, space_of
 
+from lexprobe.learners.learner import cross_validate
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.learners import RidgeSettings
@@ -11,7 +12,6 @@ from lexprobe.study.study import Study, load_study
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.ratings.align import shared_words
-from lexprobe.tasks.ratings.predictions import cross_validate
 from lexprobe.tasks.sweeps.columns import TABLES
 from lexprobe.tasks.sweeps.halves import Task, benchmark_task, choose, halves, ratings_task
 from lexprobe.tasks.sweeps.tables import write_sweep_tables

@@ -87,20 +87,20 @@ class Trainer:
             return Weights(padded_zeros(0, 1), output)
         return Weights(new_layer(rng.normal(0, spread, (self._dim, self._n_hidden))), output)
 
-    def train(self, weights: Weights, inputs: Float32s, targets: Float32s, visits: Int32s) -> None:
+    def train(self, weights: Weights, vectors: Float32s, targets: Float32s, visits: Int32s) -> None:
         """One step for each batch of the rows `visits`. A NaN in `targets` has no error."""
         batch, units, blame, errors = self._work
         _train(
-            weights.hidden, weights.output, self._n_hidden, inputs, targets, self._n_attributes,
+            weights.hidden, weights.output, self._n_hidden, vectors, targets, self._n_attributes,
             visits, self._batch_size, self._rate, batch, units, blame, errors, self._gradient,
             self._index,
         )  # fmt: skip
 
-    def predict(self, weights: Weights, inputs: Float32s, rows: Int32s) -> Float32s:
+    def predict(self, weights: Weights, vectors: Float32s, rows: Int32s) -> Float32s:
         predictions = np.empty((len(rows), self._n_attributes), dtype=np.float32)
         batch, units, _, outputs = self._work
         _predict(
-            weights.hidden, weights.output, self._n_hidden, inputs, rows, batch, units, outputs,
+            weights.hidden, weights.output, self._n_hidden, vectors, rows, batch, units, outputs,
             self._index, predictions,
         )  # fmt: skip
         return predictions
@@ -112,9 +112,9 @@ def _sqrt(builder: Any, value: Any) -> Any:
 
 
 @kernel
-def _multiply(out: Float32s, inputs: Float32s, layer: Float32s, n: int, index: Int32s) -> None:
+def _multiply(out: Float32s, vectors: Float32s, layer: Float32s, n: int, index: Int32s) -> None:
     for row in range(0, n, TILE):
-        add_tile(out, index, row, inputs, layer, index, 0, len(layer) // 2, 0)
+        add_tile(out, index, row, vectors, layer, index, 0, len(layer) // 2, 0)
 
 
 @kernel
@@ -131,7 +131,7 @@ def _forward(
     hidden: Float32s,
     output: Float32s,
     n_hidden: int,
-    inputs: Float32s,
+    vectors: Float32s,
     rows: Int32s,
     batch: Float32s,
     units: Float32s,
@@ -141,20 +141,20 @@ def _forward(
     """Fills `batch`, `units` and `outputs` for these rows. Returns what the output layer read."""
     n = len(rows)
     for place in range(n):
-        for column in range(0, inputs.shape[1], WIDTH):
-            store(batch, place, column, load(inputs, rows[place], column))
+        for column in range(0, vectors.shape[1], WIDTH):
+            store(batch, place, column, load(vectors, rows[place], column))
     if n_hidden:
         _multiply(units, batch, hidden, n, index)
         _squash(units, n, n_hidden)
-    source = units if n_hidden else batch
-    _multiply(outputs, source, output, n, index)
-    return source
+    below = units if n_hidden else batch
+    _multiply(outputs, below, output, n, index)
+    return below
 
 
 @kernel
 def _descend(
     layer: Float32s,
-    source: Float32s,
+    below: Float32s,
     errors: Float32s,
     n: int,
     rate: float,
@@ -165,7 +165,7 @@ def _descend(
     height, width = len(layer) // 2, layer.shape[1]
     gradient, step = scratch[: TILE * width].reshape(TILE, width), splat(rate)
     for top in range(0, height, TILE):
-        add_tile(gradient, index, 0, source.T[top:], errors, index, 0, n, 0)
+        add_tile(gradient, index, 0, below.T[top:], errors, index, 0, n, 0)
         for row in range(top, top + TILE):
             for column in range(0, width, WIDTH):
                 slope = load(gradient, row - top, column)
@@ -179,7 +179,7 @@ def _train(
     hidden: Float32s,
     output: Float32s,
     n_hidden: int,
-    inputs: Float32s,
+    vectors: Float32s,
     targets: Float32s,
     n_attributes: int,
     visits: Int32s,
@@ -195,7 +195,7 @@ def _train(
     for start in range(0, len(visits), batch_size):
         rows = visits[start : start + batch_size]
         n = len(rows)
-        source = _forward(hidden, output, n_hidden, inputs, rows, batch, units, errors, index)
+        below = _forward(hidden, output, n_hidden, vectors, rows, batch, units, errors, index)
         for place in range(n):
             error, target = errors[place], targets[rows[place]]
             for column in range(n_attributes):
@@ -212,7 +212,7 @@ def _train(
                     store(blame, place, column, load(blame, place, column) * slope)
                 blame[place, n_hidden] = 0
             _descend(hidden, batch, blame, n, rate, scratch, index)
-        _descend(output, source, errors, n, rate, scratch, index)
+        _descend(output, below, errors, n, rate, scratch, index)
 
 
 @kernel
@@ -220,7 +220,7 @@ def _predict(
     hidden: Float32s,
     output: Float32s,
     n_hidden: int,
-    inputs: Float32s,
+    vectors: Float32s,
     rows: Int32s,
     batch: Float32s,
     units: Float32s,
@@ -230,7 +230,7 @@ def _predict(
 ) -> None:
     for start in range(0, len(rows), len(batch)):
         some = rows[start : start + len(batch)]
-        _forward(hidden, output, n_hidden, inputs, some, batch, units, outputs, index)
+        _forward(hidden, output, n_hidden, vectors, some, batch, units, outputs, index)
         for place in range(len(some)):
             for column in range(predictions.shape[1]):
                 predictions[start + place, column] = outputs[place, column]

@@ -8,7 +8,7 @@ import numpy as np
 from lexprobe.learners.gram import Kernel
 from lexprobe.learners.kfold import KFold
 from lexprobe.learners.learner import Predictor, Problem
-from lexprobe.learners.nested import NestedLeaveOneOut, fits_in_memory
+from lexprobe.learners.nested import NestedLeaveOneOut, leaves_one_out
 from lexprobe.learners.scaling import Scaler, input_scaler
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
@@ -30,7 +30,7 @@ class ClosedForm:
         self._offset = settings.log_offset
         self.targets = _to_log(problem.targets, self._offset)
         self.solver: NestedLeaveOneOut | KFold
-        if len(problem.groups) <= settings.exact_up_to and fits_in_memory(problem.groups):
+        if leaves_one_out(problem.groups, settings):
             with serial_libraries():
                 self.solver = NestedLeaveOneOut(
                     problem.vectors, problem.groups, kernels, settings.penalties

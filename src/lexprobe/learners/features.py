@@ -14,7 +14,7 @@ from lexprobe.spaces.space import Space
 WIDEST_PLAIN = 10_000  # no reduced or pretrained space is wider
 
 
-class Inputs:
+class Features:
     """`rated` holds the rated `rows`, and `of` gives any other rows in the same coordinates.
 
     `blocks` are the widths of a combined space's parts, and empty for any other space.

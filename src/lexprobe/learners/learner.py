@@ -51,3 +51,11 @@ class Learner(Protocol):
 def make_learner(problem: Problem, settings: Method) -> Learner:
     learner: Learner = settings.function()(problem, settings)
     return learner
+
+
+def cross_validate(problem: Problem, learner: Method, *, threads: int) -> Floats:
+    """Predict each row, missing cells too, without the ratings of any row in its group.
+
+    An attribute with too few ratings to learn from is NaN.
+    """
+    return make_learner(problem, learner).cross_validate(threads=threads)

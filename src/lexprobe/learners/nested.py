@@ -25,16 +25,18 @@ from lexprobe.learners.learner import Predictor
 from lexprobe.runtime.arrays import Bools, Floats, Ints
 from lexprobe.runtime.threads import map_parts, stream_parts
 from lexprobe.stats.groups import groups_by_size
+from lexprobe.study.learners import ClosedFormSettings
 
 COLUMNS_AT_ONCE = 256
 MAX_PRODUCTS = 2**22
 MAX_PAIR_WEIGHTS = 2**27
 
 
-def fits_in_memory(groups: Ints) -> bool:
-    """Whether the inner errors can be had exactly. Many groups beside huge ones prevent it."""
+def leaves_one_out(groups: Ints, settings: ClosedFormSettings) -> bool:
+    """Otherwise folds are used: for many words, or where many groups lie beside huge ones."""
     sizes = np.unique(groups, return_counts=True)[1]
-    return len(sizes) * int(np.square(sizes).sum()) <= MAX_PAIR_WEIGHTS
+    n_pair_weights = len(sizes) * int(np.square(sizes).sum())
+    return len(groups) <= settings.exact_up_to and n_pair_weights <= MAX_PAIR_WEIGHTS
 
 
 class NestedLeaveOneOut:

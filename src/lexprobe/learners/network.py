@@ -67,8 +67,8 @@ class Network:
                 axes = random_axes(self._scale(problem.vectors), rng)
                 self._dim = axes.shape[1]
                 self._axes = axes * max(1.0, math.sqrt(ORDINARY_DIM / self._dim))
-            self._inputs = self._as_inputs(problem.vectors)
-        squares = np.square(self._inputs[:, : self._dim], dtype=np.float64).sum(axis=1)
+            self._padded = self._prepared(problem.vectors)
+        squares = np.square(self._padded[:, : self._dim], dtype=np.float64).sum(axis=1)
         self._spread = FIRST_SPREAD / (math.sqrt(squares.mean()) or 1)
 
     def cross_validate(self, *, threads: int) -> Floats:
@@ -92,11 +92,11 @@ class Network:
                 elif stage.depth:
                     levels[stage.depth].assign(levels[stage.depth - 1])
                 weights = levels[stage.depth]
-                trainer.train(weights, self._inputs, targets, stage.visits)
+                trainer.train(weights, self._padded, targets, stage.visits)
                 if not stage.depth:
                     self._check(trainer, weights, targets, outside)
                 if len(stage.held_out):
-                    outputs = trainer.predict(weights, self._inputs, stage.held_out)
+                    outputs = trainer.predict(weights, self._padded, stage.held_out)
                     predictions[stage.held_out] = standardiser.undo(outputs)
                     progress.advance(len(outputs))
 
@@ -105,20 +105,20 @@ class Network:
 
     def fit(self, *, threads: int) -> Predictor:
         rng = np.random.default_rng(self._settings.seed)
-        rows = np.arange(len(self._inputs), dtype=np.int32)
+        rows = np.arange(len(self._padded), dtype=np.int32)
         standardiser = Standardiser.of(self._problem.targets, self._settings)
         targets = standardiser.apply(self._problem.targets)
         trainer = self._trainer()
         weights = trainer.first_weights(self._spread, rng)
-        trainer.train(weights, self._inputs, targets, epochs_of(rows, self._settings.epochs, rng))
+        trainer.train(weights, self._padded, targets, epochs_of(rows, self._settings.epochs, rng))
         self._check(trainer, weights, targets, rows)
         return partial(self._predict, weights, standardiser)
 
     def _predict(self, weights: Weights, standardiser: Standardiser, vectors: Floats) -> Floats:
-        inputs, every = self._as_inputs(vectors), np.arange(len(vectors), dtype=np.int32)
-        return standardiser.undo(self._trainer().predict(weights, inputs, every))
+        padded, every = self._prepared(vectors), np.arange(len(vectors), dtype=np.int32)
+        return standardiser.undo(self._trainer().predict(weights, padded, every))
 
-    def _as_inputs(self, vectors: Floats) -> Float32s:
+    def _prepared(self, vectors: Floats) -> Float32s:
         scaled = self._scale(vectors)
         turned = scaled if self._axes is None else scaled @ self._axes
         return as_padded(turned, with_ones=self._settings.has_intercept())
@@ -130,7 +130,7 @@ class Network:
 
     def _check(self, trainer: Trainer, weights: Weights, targets: Float32s, rows: Int32s) -> None:
         rated = ~np.isnan(targets[rows])
-        outputs = trainer.predict(weights, self._inputs, rows).astype(np.float64)
+        outputs = trainer.predict(weights, self._padded, rows).astype(np.float64)
         at_first = np.square(targets[rows], dtype=np.float64).sum(where=rated)
         # Equal ratings leave only rounding, which may grow many times over and still be nothing.
         loss = np.square(outputs - targets[rows]).sum(where=rated) / max(at_first, 1e-9)

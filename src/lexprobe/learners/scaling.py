@@ -18,6 +18,7 @@ Scaler = Callable[[Floats], Floats]
 FEW_DIMENSIONS = 50
 DOMINANT = 100  # times the median spread; the first direction of an embedding has 3 to 30
 FAINT = 10  # times less than the median spread, beyond what sampling gives
+WELL_SAMPLED = 3  # the sampling ratio with four words per dimension
 NARROW = 0.5  # mean cosine
 LENGTH_SHARE = 0.05
 ROUNDING = 1e-6  # of float32, relative to a number's size
@@ -72,7 +73,7 @@ def _shares(vectors: Floats) -> dict[str, float]:
     if dim == 1 or spreads[0] > DOMINANT * np.median(spreads):  # a few columns in large units
         return {"features": 1}
     least = spreads[spreads >= ROUNDING * spreads[0]][-1]
-    in_small_units = np.median(spreads) > FAINT * _by_chance(*sorted(units.shape)) * least
+    in_small_units = np.median(spreads) > FAINT * _sampling_ratio(*sorted(units.shape)) * least
     if dim < FEW_DIMENSIONS or in_small_units:
         return {"unit": 0.5, "features": 0.5}
     if np.square(units.mean(axis=0)).sum() > NARROW:  # then length is a direction like any other
@@ -80,7 +81,7 @@ def _shares(vectors: Floats) -> dict[str, float]:
     return {"unit": 1}
 
 
-def _by_chance(dim: int, n_words: int) -> float:
+def _sampling_ratio(dim: int, n_words: int) -> float:
     """The ratio of largest to least spread that sampling alone gives (Marchenko and Pastur)."""
     root = np.sqrt(dim / (n_words + 1))
     return float((1 + root) / (1 - root))
@@ -110,7 +111,8 @@ def _whitening(vectors: Floats) -> Floats:
     rank = np.linalg.matrix_rank(centred[:, varies] / deviations[varies], rtol=10 * ROUNDING)
     _, spreads, axes = np.linalg.svd(centred * varies, full_matrices=False)
     spreads, axes = spreads[:rank], axes[:rank]
-    kept = np.minimum(spreads, spreads[-1] * max(1, _by_chance(rank, n_words) / _by_chance(1, 3)))
+    excess = _sampling_ratio(rank, n_words) / WELL_SAMPLED
+    kept = np.minimum(spreads, spreads[-1] * max(1, excess))
     return np.asarray(axes.T * (kept / spreads) @ axes * np.sqrt(n_words) / np.linalg.norm(kept))
 
 

@@ -1,6 +1,6 @@
 """Charts with one labelled row per item: dots with intervals, bars with a line, and boxes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -66,14 +66,15 @@ def _dots(series: int, x: list[float], y: list[float]) -> Line2D:
     return Line2D(x, y, ls="", marker=MARKERS[series], ms=3.4, mew=0, color=COLOURS[series])
 
 
-def entropy_chart(
-    predicted: Sequence[float], text: Sequence[float], rows: Sequence[str] | None
+def bar_chart(
+    series: Mapping[str, Sequence[float]], rows: Sequence[str] | None, measure: str
 ) -> Figure:
-    """Bars for the predicted vectors and a line for the text vectors. `rows` may be left out."""
+    """Two named `series` from 0 to 1, as bars and as a line. `rows` may be left out."""
+    bars, points = series.values()
     figure, axes = plotting_area(240, max(40, 11 * len(rows)) if rows else 480)
-    y = np.arange(len(predicted))
+    y = np.arange(len(bars))
     sns.barplot(
-        x=np.array(predicted),
+        x=np.array(bars),
         y=y,
         orient="y",
         native_scale=True,
@@ -84,11 +85,11 @@ def entropy_chart(
         width=0.72,
         ax=axes,
     )
-    (line,) = axes.plot(text, y, color=INK, lw=0.8, marker="o", ms=2.6, clip_on=False)
+    (line,) = axes.plot(points, y, color=INK, lw=0.8, marker="o", ms=2.6, clip_on=False)
     if rows:
-        _mark_undefined(axes, y[np.isnan(predicted)].tolist())
-    _label(axes, rows or [""] * len(y), "Normalised entropy (lower is better)", (0, 1))
-    _legend(axes, [axes.patches[0], line], ["Predicted vectors", "Text vectors"], 240, above=0)
+        _mark_undefined(axes, y[np.isnan(bars)].tolist())
+    _label(axes, rows or [""] * len(y), measure, (0, 1))
+    _legend(axes, [axes.patches[0], line], list(series), 240, above=0)
     return figure
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from lexprobe.kernels.jit import kernel
 from lexprobe.runtime.arrays import Floats, Ints
-from lexprobe.stats.bootstrap import defined_mean, ratio
+from lexprobe.stats.bootstrap import defined_mean, defined_variance, ratio
 from lexprobe.stats.groups import group_rows
 from lexprobe.stats.ranks import midranks
 
@@ -34,9 +34,8 @@ def mean_profile(rated: Floats, groups: Ints) -> Floats:
 def has_profile(rated: Floats) -> bool:
     """Whether the attributes' means differ. If they do not, as in standardised ratings, the mean
     of the other words is each word's own profile upside down."""
-    means = defined_mean(rated)
-    sampling = ratio(defined_mean((rated - means) ** 2), np.sum(~np.isnan(rated), axis=0))
-    between = defined_mean((means - defined_mean(means)) ** 2)
+    sampling = ratio(defined_variance(rated), np.sum(~np.isnan(rated), axis=0))
+    between = defined_variance(defined_mean(rated))
     return bool(between > MIN_PROFILE_VARIANCE * defined_mean(sampling))
 
 

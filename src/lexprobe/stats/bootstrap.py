@@ -89,6 +89,11 @@ def defined_mean(values: Floats | Sequence[Floats], axis: int = 0) -> Floats:
     return ratio(np.nansum(array, axis=axis), np.sum(~np.isnan(array), axis=axis))
 
 
+def defined_variance(values: Floats, axis: int = 0) -> Floats:
+    """As `defined_mean`, the mean squared distance from that mean."""
+    return defined_mean(np.square(values - np.expand_dims(defined_mean(values, axis), axis)), axis)
+
+
 def recentre(draws: Draws) -> Draws:
     """Move the resampled values onto the observed one, for a statistic that resampling biases."""
     moved = draws.copy()

@@ -46,9 +46,9 @@ def describe_vectors(vectors: VectorsSettings) -> str:
 
 
 def _visual(images: ImageSettings) -> str:
-    sources = listed([*images.dataset, *images.path])
+    collections = listed([*images.dataset, *images.path])
     which = f"up to {counted(images.per_word, 'image')}" if images.per_word else "all images"
-    start = f"made from {which} of each word in {sources}"
+    start = f"made from {which} of each word in {collections}"
     if images.encoder:
         size = f" at {images.size} pixels" if images.size else ""
         return (

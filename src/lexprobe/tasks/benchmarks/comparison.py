@@ -45,11 +45,11 @@ class Comparison:
         for subset, rows in {"": every, **subsets}.items():
             for cell, outcomes in self.scored.items():
                 sample = self._sample(outcomes, rows[outcomes.covered[rows]], subset)
-                for at, metric in enumerate(kind.metrics(sample)):
+                for at, metric in enumerate(sample.metrics()):
                     yield self._row(cell, metric, sample, rows, main=not (subset or at))
                 if kind.guesses and not subset:
                     sample = self._sample(self.own[cell], every)
-                    metric = next(kind.metrics(sample))
+                    metric = next(sample.metrics())
                     metric = replace(metric, name=f"{metric.name}_all")
                     yield self._row(cell, metric, sample, rows, main=False)
 
@@ -93,7 +93,7 @@ class Comparison:
     def _main(self, cell: Cell, among: Bools) -> Metric:
         if (key := (cell, np.packbits(among).tobytes())) not in self._main_metrics:
             sample = self._sample(self.scored[cell], np.flatnonzero(among))
-            self._main_metrics[key] = next(kind_named(self.items.kind).metrics(sample))
+            self._main_metrics[key] = next(sample.metrics())
         return self._main_metrics[key]
 
     @cached_property

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import betaincinv, ndtri, stdtr, stdtrit
 
 from lexprobe.runtime.arrays import Floats, Ints
-from lexprobe.stats.bootstrap import Draws, Resamples, defined_mean
+from lexprobe.stats.bootstrap import Draws, Resamples, defined_mean, defined_variance
 from lexprobe.stats.effective_number import effective_number
 from lexprobe.stats.intervals import Intervals
 from lexprobe.tasks.benchmarks.items import Items
@@ -71,16 +71,14 @@ class Resampling:
             draws[1:] = centre + self.widening * stretch * (draws[1:] - centre)
         score, low, high = map(float, Intervals(confidence).columns(draws, bounds=bounds).values())
         if bounds == SHARE and low == high and low in SHARE:
-            # All right or all wrong, as is every resample: Clopper and Pearson's exact interval.
-            least = ((1 - confidence) / 2) ** (1 / min(self._sizes))
-            low, high = (least, 1.0) if low else (0.0, 1 - least)
+            # All right or all wrong, as is every resample.
+            low, high = _exact_interval(low, min(self._sizes), confidence)
         elif bounds == SHARE and by_unit > 0 and 0 < score < 1:
             # Stretched draws can reach 0 or 1, which the answers rule out. So go no further than
             # the exact interval for as many independent items as have this variance.
-            n_items, tail = score * (1 - score) / _variance(draws[1:]), (1 - confidence) / 2
-            right, wrong = score * n_items, (1 - score) * n_items
-            low = max(low, float(betaincinv(right, wrong + 1, tail)))
-            high = min(high, float(betaincinv(right + 1, wrong, 1 - tail)))
+            n_items = score * (1 - score) / _variance(draws[1:])
+            lowest, highest = _exact_interval(score, n_items, confidence)
+            low, high = max(low, lowest), min(high, highest)
         return score, low, high
 
     def p_of_mean(self, values: Floats) -> float:
@@ -118,6 +116,15 @@ class Resampling:
         return _word_counts(int(words.max()) + 1, self.n_resamples, self.seed)
 
 
+def _exact_interval(share: float, n_items: float, confidence: float) -> tuple[float, float]:
+    """Clopper and Pearson's, for the share of right answers among independent items."""
+    tail, right, wrong = (1 - confidence) / 2, share * n_items, (1 - share) * n_items
+    if not (right and wrong):
+        least = tail ** (1 / n_items)
+        return (least, 1.0) if right else (0.0, 1 - least)
+    return float(betaincinv(right, wrong + 1, tail)), float(betaincinv(right + 1, wrong, 1 - tail))
+
+
 @lru_cache(maxsize=64)
 def _unit_counts(n_units: int, n_resamples: int, seed: int) -> Resamples:
     return Resamples.of(np.arange(n_units), n_resamples, seed)
@@ -144,4 +151,4 @@ def _total(resamples: Resamples, sums: Floats) -> Floats:
 
 
 def _variance(draws: Floats) -> float:
-    return float(defined_mean(np.square(draws - defined_mean(draws))))
+    return float(defined_variance(draws))

@@ -34,6 +34,10 @@ class Sample:
     def values(self) -> Floats:
         return self.outcomes.values[self.rows]
 
+    def metrics(self) -> Iterator[Metric]:
+        """Those of the benchmark's kind. The main one comes first."""
+        return kind_named(self.items.kind).metrics(self)
+
     def column(self, name: str) -> NDArray[Any]:
         column = self.items.columns[name]
         return np.array([column[row] for row in self.rows.tolist()])
@@ -90,8 +94,7 @@ class Sample:
 
 def main_metric(items: Items, outcomes: Outcomes, among: Bools) -> Metric:
     """The benchmark's main metric on the covered items of `among`. `draws[0]` is its value."""
-    sample = Sample(items, outcomes, np.flatnonzero(among & outcomes.covered))
-    return next(kind_named(items.kind).metrics(sample))
+    return next(Sample(items, outcomes, np.flatnonzero(among & outcomes.covered)).metrics())
 
 
 def _upright(values: ArrayLike) -> Floats:

@@ -11,7 +11,6 @@ from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import FEWEST, GroundingSettings
 from lexprobe.tasks.benchmarks.items import Items
-from lexprobe.tasks.benchmarks.kind import kind_named
 from lexprobe.tasks.benchmarks.resampling import Resampling
 from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.benchmarks.score import score_items
@@ -27,7 +26,6 @@ def on_covered_items(
     threads: int,
 ) -> list[dict[str, Any]]:
     """A row for each metric and space, on the items that all cover. The first space is the text."""
-    kind = kind_named(items.kind)
     outcomes = {
         name: next(iter(score_items(items, space, benchmark, threads=threads).values()))
         for name, space in spaces.items()
@@ -40,7 +38,7 @@ def on_covered_items(
     interval = Resampling.of(items, scored, analysis.bootstrap, analysis.seed).interval
     gaps = ("difference", "difference_low", "difference_high")
     table = []
-    for of_spaces in zip(*map(kind.metrics, samples), strict=True):
+    for of_spaces in zip(*map(Sample.metrics, samples), strict=True):
         text = of_spaces[0]
         for name, metric in zip(spaces, of_spaces, strict=True):
             estimate = interval(metric.draws, metric.bounds, analysis.confidence)

@@ -15,7 +15,7 @@ from lexprobe.runtime.progress import log
 from lexprobe.spaces.grounded.seen import match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, rated_words
-from lexprobe.stats.bootstrap import Draws, defined_mean, ratio
+from lexprobe.stats.bootstrap import Draws, defined_mean, defined_variance, ratio
 from lexprobe.stats.intervals import GAPS, Intervals
 from lexprobe.stats.significance import q_values
 from lexprobe.study.analysis import AnalysisSettings
@@ -77,8 +77,7 @@ def _compared(scores: Draws, intervals: Intervals) -> dict[str, Any]:
     """Columns for one family of comparisons, over which false discoveries are controlled."""
     text, fused, shuffled = scores
     gain = fused - text
-    resampled = gain[:, 1:]
-    variance = defined_mean(np.square(resampled - defined_mean(resampled, 1)[:, None]), 1)
+    variance = defined_variance(gain[:, 1:], axis=1)
     p = 2 * ndtr(-np.abs(ratio(gain[:, 0], np.sqrt(variance))))
     p[(gain[:, 0] == 0) & (variance == 0)] = 1  # no fold chose to use vision
     q = q_values(p)

@@ -76,8 +76,8 @@ def score_composed(
         if observed is not None and is_held_out:
             outcomes[name] = ranks(items, composer, observed)
         else:
-            task = phrase_similarities if items.kind == "phrases" else measures
-            outcomes[name] = task(items, composer, settings)
+            score = phrase_similarities if items.kind == "phrases" else measures
+            outcomes[name] = score(items, composer, settings)
         fits += [{"method": name, **record} for record in _records(composer, sides)]
     return outcomes, fits
 

@@ -12,7 +12,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, mean_ratings, numbered
 
 Words = tuple[str, ...]
-Layout = list[Part]
+Parts = list[Part]
 
 _SCORE = Part("score", ("rating", "input", "similarity", "acceptability", "mean"), number=True)
 _TYPE = Part("type", ("phrase type",), optional=True)
@@ -100,13 +100,13 @@ def _head(name: str, words: Words) -> str:
     return words[types.type_of(name, len(words)).head]
 
 
-def _read(path: Path, settings: BenchmarkSettings, usual: Layout, *others: Layout) -> Records:
-    """Another layout is known by the names of its first two parts, in a header or in `columns`."""
+def _read(path: Path, settings: BenchmarkSettings, usual: Parts, *others: Parts) -> Records:
+    """Other columns are known by the names of their first two, in a header or in `columns`."""
     sheet = read_sheet(path, settings)
     rows = [settings.columns, *sheet.rows[:MAX_ROWS_ABOVE_HEADER]]
 
-    def is_named(layout: Layout) -> bool:
-        names = [{*map(key, (part.name, *part.aliases))} for part in layout[:2]]
+    def is_named(parts: Parts) -> bool:
+        names = [{*map(key, (part.name, *part.aliases))} for part in parts[:2]]
         return any(all(own & {*map(key, row)} for own in names) for row in rows)
 
     parts = next(filter(is_named, [usual, *others]), usual)

@@ -35,7 +35,11 @@ class PhraseRows:
     def of(cls, items: Items, space: Space, column: str = "phrase") -> PhraseRows:
         phrases = items.columns[column]
         row_of = dict(
-            zip(items.words, row_finder(items.table(), space)(items.words).tolist(), strict=True)
+            zip(
+                items.words,
+                row_finder(items.table(), space)(items.words).tolist(),
+                strict=True,
+            )
         )
         rows = [tuple(row_of[word] for word in words) for words in phrases]
         types = list(map(type_of, items.columns["type"], map(len, phrases), strict=True))

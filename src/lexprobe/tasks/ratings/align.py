@@ -10,7 +10,7 @@ import numpy as np
 
 from lexprobe.corpus.words.forms import lemma_keys
 from lexprobe.data.ratings import Ratings
-from lexprobe.learners.features import Inputs
+from lexprobe.learners.features import Features
 from lexprobe.learners.learner import Problem
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
@@ -60,18 +60,18 @@ class Alignment:
         """The row of `space` that stands for each word of `ratings`."""
         return [space.rows[str(self.entries[name][row])] for row in self.rows]
 
-    def inputs(self, name: str, space: Space) -> Inputs:
+    def features(self, name: str, space: Space) -> Features:
         rows = self.space_rows(name, space)
         for word, row in zip(self.ratings.words, rows, strict=True):
             if not space.has(row):
                 raise UserError(_never_trained(word, name, space))
-        return Inputs(space, rows)
+        return Features(space, rows)
 
     def problem(self, name: str, space: Space) -> Problem:
-        return self.problem_on(self.inputs(name, space))
+        return self.problem_on(self.features(name, space))
 
-    def problem_on(self, inputs: Inputs) -> Problem:
-        return Problem(inputs.rated, self.ratings.values, self.groups, inputs.blocks)
+    def problem_on(self, features: Features) -> Problem:
+        return Problem(features.rated, self.ratings.values, self.groups, features.blocks)
 
     def save(self, path: Path) -> None:
         ratings = self.ratings.as_json()

@@ -6,7 +6,7 @@ from typing import SupportsInt
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
-from lexprobe.learners.learner import Problem, make_learner
+from lexprobe.learners.learner import Problem, cross_validate
 from lexprobe.learners.permutation import null_rhos
 from lexprobe.learners.scaling import in_own_span, input_scaler
 from lexprobe.runtime.arrays import Bools, Floats, Ints
@@ -51,7 +51,7 @@ class Controls:
 
     def run(self) -> list[Control]:
         problem = self.problem
-        predicted = make_learner(problem, RidgeSettings()).cross_validate(threads=self.threads)
+        predicted = cross_validate(problem, RidgeSettings(), threads=self.threads)
         ridge = departures(predicted, problem.targets, problem.groups)
         return [
             self._by_attribute("ridge", ridge),
@@ -194,8 +194,8 @@ class Controls:
         with serial_libraries():
             scaled = input_scaler(self.problem.vectors, self.problem.blocks)(self.problem.vectors)
         vectors = in_own_span(scaled)  # each fold costs the cube of the dimensions
-        learner = make_learner(replace(self.problem, vectors=vectors, groups=folds), ridge)
-        return learner.cross_validate(threads=self.threads)
+        by_folds = replace(self.problem, vectors=vectors, groups=folds)
+        return cross_validate(by_folds, ridge, threads=self.threads)
 
     def _by_attribute(self, name: str, moved: Floats) -> Control:
         rated, ties = self.problem.targets, self.problem.ties

@@ -1,4 +1,4 @@
-"""Held-out predictions of ratings, and their file."""
+"""The file of one learner's held-out predictions of the ratings."""
 
 from pathlib import Path
 
@@ -6,19 +6,9 @@ import numpy as np
 import pandas as pd
 
 from lexprobe.data.output import read_csv, write_csv
-from lexprobe.learners.learner import Problem, make_learner
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.errors import UserError
-from lexprobe.study.settings import Method
 from lexprobe.tasks.ratings.align import Alignment
-
-
-def cross_validate(problem: Problem, learner: Method, *, threads: int) -> Floats:
-    """Predict each row, missing cells too, without the ratings of any row in its group.
-
-    An attribute with too few ratings to learn from is NaN.
-    """
-    return make_learner(problem, learner).cross_validate(threads=threads)
 
 
 def write_predictions(path: Path, alignment: Alignment, values: Floats) -> None:

@@ -60,8 +60,8 @@ class Rater:
     ) -> None:
         name = "the space"
         alignment = shared_words(ratings, {name: space})
-        self._inputs = alignment.inputs(name, space)
-        problem = alignment.problem_on(self._inputs)
+        self._features = alignment.features(name, space)
+        problem = alignment.problem_on(self._features)
         model = make_learner(problem, learner)
         self._held_out = model.cross_validate(threads=threads)
         self._predict = model.fit(threads=threads)
@@ -78,7 +78,7 @@ class Rater:
 
         Call this inside `serial_libraries()`.
         """
-        vectors = self._inputs.of(rows)
+        vectors = self._features.of(rows)
         predictions = self._predict(vectors)
         places = np.array([self.rated.get(row, -1) for row in rows])
         is_rated = places >= 0

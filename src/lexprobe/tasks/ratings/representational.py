@@ -4,7 +4,7 @@ import numpy as np
 
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.stats.bootstrap import Draws, Resamples, defined_mean, ratio
+from lexprobe.stats.bootstrap import Draws, Resamples, defined_mean, defined_variance, ratio
 from lexprobe.stats.ranks import midranks
 from lexprobe.study.analysis import AnalysisSettings
 
@@ -35,8 +35,7 @@ def representational_similarity(
 
 def _rating_distances(targets: Floats) -> Floats:
     """Mean squared difference in standardised ratings, over the attributes that both words have."""
-    centred = targets - defined_mean(targets)
-    scores = ratio(centred, np.sqrt(defined_mean(centred**2)).round(12))
+    scores = ratio(targets - defined_mean(targets), np.sqrt(defined_variance(targets)).round(12))
     known = (~np.isnan(scores)).astype(np.float64)
     scores = np.nan_to_num(scores)
     squares = scores**2 @ known.T

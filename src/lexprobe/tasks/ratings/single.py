@@ -10,6 +10,7 @@ import pandas as pd
 
 from lexprobe.data.output import write_csv
 from lexprobe.data.ratings import Ratings
+from lexprobe.learners.learner import cross_validate
 from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.space import Space
 from lexprobe.stats.bootstrap import Resamples
@@ -17,7 +18,7 @@ from lexprobe.stats.intervals import Intervals
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.settings import Method
 from lexprobe.tasks.ratings.align import Alignment, shared_words
-from lexprobe.tasks.ratings.predictions import cross_validate, write_predictions
+from lexprobe.tasks.ratings.predictions import write_predictions
 from lexprobe.tasks.ratings.scores import Scores, score
 
 

@@ -7,13 +7,12 @@ rated word to another. The two factors below were chosen on English norms of con
 
 import numpy as np
 
-from lexprobe.learners.learner import Problem
+from lexprobe.learners.learner import Problem, cross_validate
 from lexprobe.learners.scaling import in_own_span, input_scaler
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.stats.bootstrap import defined_mean, ratio
 from lexprobe.stats.groups import MIN_GROUPS, assign_folds
 from lexprobe.study.learners import RidgeSettings
-from lexprobe.tasks.ratings.predictions import cross_validate
 
 TRANSFER_FACTOR = 4
 OUTLIER_SHARE = 0.05

@@ -17,7 +17,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, numbered
 from lexprobe.tasks.sentences.words import pieces, split_sentences
 
-Task = Literal["relatedness", "entailment", "paraphrase"]
+SentenceKind = Literal["relatedness", "entailment", "paraphrase"]
 
 MAX_WORDS, MAX_PAIRS, MAX_LABELS = 1000, 200_000, 20
 _LARGEST_UNIT = 0.1
@@ -53,16 +53,16 @@ class _Pair(NamedTuple):
     gold: Any
 
 
-def read_pairs(task: Task, files: list[Path], settings: BenchmarkSettings) -> Items:
+def read_pairs(kind: SentenceKind, files: list[Path], settings: BenchmarkSettings) -> Items:
     """`extra["words"]` has each sentence's words. Labels become places in `extra["labels"]`."""
     if settings.dataset:
         files = [files[-1], *files[:-1]]
     words: dict[str, list[str]] = {}
-    test, *others = (_read(task, file, settings, words) for file in files)
+    test, *others = (_read(kind, file, settings, words) for file in files)
 
     def key(pair: _Pair) -> tuple[str, ...]:
         both = [" ".join(words[text]).casefold() for text in pair[:2]]
-        return tuple(both if task == "entailment" else sorted(both))
+        return tuple(both if kind == "entailment" else sorted(both))
 
     scored, given = set(map(key, test)), [pair for pairs in others for pair in pairs]
     train = [pair for pair in given if key(pair) not in scored]
@@ -73,7 +73,7 @@ def read_pairs(task: Task, files: list[Path], settings: BenchmarkSettings) -> It
         )
     if len(train) < len(given):
         log.info("%d training pairs are test items too, and are left out.", len(given) - len(train))
-    labels = [] if task == "relatedness" else _labels(test, train, files)
+    labels = [] if kind == "relatedness" else _labels(test, train, files)
 
     def columns(pairs: list[_Pair]) -> dict[str, list[Any]]:
         return {
@@ -93,16 +93,16 @@ def read_pairs(task: Task, files: list[Path], settings: BenchmarkSettings) -> It
 
 
 def _read(
-    task: Task, path: Path, settings: BenchmarkSettings, words: dict[str, list[str]]
+    kind: SentenceKind, path: Path, settings: BenchmarkSettings, words: dict[str, list[str]]
 ) -> list[_Pair]:
     """Adds the words of the file's sentences to `words`."""
-    table = _records(path, settings, _GOLD[task])
+    table = _records(path, settings, _GOLD[kind])
     first, second = ([_plain(text) for text in table.text(part.name)] for part in _SENTENCES)
     if len(first) > MAX_PAIRS:
         raise UserError(f"{path} has over {MAX_PAIRS:,} pairs, the limit. Save a sample of them.")
     new = [text for text in distinct(first, second) if text not in words]
     words.update(zip(new, split_sentences(new), strict=True))
-    golds = table.numbers("score") if task == "relatedness" else map(_label, table.text("label"))
+    golds = table.numbers("score") if kind == "relatedness" else map(_label, table.text("label"))
     pairs = []
     for row, pair in enumerate(map(_Pair, first, second, golds, strict=True)):
         for text in pair[:2]:
@@ -113,12 +113,12 @@ def _read(
                 )
         if pair.gold in _NO_LABEL:
             continue
-        if task == "paraphrase" and pair.gold not in _ANSWERS:
+        if kind == "paraphrase" and pair.gold not in _ANSWERS:
             raise UserError(
                 f"{table.where(row)}: {pair.gold[:40]!r} does not say whether the sentences are "
                 "paraphrases. Write 1 or 0, yes or no, or true or false."
             )
-        pairs.append(pair._replace(gold=_ANSWERS[pair.gold]) if task == "paraphrase" else pair)
+        pairs.append(pair._replace(gold=_ANSWERS[pair.gold]) if kind == "paraphrase" else pair)
     if not pairs:
         raise UserError(f"{path} holds no labelled pair. Give two sentences and a label to a row.")
     if len(pairs) < len(first):

@@ -45,14 +45,14 @@ class Features:
 
     def scaled(self, train: Ints) -> Floats:
         """Standardised on `train`, with `many` sharing the variance of one feature."""
-        inputs = np.hstack([self.few, self.many, *(_contrasts(*v, train) for v in self.vectors)])
-        inputs -= (seen := inputs[train]).mean(axis=0)
+        design = np.hstack([self.few, self.many, *(_contrasts(*v, train) for v in self.vectors)])
+        design -= (seen := design[train]).mean(axis=0)
         spread = seen.std(axis=0)
         spread[spread < _CONSTANT] = np.inf
         spread[: self.few.shape[1]] /= _FEW_SCALE
-        spread[self.few.shape[1] :] *= np.sqrt(inputs.shape[1] - self.few.shape[1])
-        inputs /= spread
-        return inputs
+        spread[self.few.shape[1] :] *= np.sqrt(design.shape[1] - self.few.shape[1])
+        design /= spread
+        return design
 
 
 def _contrasts(first: Floats, second: Floats, train: Ints) -> Floats:
@@ -69,44 +69,44 @@ def predict(
 ) -> Floats:
     """Predictions for the rows `test`. `gold[i]` is the rating or the label of row `train[i]`."""
     with serial_libraries():
-        inputs = features.scaled(train)
-        seen = inputs[train]
+        design = features.scaled(train)
+        seen = design[train]
         variances, axes = np.linalg.eigh(seen.T @ seen / len(seen))
         seen, variances = seen @ axes, np.maximum(variances, 0)
         if not labels:
             weights = ridge(seen, variances, gold - gold.mean())
-            ratings: Floats = inputs[test] @ (axes @ weights) + gold.mean()
+            ratings: Floats = design[test] @ (axes @ weights) + gold.mean()
             return ratings
         classes, codes = np.unique(gold, return_inverse=True)
         weights = _tuned_logistic(seen, variances, np.eye(len(classes))[codes], seed)
-        scores = inputs[test] @ (axes @ weights[:-1]) + weights[-1]
+        scores = design[test] @ (axes @ weights[:-1]) + weights[-1]
         likeliest: Floats = classes[scores.argmax(axis=1)]
         return likeliest
 
 
-def ridge(inputs: Floats, variances: Floats, targets: Floats) -> Floats:
+def ridge(design: Floats, variances: Floats, targets: Floats) -> Floats:
     """The weights with the least leave-one-out error. Columns are centred and uncorrelated."""
-    shrunk = 1 / (len(inputs) * (variances[:, None] + PENALTIES))
-    weights = (inputs.T @ targets)[:, None] * shrunk
-    leverages = inputs**2 @ shrunk + 1 / len(inputs)
-    errors = (targets[:, None] - inputs @ weights) / (1 - leverages)
+    shrunk = 1 / (len(design) * (variances[:, None] + PENALTIES))
+    weights = (design.T @ targets)[:, None] * shrunk
+    leverages = design**2 @ shrunk + 1 / len(design)
+    errors = (targets[:, None] - design @ weights) / (1 - leverages)
     best: Floats = weights[:, np.argmin((errors**2).sum(axis=0))]
     return best
 
 
-def _tuned_logistic(inputs: Floats, variances: Floats, targets: Floats, seed: int) -> Floats:
+def _tuned_logistic(design: Floats, variances: Floats, targets: Floats, seed: int) -> Floats:
     """The penalty falls until the loss on held-out training items clearly rises."""
-    inputs = np.column_stack([inputs, np.ones(len(inputs))])
-    order = np.random.default_rng(seed).permutation(len(inputs))
+    design = np.column_stack([design, np.ones(len(design))])
+    order = np.random.default_rng(seed).permutation(len(design))
     folds = np.array_split(order, N_FOLDS)
     folds = folds[: -(-ENOUGH_HELD_OUT // len(folds[0]))]
-    fits = [logistic(np.delete(inputs, f, 0), variances, np.delete(targets, f, 0)) for f in folds]
-    starts = [np.zeros((inputs.shape[1], targets.shape[1]))] * len(folds)
+    fits = [logistic(np.delete(design, f, 0), variances, np.delete(targets, f, 0)) for f in folds]
+    starts = [np.zeros((design.shape[1], targets.shape[1]))] * len(folds)
     least, chosen, best = np.inf, PENALTIES[0], starts[0]
     for penalty in PENALTIES:
         fitted = [fit(penalty, start) for fit, start in zip(fits, starts, strict=True)]
         loss = -sum(
-            float(np.vdot(targets[fold], _log_chances(inputs[fold] @ weights)))
+            float(np.vdot(targets[fold], _log_chances(design[fold] @ weights)))
             for fold, weights in zip(folds, fitted, strict=True)
         )
         if loss > _CLEAR_RISE * least:
@@ -114,18 +114,18 @@ def _tuned_logistic(inputs: Floats, variances: Floats, targets: Floats, seed: in
         if loss < least:
             least, chosen, best = loss, penalty, fitted[0]
         starts = fitted
-    return logistic(inputs, variances, targets)(chosen, best)
+    return logistic(design, variances, targets)(chosen, best)
 
 
 def logistic(
-    inputs: Floats, variances: Floats, targets: Floats
+    design: Floats, variances: Floats, targets: Floats
 ) -> Callable[[float, Floats], Floats]:
     """From a penalty and a first guess to the W that minimises cross-entropy + penalty |W|² / 2.
 
-    The last column of `inputs` is ones, and has no penalty. The others are nearly uncorrelated, so
+    The last column of `design` is ones, and has no penalty. The others are nearly uncorrelated, so
     their `variances` give the curvature, and L-BFGS needs few steps.
     """
-    shape = inputs.shape[1], targets.shape[1]
+    shape = design.shape[1], targets.shape[1]
 
     def fit(penalty: float, start: Floats) -> Floats:
         penalties = np.append(np.full(len(variances), penalty), 0)[:, None]
@@ -133,9 +133,9 @@ def logistic(
 
         def loss(scaled: Floats) -> tuple[float, Floats]:
             weights = scaled.reshape(shape) * scales
-            logs = _log_chances(inputs @ weights)
-            slopes = ((np.exp(logs) - targets).T @ inputs).T / len(inputs) + penalties * weights
-            value = np.vdot(weights, penalties * weights) / 2 - np.vdot(targets, logs) / len(inputs)
+            logs = _log_chances(design @ weights)
+            slopes = ((np.exp(logs) - targets).T @ design).T / len(design) + penalties * weights
+            value = np.vdot(weights, penalties * weights) / 2 - np.vdot(targets, logs) / len(design)
             return float(value), (slopes * scales).ravel()
 
         options = {"gtol": 1e-4, "maxiter": 200}

@@ -16,7 +16,7 @@ from lexprobe.stats.intervals import GAPS, Intervals, widened
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.settings import Method
 from lexprobe.tasks.benchmarks.items import Items
-from lexprobe.tasks.benchmarks.kind import CORRELATION, kind_named
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Metric
 from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.benchmarks.resampling import MIN_UNITS, Resampling
 from lexprobe.tasks.benchmarks.sample import Sample, main_metric
@@ -45,13 +45,14 @@ class Task:
 def benchmark_task(
     items: Items, outcomes: Mapping[str, Outcomes], analysis: AnalysisSettings
 ) -> Task:
-    metrics = kind_named(items.kind).metrics
+    def metric(space: str, rows: Ints, n_resamples: int = 0) -> Metric:
+        return next(Sample(items, outcomes[space], rows, n_resamples, analysis.seed).metrics())
 
     def score(space: str, rows: Ints, n_resamples: int) -> Draws:
-        return next(metrics(Sample(items, outcomes[space], rows, n_resamples, analysis.seed))).draws
+        return metric(space, rows, n_resamples).draws
 
     def chance(space: str, rows: Ints) -> float:
-        return next(metrics(Sample(items, outcomes[space], rows, 0, analysis.seed))).chance
+        return metric(space, rows).chance
 
     def interval(draws: Draws, rows: Ints, bounds: Bounds) -> Iterable[float]:
         resampling = Resampling.of(items, rows, analysis.bootstrap, analysis.seed)

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise, takewhile
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import csr_array
 
 from lexprobe.corpus.words.normalise import as_counted, lemmas
@@ -14,6 +13,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.similarity import measure_of, similarity_matrix
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_typed, language_of
+from lexprobe.stats.groups import connect
 from lexprobe.stats.significance import Tested, against_random
 from lexprobe.study.uses import CohesionSettings
 from lexprobe.tasks.texts.word_weights import frequencies, unit_rows
@@ -166,14 +166,11 @@ def families(words: Sequence[str], language: str, *, stems: bool) -> list[list[s
             cuts = range(_SHORTEST_FIRST_PART, len(word) - max(SHORTEST_STEM, len(rime) + 1) + 1)
             own |= {("lemma", word[cut:]) for cut in cuts if word[cut:] in listed}
 
-    kin = DisjointSet(words)
-    first_with: dict[tuple[str, str], str] = {}
-    for word, own in zip(words, keys, strict=True):
-        for key in own:
-            kin.merge(word, first_with.setdefault(key, word))
-    groups: dict[str, list[str]] = {}
-    for word in words:
-        groups.setdefault(kin[word], []).append(word)
+    owners = [word for word, own in zip(words, keys, strict=True) for _ in own]
+    kin = connect(len(owners), [owners, [key for own in keys for key in own]])
+    groups: dict[int, list[str]] = {}
+    for word, family in dict(zip(owners, kin.tolist(), strict=True)).items():
+        groups.setdefault(family, []).append(word)
     return list(groups.values())
 
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from lexprobe.data.output import write_csv
 from lexprobe.report.canvas import compact, footnote, journal_style, notice, save, shorten
-from lexprobe.report.charts import COLOURS, box_chart, dot_chart, entropy_chart
+from lexprobe.report.charts import COLOURS, bar_chart, box_chart, dot_chart
 from lexprobe.report.heatmap import heatmap
 from lexprobe.report.listings import matching
 from lexprobe.report.wording import SPACE, condition_name, number
@@ -26,7 +26,7 @@ PER_WORD = "Spearman’s ρ per word"
 
 
 @dataclass(frozen=True)
-class Source:
+class OfRatings:
     """The tables of one set of ratings."""
 
     tables: Tables
@@ -68,25 +68,25 @@ def draw_figures(tables_dir: Path, ratings_name: str, out_dir: Path) -> None:
 
 def drawings(tables_dir: Path, ratings_name: str) -> Iterator[tuple[str, Figure, pd.DataFrame]]:
     """Each figure's name, the figure and its numbers. Our style is in force while it is yielded."""
-    source = Source(Tables(tables_dir), ratings_name)
+    own = OfRatings(Tables(tables_dir), ratings_name)
     for name in FIGURES:
         draw, labels = _DRAWERS[name]
-        names = source.table("scores")[CONDITION], source.table(name)[labels]
+        names = own.table("scores")[CONDITION], own.table(name)[labels]
         with journal_style({text for frame in names for text in frame.to_numpy().flat}):
-            yield name, *draw(source)
+            yield name, *draw(own)
 
 
-def _attributes(source: Source) -> Drawing:
-    table = source.table("attributes")
+def _attributes(own: OfRatings) -> Drawing:
+    table = own.table("attributes")
     domains = table["domain"]
     informative = 1 < domains.nunique() <= MAX_GROUPS and (domains != table["attribute"]).any()
     table["group"] = domains if informative else ""
-    figure = _grid(source, table, "attribute", "Spearman’s ρ")
+    figure = _grid(own, table, "attribute", "Spearman’s ρ")
     return figure, table.drop(columns="group")
 
 
-def _domains(source: Source) -> Drawing:
-    table, conditions = source.table("domains"), source.conditions()
+def _domains(own: OfRatings) -> Drawing:
+    table, conditions = own.table("domains"), own.conditions()
     measure = "Mean Spearman’s ρ"
     if table["rho"].isna().all():
         return notice("No domain has a defined correlation."), table
@@ -97,7 +97,7 @@ def _domains(source: Source) -> Drawing:
         or conditions["learner"].nunique() > MAX_PANELS
         or table["domain"].nunique() > MAX_DOT_ROWS
     ):
-        return _grid(source, shown, "domain", measure), table
+        return _grid(own, shown, "domain", measure), table
     shown = conditions.merge(shown)
     positions, rows = pd.factorize(shown["domain"])
     shown["row"], shown["panel"] = positions, shown["learner"]
@@ -105,34 +105,34 @@ def _domains(source: Source) -> Drawing:
     return dot_chart(shown, shorten(list(rows)), measure), table
 
 
-def _categories(source: Source) -> Drawing:
-    table = source.table("categories")
+def _categories(own: OfRatings) -> Drawing:
+    table = own.table("categories")
     if table["rho"].isna().all():
-        return _words(source)
+        return _words(own)
     shown = _by_falling_mean(_with_sizes(table, "category", "n_words"), "category")
-    return _grid(source, shown, "category", f"Mean {PER_WORD}"), table
+    return _grid(own, shown, "category", f"Mean {PER_WORD}"), table
 
 
-def _words(source: Source) -> Drawing:
+def _words(own: OfRatings) -> Drawing:
     """Without categories, the spread over all words."""
-    by_condition = source.table("words").groupby(CONDITION, sort=False)["rho"]
+    by_condition = own.table("words").groupby(CONDITION, sort=False)["rho"]
     shares = {f"percentile_{share}": share / 100 for share in (5, 25, 50, 75, 95)}
     columns = {name: by_condition.quantile(share) for name, share in shares.items()}
     table = pd.DataFrame({"n_words": by_condition.count()} | columns).reset_index()
-    shown = source.conditions().merge(table)
+    shown = own.conditions().merge(table)
     if not shown["n_words"].any():
         return notice("No word has a defined correlation across the attributes."), table
     models, keys = compact(shown["model"])
     names = _names(shown.assign(model=models)[CONDITION])
     figure = box_chart(shown[list(shares)], names, PER_WORD)
-    notes = ["Median, quartiles, and 5th and 95th percentiles.", *source.left_out()]
+    notes = ["Median, quartiles, and 5th and 95th percentiles.", *own.left_out()]
     footnote(figure, notes + keys)
     return figure, table
 
 
-def _entropy(source: Source) -> Drawing:
-    best = best_first(source.table("scores")).iloc[0]
-    table = matching(source.table("entropy"), best, CONDITION)
+def _entropy(own: OfRatings) -> Drawing:
+    best = best_first(own.table("scores")).iloc[0]
+    table = matching(own.table("entropy"), best, CONDITION)
     if table["predicted"].isna().all():
         return notice("No cluster has a defined entropy."), table
     table = table.sort_values(["predicted", "text"], kind="stable")
@@ -148,14 +148,15 @@ def _entropy(source: Source) -> Drawing:
         rows = shorten(list(_with_sizes(table, "cluster", "n_words")["cluster"]))
     else:
         notes.append(f"{len(table):,} clusters. The CSV file names them.")
-    figure = entropy_chart(list(table["predicted"]), list(table["text"]), rows)
+    series = {"Predicted vectors": list(table["predicted"]), "Text vectors": list(table["text"])}
+    figure = bar_chart(series, rows, "Normalised entropy (lower is better)")
     footnote(figure, notes)
     return figure, table
 
 
-def _grid(source: Source, table: pd.DataFrame, key: str, measure: str) -> Figure:
+def _grid(own: OfRatings, table: pd.DataFrame, key: str, measure: str) -> Figure:
     """A heat map of `key` by condition. Rows are gathered by the column `group`, if any."""
-    conditions, notes = source.conditions(), source.left_out()
+    conditions, notes = own.conditions(), own.left_out()
     table = table if "group" in table else table.assign(group="")
     groups = {group: position for position, group in enumerate(table["group"].unique())}
     labelled = (n_rows := table[key].nunique()) <= MAX_LABELLED_ROWS
@@ -199,7 +200,7 @@ def _by_falling_mean(table: pd.DataFrame, key: str) -> pd.DataFrame:
 
 
 # Each figure is named after its table. Beside it are the columns that give its labels.
-_DRAWERS: dict[str, tuple[Callable[[Source], Drawing], list[str]]] = {
+_DRAWERS: dict[str, tuple[Callable[[OfRatings], Drawing], list[str]]] = {
     "attributes": (_attributes, ["attribute", "domain"]),
     "domains": (_domains, ["domain"]),
     "categories": (_categories, ["category"]),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from lexprobe.learners.nested import fits_in_memory
+from lexprobe.learners.nested import leaves_one_out
 from lexprobe.report.wording import by_its_settings, counted, listed, values
 from lexprobe.study.learners import (
     ClosedFormSettings,
@@ -102,19 +102,13 @@ def _learner(learner: Method, alignments: Mapping[str, Alignment]) -> str:
     text = f"{kind} (from {values(learner.penalties)}) we chose per attribute inside each fold"
     if learner.log_offset is not None:
         text += f", fitted to log(rating + {learner.log_offset:g})"
-    folded = [
-        name for name, alignment in alignments.items() if not _leaves_one_out(learner, alignment)
-    ]
+    folded = [name for name, one in alignments.items() if not leaves_one_out(one.groups, learner)]
     if not folded:
         return f"{text}, with leave-one-out"
     text += f", with {learner.folds}-fold cross-validation for {listed(folded)}"
     if isinstance(learner, KernelSettings):
         text += f" (kernel approximated from up to {learner.landmarks:,} words)"
     return text + (" and leave-one-out otherwise" if len(folded) < len(alignments) else "")
-
-
-def _leaves_one_out(learner: ClosedFormSettings, alignment: Alignment) -> bool:
-    return len(alignment.groups) <= learner.exact_up_to and fits_in_memory(alignment.groups)
 
 
 def _network(learner: NetworkSettings) -> str:
