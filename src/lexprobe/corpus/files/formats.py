@@ -85,9 +85,14 @@ class Opening:
         head = self.raw.decode(self.encoding, "ignore").encode() if self.encoding else self.raw
         return head.removeprefix(codecs.BOM_UTF8)
 
-    def format(self) -> Format:
-        """Of a file that is no archive. Raises `BadText` if no reader could take it."""
-        found, head = self._given or _recognise(self.head, self._name), self.head
+    def format(self, *, try_columns: bool = True) -> Format:
+        """Of a file that is no archive. Raises `BadText` if no reader could take it.
+
+        Looking for columns takes most of the time. Without it, only its name marks a table.
+        """
+        head = self.head
+        found = self._given or _recognise(head, self._name)
+        found = found or ("csv" if try_columns and has_columns(head) else "text")
         # A stray zero byte is only a separator. UTF-16 has one at every space, at least.
         if found not in ("parquet", "coca") and head.count(0) > max(2, len(head) // 50):
             raise BadText(
@@ -104,12 +109,13 @@ def may_be(path: str, given: Format | None, encoding: str | None, among: Contain
     with open_bytes(Path(path)) as stream:
         opening = Opening(stream.read(HEAD_BYTES), path, None, encoding)
     try:
-        return opening.is_archive or opening.format() in among
+        return opening.is_archive or opening.format(try_columns="csv" in among) in among
     except BadText:  # reading will report it
         return False
 
 
-def _recognise(head: bytes, name: str) -> Format:
+def _recognise(head: bytes, name: str) -> Format | None:
+    """None for plain text, and for a table that only its columns tell from that."""
     is_named_table = _TABLE_NAME.search(name) is not None
     for found, opening in OPENINGS.items():
         # Other tables than COCA's have a column `textID`.
@@ -126,9 +132,7 @@ def _recognise(head: bytes, name: str) -> Format:
             )
     if ".jsonl" in name[-10:].lower():
         return "jsonl"
-    if ".conllu" in name[-11:].lower():
-        return "conllu"
-    return "csv" if has_columns(head) else "text"
+    return "conllu" if ".conllu" in name[-11:].lower() else None
 
 
 def is_side_file(name: str) -> bool:
