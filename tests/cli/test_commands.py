@@ -152,14 +152,14 @@ def test_predict_for_typed_listed_or_all_words(lexprobe, planted):
 
 
 def test_a_bug_is_not_reported_as_a_users_error():
-    code = "import lexprobe.cli as c, lexprobe.commands.data as d; d.list_datasets = None; c.main()"
+    code = "import lexprobe.cli as c, lexprobe.api.data as d; d.dataset_rows = None; c.main()"
     done = python("-c", code, "data", "list")
     assert done.returncode == 1
     assert "Traceback" in done.stderr
 
 
 def test_export_replaces_its_own_file_but_not_other_vectors(lexprobe, planted, monkeypatch):
-    monkeypatch.setattr("lexprobe.commands.places.user_cache_path", Path.cwd().joinpath)
+    monkeypatch.setattr("lexprobe.api.places.user_cache_path", Path.cwd().joinpath)
     theirs = "1 2\ndog 0.5 0.25\n"
     Path("downloaded.vec").write_text(theirs)
     assert lexprobe("export", "space", "downloaded.vec").status == 2

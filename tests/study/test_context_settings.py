@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 from pydantic import ValidationError
 
-from lexprobe.commands.settings import settle
+from lexprobe.api.settings import Section, changes_in, settle
 from lexprobe.study.contexts import CONTENT_RELATIONS, ContextKind
 from lexprobe.study.models import CountSettings, GloveSettings
 from lexprobe.study.study import Study
@@ -86,6 +86,8 @@ def test_each_weighting_has_its_own_smoothing_also_in_a_resolved_study(settings,
 
 
 def test_a_weighting_from_the_command_line_brings_its_smoothing():
-    sections = {"model": (CountSettings, {})}
-    assert settle(sections, ["weighting=lmi"])[0].smoothing == 1
-    assert settle(sections, ["smoothing=0.75", "weighting=lmi"])[0].smoothing == 0.75
+    def model(*typed):
+        return settle(changes_in({"--set": typed}), model=Section(CountSettings))[0]
+
+    assert model("weighting=lmi").smoothing == 1
+    assert model("smoothing=0.75", "weighting=lmi").smoothing == 0.75

@@ -6,7 +6,7 @@ import yaml
 from support.studies import REPOSITORY
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.study.install import init_study, run_workflow
+from lexprobe.study.install import init_study, workflow_command
 from lexprobe.study.reference import generated_files
 from lexprobe.study.study import Study, load_study, read_study
 
@@ -145,4 +145,4 @@ def test_init_never_overwrites(tmp_path):
 def test_run_names_the_line_of_a_broken_study_file(tmp_path):
     (tmp_path / "a.yaml").write_text("corpora:\n\ta: b")
     with pytest.raises(UserError, match=r"(?s)a\.yaml is not valid YAML.*line 2"):
-        run_workflow(["--cores", "2", "--configfile", str(tmp_path / "a.yaml"), "-n"])
+        workflow_command(["--cores", "2", "--configfile", str(tmp_path / "a.yaml"), "-n"])

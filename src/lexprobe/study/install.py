@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
@@ -35,8 +34,8 @@ def init_study(folder: Path) -> None:
                 shutil.copyfile(file, copy)  # not the mode: an install may be read-only
 
 
-def run_workflow(args: Sequence[str]) -> NoReturn:
-    """Become Snakemake, so that it gets the signals and gives the exit status."""
+def workflow_command(args: Sequence[str]) -> list[str]:
+    """The command that runs the installed Snakefile with these arguments."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--configfile", "--configfiles", nargs="*", type=Path, default=[])
     parser.add_argument("--profile", nargs="?", default=os.environ.get("SNAKEMAKE_PROFILE"))
@@ -46,4 +45,4 @@ def run_workflow(args: Sequence[str]) -> NoReturn:
     # Local runs need --cores. Snakemake takes the last that is given, and a profile's if none is.
     cores = [] if given.profile else ["--cores=all"]
     snakefile = f"--snakefile={workflow_folder() / 'Snakefile'}"
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", snakefile, *cores, *args])
+    return [sys.executable, "-P", "-m", "snakemake", snakefile, *cores, *args]

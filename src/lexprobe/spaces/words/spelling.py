@@ -24,27 +24,30 @@ def open_spelt(
     *,
     unpickle: bool = False,
 ) -> Space:
-    """A file need give only the entries that may stand for the words of `word_tables`.
-
-    With a prefix the space holds only the entries that have it, and they lose it.
-    """
-    given: dict[str, Any] = settings.model_dump(
-        include=set(SpellingSettings.model_fields), exclude_defaults=True
-    )
-    prefix = settings.entry_prefix
+    """A file need give only the entries that may stand for the words of `word_tables`."""
     wanted = None
     if word_tables is not None and not path.is_dir():
-        wanted = {prefix + entry for entry in possible_entries(word_tables, given)}
-    space = open_space(path, wanted, unpickle=unpickle)
+        entries = possible_entries(word_tables, _given(settings))
+        wanted = {settings.entry_prefix + entry for entry in entries}
+    return spelt(open_space(path, wanted, unpickle=unpickle), settings, is_whole=wanted is None)
+
+
+def spelt(space: Space, settings: SpellingSettings, *, is_whole: bool = True) -> Space:
+    """With a prefix the space holds only the entries that have it, and they lose it."""
+    given = _given(settings)
     if space.meta.get("normalising"):
         given.pop("language", None)  # a trained space keeps the rules that it was made with
     whole = space = replace(space, meta=space.meta | given)
-    if prefix:
+    if prefix := settings.entry_prefix:
         space = space.subset([at for at, one in enumerate(space.words) if one.startswith(prefix)])
         space = replace(space, words=[entry.removeprefix(prefix) for entry in space.words])
-        if wanted is None and not space.words:
+        if is_whole and not space.words:
             raise UserError(f"No entry begins with '{prefix}'. {explain_entries(whole, [])}")
     return space
+
+
+def _given(settings: SpellingSettings) -> dict[str, Any]:
+    return settings.model_dump(include=set(SpellingSettings.model_fields), exclude_defaults=True)
 
 
 def file_space(request: Request) -> Space:

@@ -1,10 +1,13 @@
 """The figure of semantic change: how far words moved, and how their spread changed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from lexprobe.report.canvas import (
     INK,
@@ -27,6 +30,13 @@ _FOUND, _OTHER, _NARROWER = "#0072b2", "#bbbbbb", "#d55e00"
 
 def draw_change(tables: ChangeTables, stem: Path) -> None:
     """Write `stem`.png and .pdf."""
+    with change_figure(tables) as figure:
+        save(figure, stem)
+
+
+@contextmanager
+def change_figure(tables: ChangeTables) -> Iterator[Figure]:
+    """Our style is in force while the block runs."""
     named = tables.leading().head(N_NAMED)
     broader, narrower = (found.head(N_NAMED // 2) for found in broader_and_narrower(tables.breadth))
     extremes = pd.concat([broader, narrower[::-1]])
@@ -37,7 +47,7 @@ def draw_change(tables: ChangeTables, stem: Path) -> None:
             left = 1 + (_GAP + widest(shorten([*named["word"]]))) / _WIDTH
             left += widest(shorten([*extremes["word"]])) / _WIDTH
             _draw_breadth(figure.add_axes((left, 0, 0.8, 1)), extremes)
-        save(figure, stem)
+        yield figure
 
 
 def _draw_moves(axes: Axes, tables: ChangeTables, named: pd.DataFrame) -> None:

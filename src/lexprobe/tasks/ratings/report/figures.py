@@ -1,6 +1,6 @@
 """The paper's four figures, drawn from the finished tables, each with its numbers as CSV."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,7 +66,7 @@ def draw_figures(tables_dir: Path, ratings_name: str, out_dir: Path) -> None:
         write_csv(out_dir / f"{name}.csv", numbers)
 
 
-def drawings(tables_dir: Path, ratings_name: str) -> Iterator[tuple[str, Figure, pd.DataFrame]]:
+def drawings(tables_dir: Path, ratings_name: str) -> Generator[tuple[str, Figure, pd.DataFrame]]:
     """Each figure's name, the figure and its numbers. Our style is in force while it is yielded."""
     own = OfRatings(Tables(tables_dir), ratings_name)
     for name in FIGURES:

@@ -1,4 +1,7 @@
-"""The command line."""
+"""The command line: options, one call of `api`, and printing.
+
+A command imports its work only when it is called, so that `--help` is quick.
+"""
 
 import atexit
 import gc
@@ -11,9 +14,10 @@ import typer
 from typer import Option
 
 from lexprobe import __version__
+from lexprobe.api import on_command_line
+from lexprobe.cli import evaluate, ratings, spaces, study, uses
 from lexprobe.runtime.errors import exit_on_user_error
 from lexprobe.runtime.progress import show_messages
-from lexprobe.verbs import data, evaluate, images, neighbours, ratings, spaces, study, uses
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -22,9 +26,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for verbs in (study, spaces, ratings, evaluate, neighbours, uses, images):
-    app.add_typer(verbs.app)
-app.add_typer(data.app, name="data", help="List and download the catalogue's data sets.")
+app.command()(study.init)
+app.command(context_settings={"ignore_unknown_options": True})(study.run)
+for command in (
+    *(spaces.train, spaces.contexts, spaces.export, ratings.probe, ratings.predict),
+    *(evaluate.evaluate, spaces.neighbours, uses.change, uses.coherence, uses.cohesion),
+    spaces.images,
+):
+    app.command()(command)
+data = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+data.command("list")(study.list_data)
+data.command()(study.fetch)
+app.add_typer(data, name="data", help="List and download the catalogue's data sets.")
 
 
 def _print_version(asked: bool) -> None:
@@ -61,5 +74,5 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     show_messages()
-    with exit_on_user_error():
+    with exit_on_user_error(), on_command_line.set(True):
         app(prog_name="lexprobe")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
-from lexprobe.commands.settings import kind_named, settle
+from lexprobe.api.settings import Change, kind_named, settle
 from lexprobe.compose.phrases.composer import Composer
 from lexprobe.compose.phrases.observed import load_observed
 from lexprobe.runtime.errors import UserError
@@ -12,9 +12,11 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.composition import PhraseModel, is_fitted
 
 
-def composer_for(space: Space, kind: str, changes: Sequence[str], phrases: Path | None) -> Composer:
+def composer_for(
+    space: Space, kind: str, changes: Sequence[Change], phrases: Path | None
+) -> Composer:
     kinds = {model.model_fields["kind"].default: model for model in get_args(PhraseModel)}
-    (model,) = settle({"composition": (kind_named(kind, kinds, "--compose"), {})}, changes)
+    (model,) = settle(changes, composition=kind_named(kind, kinds, "--compose"))
     if not is_fitted(model):
         if phrases is not None:
             raise UserError(

@@ -1,7 +1,7 @@
 """Arguments and options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -27,3 +27,8 @@ AsJson = Annotated[bool, Option("--json", help="Print the results as JSON.")]
 WordList = Annotated[
     Path | None, Option("--words", metavar="FILE", help="More words, one on each line.")
 ]
+
+
+def keywords(changes: list[str] | None) -> dict[str, Any]:
+    """The texts of `--set`, as a function of `api` takes them among its settings."""
+    return {"--set": changes or []}

@@ -1,0 +1,39 @@
+from lexprobe.api.change import ChangeResult, change
+from lexprobe.api.data import datasets, fetch
+from lexprobe.api.evaluate import evaluate
+from lexprobe.api.export import export
+from lexprobe.api.ratings import ProbeResult, predict, probe
+from lexprobe.api.study import StudyResults, init, load_results, run
+from lexprobe.api.texts import CoherenceResult, CohesionResult, coherence, cohesion
+from lexprobe.api.train import images, train
+from lexprobe.api.vectors import Encoder, WordSpace, contexts, load, neighbours
+from lexprobe.runtime.errors import UserError
+
+__version__: str
+__all__ = [
+    "ChangeResult",
+    "CoherenceResult",
+    "CohesionResult",
+    "Encoder",
+    "ProbeResult",
+    "StudyResults",
+    "UserError",
+    "WordSpace",
+    "change",
+    "coherence",
+    "cohesion",
+    "contexts",
+    "datasets",
+    "evaluate",
+    "export",
+    "fetch",
+    "images",
+    "init",
+    "load",
+    "load_results",
+    "neighbours",
+    "predict",
+    "probe",
+    "run",
+    "train",
+]

@@ -1,1 +1,0 @@
-"""What each command does, a module apiece, so that a command imports only what it uses."""
