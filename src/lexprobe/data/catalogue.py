@@ -3,7 +3,6 @@
 The Snakefile loads this module, so it imports nothing heavy.
 """
 
-import hashlib
 import importlib.util
 import os
 from collections.abc import Iterable
@@ -113,6 +112,8 @@ def _cache() -> Path:
 
 def mismatch(path: Path, file: File) -> str | None:
     """How the content differs from the catalogue's, or None if it does not."""
+    import hashlib  # listing the catalogue need not load OpenSSL
+
     digest = hashlib.sha256()
     with open_bytes(path) as stream:
         while block := stream.read(1 << 20):

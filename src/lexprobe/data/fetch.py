@@ -7,7 +7,6 @@ import os
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from email.utils import mktime_tz, parsedate_tz
 from itertools import chain, count
 from pathlib import Path
 from time import sleep, time
@@ -151,6 +150,8 @@ def _retrieve(url: str, path: Path, timeout: float) -> None:
 
 def _wait_after(error: OSError, retries: int) -> float | None:
     """Seconds until the next try, which double each time, or None if there is to be none."""
+    from email.utils import mktime_tz, parsedate_tz  # commands that find their data skip it
+
     backoff = 2.0**retries
     if (response := getattr(error, "response", None)) is None:
         return backoff if retries < _RETRIES_IF_BROKEN else None
