@@ -5,11 +5,12 @@ import shutil
 import numpy as np
 import pytest
 from docutils.core import publish_doctree
-from support.report_page import Page, write_pages
+from support.report_page import CHAPTERS, Page, write_pages
 from support.report_study import ATTRIBUTES, UNKNOWN
 from support.report_tables import AWKWARD
 
 from lexprobe.data.output import read_csv, write_csv
+from lexprobe.report.page import write_report
 from lexprobe.runtime.code import PACKAGE
 from lexprobe.runtime.errors import UserError
 from lexprobe.tasks.ratings.align import Alignment
@@ -214,3 +215,20 @@ def test_missing_words_are_put_down_to_the_spaces_that_lack_them():
 def test_captions_are_plain_text_so_that_the_page_can_show_them_too(caption):
     text = caption.read_text(encoding="utf-8")
     assert publish_doctree(text).astext() == text.strip()
+
+
+def test_a_new_subject_gets_its_chapter_from_the_name_of_its_module(copy, tmp_path, monkeypatch):
+    (tmp_path / "toy_chapter.py").write_text(
+        "from lexprobe.report.chapter import Chapter\n"
+        "def chapter(record):\n"
+        "    return Chapter('toy', 'Toys', [f'{record.study.name} has <b>one.'],\n"
+        "        methods=[['We follow Doe (2020).']], citable={'Doe, 2020': 'Doe, J. On toys.'})\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    write_report(copy, [*CHAPTERS, "toy_chapter"])
+    page = Page(copy / "report.html")
+    assert ("a", {"href": "#toy"}) in page.tags
+    assert ("section", {"id": "toy"}) in page.tags
+    in_order = ["trial has <b>one.", "We follow Doe (2020).", "Doe, J. On toys."]
+    positions = [page.text.index(part) for part in in_order]
+    assert positions == sorted(positions)

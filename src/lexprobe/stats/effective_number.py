@@ -1,4 +1,7 @@
-"""How many independent observations groups of unequal size amount to."""
+"""How many independent observations groups of unequal size amount to.
+
+It stands alone because the control of semantic change imports it, and trains again if it changes.
+"""
 
 import numpy as np
 

@@ -16,7 +16,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import GroundingSettings
 from lexprobe.tasks.benchmarks.kind import kind_named
 from lexprobe.tasks.benchmarks.sample import Sample
-from lexprobe.tasks.grounding.benchmarks import on_covered_items
+from lexprobe.tasks.grounding.compare import on_covered_items
 from lexprobe.tasks.reading import read_items
 
 

@@ -5,16 +5,13 @@ import pkgutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 
 from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import KINDS, BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
-
-if TYPE_CHECKING:
-    from lexprobe.tasks.benchmarks.sample import Sample
 
 SHARE, CORRELATION, UNBOUNDED = (0.0, 1.0), (-1.0, 1.0), (-math.inf, math.inf)
 FITTED = 1.2
@@ -50,8 +47,8 @@ class Kind:
     """From a data set's files in the catalogue's order, or from `benchmark_sources.own_files`."""
     score: Scorer
     """Every method that needs only the vectors."""
-    metrics: Callable[[Sample], Iterator[Metric]]
-    """The main one comes first, and higher is better. A sample may be empty."""
+    metrics: Callable[[Any], Iterator[Metric]]
+    """Of a `Sample`, which may be empty. The main one comes first, and higher is better."""
     description: str
     """A sentence or two for the report's methods."""
     references: tuple[str, ...] = ()
