@@ -10,7 +10,7 @@ from lexprobe.workflow.script import run
 def main(settings: BenchmarkSettings, store: Path | None, out: Path, words: Path) -> None:
     items = read_items(settings, store)
     items.save(out)
-    items.table(settings.case).save(words)
+    items.word_table(settings.case).save(words)
 
 
 if __name__ == "__main__":

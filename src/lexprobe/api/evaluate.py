@@ -62,7 +62,7 @@ def benchmark_rows(
         chosen = list(_settled(sources, section, changes_in(settings)))
         read = [(name, read_items(one), one) for name, one, *_ in chosen]
     *_, spelling, analysis = chosen[0]
-    tables = [items.table(one.case) for _, items, one in read]
+    tables = [items.word_table(one.case) for _, items, one in read]
     is_whole = any(needs_whole_space(items, one) for _, items, one in read)
     space = open_vectors(vectors, spelling, None if is_whole else tables, unpickle, threads)
     rows = []

@@ -42,7 +42,7 @@ def score_items(
 
 
 def log_items(name: str, items: Items, space: Space, settings: BenchmarkSettings) -> None:
-    table = items.table(settings.case)
+    table = items.word_table(settings.case)
     log_lookup(name, table, find_entries(table, space), space)
 
 

@@ -37,7 +37,7 @@ class PhraseRows:
         row_of = dict(
             zip(
                 items.words,
-                row_finder(items.table(), space)(items.words).tolist(),
+                row_finder(items.word_table(), space)(items.words).tolist(),
                 strict=True,
             )
         )

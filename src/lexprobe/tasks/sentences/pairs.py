@@ -45,7 +45,7 @@ class Pairs:
         self.has_labels = items.kind != "relatedness"
         self.is_directed = items.kind == "entailment"
 
-        meant = zip(items.words, items.table().read(language_of(space.meta)), strict=True)
+        meant = zip(items.words, items.word_table().read(language_of(space.meta)), strict=True)
         spelling = {written: word.casings[0] for written, word in meant}
         self.rows_for = cache(lambda word: running_rows(spelling.get(word) or word, space))
         self.unknown_in = cache(lambda word: unknown_pieces(word, self.rows_for(word), space))

@@ -59,7 +59,7 @@ def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: i
     space = top_words(space, settings.restrict_vocab or DEFAULT_VOCABULARY)
     number = {word: at for at, word in enumerate(items.words)}
     asked = np.array([[number[word] for word in items.columns[name]] for name in "abcd"]).T
-    rows = row_finder(items.table(settings.case), space)(items.words)[asked]
+    rows = row_finder(items.word_table(settings.case), space)(items.words)[asked]
     spelling = str if settings.case == "exact" else caseless
     written = np.array(numbered(map(spelling, items.words)))[asked]
     # To a space of lemmas, `walk` and `walked` are one word, and the question cannot be put.

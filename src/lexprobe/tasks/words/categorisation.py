@@ -54,7 +54,7 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
 def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
     """Each word's cluster. There are as many as the words with vectors have categories."""
     words = items.columns["word"]
-    rows = row_finder(items.table(settings.case), space)(words)
+    rows = row_finder(items.word_table(settings.case), space)(words)
     known = sorted(np.flatnonzero(rows != UNKNOWN).tolist(), key=lambda at: word_key(words[at]))
     n_clusters = len({code for at in known for code in items.columns["categories"][at]})
     clusters = np.full(len(items), np.nan)

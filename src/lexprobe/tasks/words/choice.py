@@ -76,7 +76,7 @@ def coordinate_questions(bless: Items, seed: int) -> list[Question]:
 def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
     choices = items.columns["choices"]
     sizes = np.array([len(own) for own in choices])
-    rows_of = row_finder(items.table(settings.case), space)
+    rows_of = row_finder(items.word_table(settings.case), space)
     targets = np.repeat(rows_of(items.columns["target"]), sizes)
     rows = rows_of([word for own in choices for word in own])
     values = np.split(similarities(space, targets, rows, settings), np.cumsum(sizes)[:-1])

@@ -59,7 +59,7 @@ def score_colours(
 ) -> ByMethod:
     """Each noun's similarity to each of the choices."""
     choices = items.extra["choices"]
-    rows_of = row_finder(items.table(settings.case), space)
+    rows_of = row_finder(items.word_table(settings.case), space)
     nouns, colours = rows_of(items.columns["noun"]), _colour_rows(choices, rows_of)
     if items.dataset and "mcrae" in space.meta.get("norms", []):
         log.warning("This space is made from McRae's norms, so it is not scored on their colours.")
@@ -109,7 +109,7 @@ def score_phrases(
 ) -> ByMethod:
     """The noun's similarity to its colour term, and its mean similarity to all the file's terms."""
     terms, own = np.unique(items.columns["colour"], return_inverse=True)
-    rows_of = row_finder(items.table(settings.case), space)
+    rows_of = row_finder(items.word_table(settings.case), space)
     colours = _colour_rows(terms.tolist(), rows_of)
     nouns = rows_of(items.columns["noun"])
     nearness = _to_each(space, nouns, colours, settings)

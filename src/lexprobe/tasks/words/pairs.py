@@ -46,7 +46,7 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
 
 def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
     words = items.columns["word1"] + items.columns["word2"]
-    first, second = row_finder(items.table(settings.case), space)(words).reshape(2, -1)
+    first, second = row_finder(items.word_table(settings.case), space)(words).reshape(2, -1)
     return {"": Outcomes.of(similarities(space, first, second, settings))}
 
 

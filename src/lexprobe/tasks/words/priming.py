@@ -64,7 +64,7 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
 
 def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
     """Each target's similarity to its prime, to its relation's others, and to an unrelated one."""
-    rows_of = row_finder(items.table(settings.case), space)
+    rows_of = row_finder(items.word_table(settings.case), space)
     primes, targets, unrelated = (
         rows_of(items.columns.get(name, [""] * len(items)))
         for name in ("prime", "target", "unrelated")

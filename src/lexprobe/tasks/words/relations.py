@@ -68,7 +68,7 @@ def _with_columns(table: Table, settings: BenchmarkSettings) -> BenchmarkSetting
 def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
     """Each pair's predicted relation, by its number."""
     words = items.columns["concept"] + items.columns["relatum"]
-    rows = row_finder(items.table(settings.case), space)(words).reshape(2, -1)
+    rows = row_finder(items.word_table(settings.case), space)(words).reshape(2, -1)
     covered = (rows != UNKNOWN).all(axis=0)
     if not covered.any():
         return {method: Outcomes.of(np.full(len(items), np.nan)) for method in METHODS}
