@@ -153,7 +153,7 @@ class Trial:
 
     def results(self):
         found = results_of(self.folder, RESULTS)
-        apart = tuple(f"{RESULTS}/{part}/" for part in ("logs", "benchmarks", ".receipts"))
+        apart = tuple(f"{RESULTS}/{part}/" for part in ("logs", "timings", ".receipts"))
         return {name: content for name, content in found.items() if not name.startswith(apart)}
 
     def check_same_as_undisturbed(self):

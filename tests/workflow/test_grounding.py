@@ -7,10 +7,11 @@ from support.studies import REPOSITORY, jobs_in, save, snakemake, word, write_st
 from lexprobe.data.items.colours import BASIC_COLOURS
 from lexprobe.spaces.space import Space
 from lexprobe.tasks.grounding.columns import TABLES
+from lexprobe.tasks.ratings.columns import TABLES as RATINGS_TABLES
 
 
 def table(results, name):
-    return TABLES[name].read(results / "tables")
+    return (TABLES | RATINGS_TABLES)[name].read(results / "tables")
 
 
 def test_images_join_a_study_without_costing_it_words(tmp_path):

@@ -83,8 +83,8 @@ def test_a_plain_study_reads_no_further_than_max_tokens(tmp_path):
         file.truncate(2 * plan.SHARD_BYTES)
     corpus = {"path": str(tmp_path / "a.txt")}
     jobs = jobs_of(tmp_path, whole=corpus, start=corpus | {"max_tokens": 99})
-    assert [shard.enough for shard in jobs.inputs.shards["whole"]] == [None, None]
-    assert [shard.enough for shard in jobs.inputs.shards["start"]] == [99]
+    assert [shard.enough for shard in jobs.reads.shards["whole"]] == [None, None]
+    assert [shard.enough for shard in jobs.reads.shards["start"]] == [99]
     assert not jobs.has("start", "tags")
 
 

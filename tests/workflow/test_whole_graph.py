@@ -5,6 +5,8 @@ import json
 import re
 import runpy
 import shlex
+import subprocess
+import sys
 from inspect import signature
 from itertools import pairwise, product
 
@@ -68,6 +70,20 @@ def test_every_job_gives_its_script_what_the_signature_asks_for(folder, monkeypa
         script.bind(mains[-1], given, ticket=None, threads=1)
         # These are only waited for, or are found beside another argument.
         assert set(given) - set(signature(mains[-1]).parameters) <= {"results", "parsed", "pdf"}
+
+
+def test_planning_loads_no_numerical_library(folder):
+    program = f"""
+import sys
+from pathlib import Path
+from lexprobe.workflow.session import Plan, all_parts, read_study
+study = read_study([Path("config.yaml")], dict())
+Plan(study, all_parts(), Path({str(REPOSITORY / "scripts")!r}), Path("memo"), 1).targets()
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=folder, text=True).split()
+    assert "lexprobe.tasks.change.jobs" in loaded
+    assert not {"numpy", "numba", "pandas"}.intersection(loaded)
 
 
 def test_the_profile_leaves_status_checks_to_the_plugin():

@@ -101,7 +101,7 @@ def test_provenance(finished, results):
     assert study["models"]["sgns"]["epochs"] == 5
     for job in jobs_in(output):
         assert (results / "logs" / f"{job}.log").stat().st_size
-        assert (results / "benchmarks" / f"{job}.tsv").stat().st_size
+        assert (results / "timings" / f"{job}.tsv").stat().st_size
 
 
 def test_missing_optional_ratings_are_named_and_join_later(finished, results, folder):

@@ -14,7 +14,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import stored_names, write_text
 from lexprobe.runtime.integrity import record_of
 from lexprobe.runtime.scratch import scratch_folder
-from lexprobe.spaces.files.numpy_files import word_lists_of
+from lexprobe.spaces.files.array_words import word_lists_of
 from lexprobe.spaces.space import check_can_save
 
 _START_BYTES = 1 << 10

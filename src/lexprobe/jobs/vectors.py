@@ -11,7 +11,7 @@ from lexprobe.jobs.paths import expand
 from lexprobe.jobs.reads import blaming
 from lexprobe.runtime.hub import HubModel
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.files.numpy_files import word_lists_of
+from lexprobe.spaces.files.array_words import word_lists_of
 from lexprobe.study.resources import Request, with_encoder
 from lexprobe.study.vectors import PRETRAINED, VectorsSettings, outside_grid
 
