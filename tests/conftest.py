@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from support.planted import write_planted
 from support.required import gensim
 
 from lexprobe.cli import main
@@ -64,6 +65,11 @@ def lexprobe(tmp_path, monkeypatch, capfd):
     level = log.level
     yield run
     log.setLevel(level)
+
+
+@pytest.fixture
+def planted(lexprobe):
+    return write_planted()
 
 
 @pytest.fixture

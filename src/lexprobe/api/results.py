@@ -60,19 +60,22 @@ def for_notebook(figure: Figure) -> Figure:
 
     Call it under the style that the figure was drawn with.
     """
+    import matplotlib
     from matplotlib.transforms import BboxTransformFrom
 
     from lexprobe.report.canvas import page
 
-    figure.draw_without_rendering()  # makes the ticks, which take the style that is in force
-    box = page(figure)
+    figure.set_dpi(_SCREEN_DPI)
+    # It will be shown outside our style, where hinting makes its labels wider.
+    with matplotlib.rc_context({"text.hinting": matplotlib.rcParamsDefault["text.hinting"]}):
+        figure.draw_without_rendering()  # makes the ticks, which take the style that is in force
+        box = page(figure)
     to_page = figure.transFigure + figure.dpi_scale_trans.inverted() + BboxTransformFrom(box)
     for axes in figure.axes:
         axes.set_position(axes.get_position().transformed(to_page))
     for text in figure.texts:
         text.set_position(tuple(to_page.transform(text.get_position())))
     figure.set_size_inches(box.width, box.height)
-    figure.set_dpi(_SCREEN_DPI)
     # IPython shows a figure by itself only after pyplot has chosen a backend.
     vars(figure)["_repr_png_"] = partial(_as_png, figure)
     return figure

@@ -8,9 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from lexprobe.api.calls import StrPath, as_path, as_words, reworded, wrong_type
 from lexprobe.api.data import source_of
@@ -18,6 +16,9 @@ from lexprobe.data.norms.columns import WORD_NAMES
 from lexprobe.data.sheets.table import key
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.scratch import scratch_folder
+
+if TYPE_CHECKING:  # a name or a path is spared the import
+    import pandas as pd
 
 type TableLike = StrPath | pd.DataFrame | pd.Series[Any]
 
@@ -31,7 +32,7 @@ def table_source(table: TableLike, kind: str, name: str = "table") -> Iterator[d
         yield source_of(table, kind)
     elif isinstance(table, os.PathLike):
         yield {"path": as_path(kind, table)}
-    elif isinstance(table, pd.DataFrame | pd.Series):
+    elif hasattr(table, "iloc"):
         frame = _with_index(table, kind)
         with scratch_folder() as folder:
             file = folder / f"{name}.csv"
@@ -44,6 +45,8 @@ def table_source(table: TableLike, kind: str, name: str = "table") -> Iterator[d
 
 def _with_index(table: pd.DataFrame | pd.Series[Any], kind: str) -> pd.DataFrame:
     """With its index among the columns, unless that only numbers the rows."""
+    import pandas as pd
+
     frame = table.to_frame(table.name or "rating") if isinstance(table, pd.Series) else table
     if frame.empty:
         raise UserError(f"The DataFrame of the {kind} is empty. Give a row for each word or item.")

@@ -1,8 +1,9 @@
+"""Small files with something to be found in them."""
+
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-import pytest
 from support.tables import delimited
 
 from lexprobe.spaces.space import Space
@@ -10,8 +11,7 @@ from lexprobe.spaces.space import Space
 WORDS = ["null", "nan", "007", "café", *(f"{a}{b}o" for a in "bdfgklm" for b in "aeiouyrs")]
 
 
-@pytest.fixture
-def planted(lexprobe):
+def write_planted():
     """Writes `space`, `norms.csv` and `corpus.txt`. In vectors and text alike, `size` is there to
     be found. The last five words are not rated, and `unseen` has no vector.
     """

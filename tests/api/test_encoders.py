@@ -1,0 +1,66 @@
+"""A Hugging Face model as "hf:MODEL", and images. Both need extras."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.images import speckled
+from support.pretrained import build
+
+import lexprobe as lp
+
+pytestmark = pytest.mark.extras
+
+
+@pytest.fixture
+def model(planted):
+    transformers = pytest.importorskip("transformers", reason="run `make test-pretrained`")
+    words = ["[UNK]", "[CLS]", "[SEP]", *planted.words]
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(words) + 2, num_hidden_layers=2, **sizes)
+    transformers.BertModel(config).save_pretrained("tiny")
+    transformers.BertTokenizer(vocab={w: n for n, w in enumerate(words)}).save_pretrained("tiny")
+    return "hf:tiny"
+
+
+def test_an_encoder_gives_the_vectors_of_a_study(model):
+    encoder = lp.load(model, layer=1)
+    expected = build(Path("built"), ["null"], encoder="tiny", layer=1).vectors[0]
+    assert np.array_equal(encoder["null"], expected)
+    assert not np.array_equal(lp.load(model)["null"], expected)
+    assert ["null" in encoder, "unseen" in encoder, encoder.dim] == [True, False, 16]
+    assert list(lp.load(encoder, ["nan", "unseen", "null"])) == ["nan", "null"]
+
+
+def test_an_encoder_serves_where_words_are_given(lexprobe, planted, model):
+    printed = lexprobe("probe", model, "norms.csv", "--json", "--set", "layer=1")
+    assert lp.probe(lp.load(model, layer=1), "norms.csv").summary() == json.loads(printed.out)
+    assert lp.predict(model, "norms.csv", planted.words[-2:])["size"].notna().all()
+    Path("pairs.csv").write_text(
+        "".join(f"null,{w},{n}\n" for n, w in enumerate(planted.words[4:]))
+    )
+    assert lp.evaluate(model, "pairs.csv", kind="similarity")["n_used"][0] == len(planted.words) - 4
+
+
+def test_an_encoder_has_no_vocabulary(model):
+    encoder = lp.load(model)
+    for call in (
+        *(encoder.to_frame, lambda: len(encoder), lambda: encoder.save("folder")),
+        *(lambda: encoder.neighbours("null"), lambda: lp.export(model, "vectors.txt")),
+        lambda: lp.predict(encoder, "norms.csv"),
+    ):
+        with pytest.raises(lp.UserError, match="hf:tiny has no vocabulary"):
+            call()
+    with pytest.raises(lp.UserError, match="has no layer 9"):
+        lp.load(model, layer=9)
+
+
+def test_images_need_no_folder_for_their_space(lexprobe):
+    pytest.importorskip("cv2", reason="run `make test-pretrained`")
+    Path("photos").mkdir()
+    for n, word in enumerate(["dog", "cat", "moon"]):
+        speckled(np.array([60 * n + 20, 90, 200]), 0, (128, 128)).save(f"photos/{word}_1.png")
+    done = lexprobe("images", "photos", "--out", "theirs")
+    assert done.status == 0, done.err
+    assert lp.images(Path("photos")).to_frame().equals(lp.load("theirs").to_frame())
