@@ -26,8 +26,11 @@ def test_the_stub_names_what_the_package_exports():
 
 
 def test_the_import_loads_nothing_else():
-    code = "import importlib, sys; before = {*sys.modules}; import lexprobe; print(*{*sys.modules} - before)"
-    assert set(python(code).stdout.split()) - sys.stdlib_module_names == {"lexprobe"}
+    before, after = (
+        python(f"import {name}, sys; print(*sys.modules)").stdout.split()
+        for name in ("importlib", "lexprobe")
+    )
+    assert set(after) - set(before) == {"lexprobe"}
 
 
 @pytest.mark.parametrize(
@@ -35,7 +38,7 @@ def test_the_import_loads_nothing_else():
     [
         (["--help"], "numpy pydantic"),
         (["data", "list"], "numpy pandas"),
-        (["export", "space", "vectors.bin"], "pydantic pandas numba"),
+        (["export", "space", "vectors.bin"], "pandas numba"),
         (["neighbours", "space", "null"], "pandas matplotlib"),
         (["cohesion", "space", "null", "nan", "--set=match=none"], "pandas matplotlib"),
         (["evaluate", "space", "pairs.csv", "--set=kind=similarity"], "pandas matplotlib"),

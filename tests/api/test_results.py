@@ -23,7 +23,9 @@ def assert_shows_whole(figure):
 def test_results_are_short_escaped_and_drawn_whole(planted):
     ratings = pd.read_csv("norms.csv", keep_default_na=False).assign(constant=1.5)
     Path("<i>.txt").write_text("Null nan. Nan bao. Bao null.")
-    probe = lp.probe("space", ratings.rename(columns={"size": MARKUP}), attributes=[MARKUP, "constant"])
+    probe = lp.probe(
+        "space", ratings.rename(columns={"size": MARKUP}), attributes=[MARKUP, "constant"]
+    )
     coherence = lp.coherence("space", "<i>.txt")
     for result in (probe, coherence, lp.cohesion("space", planted.words[:40], match="none")):
         assert len(repr(result)) < 120

@@ -13,6 +13,7 @@ from support import stand_ins
 from support.manual import PAGES, REPOSITORY, blocks, commands
 
 PROGRAMS = Path(sys.executable).parent
+OLDER_PROGRAMS = sorted((REPOSITORY / "tests" / "fixtures" / "older_programs").iterdir())
 NEEDS_EXTRAS = re.compile(r"annotate=|lexprobe images")
 
 
@@ -22,7 +23,7 @@ class Reader:
     def __init__(self, folder, real_data):
         self.home = self.folder = folder
         self.env = os.environ | {"LEXPROBE_OFFLINE": "1"}
-        self._real_data = real_data
+        self._real_data, self._program = real_data, []
         stand_ins.as_checkout(folder)
 
     def follow(self, block):
@@ -35,11 +36,18 @@ class Reader:
                 self._provide(" ".join(reads))
                 rule_for(words)(self, words)
         elif block.language == "python":
-            self._provide(block.text)
-            self.run(["python", "-c", block.text])
+            self.add_python(block.text)
         elif block.language == "yaml" and (name := re.match(r"# (\S+\.yaml)\n", block.text)):
             self._provide(block.text)
             (self.folder / name[1]).write_text(block.text, encoding="utf-8")
+
+    def add_python(self, code):
+        self._provide(code)
+        self._program.append(code)
+
+    def run_python(self):
+        """A page's Python blocks are one session, as in a notebook."""
+        self.run(["python", "-c", "\n".join(self._program)])
 
     def run(self, words):
         self._call([PROGRAMS / words[0], *words[1:]], self.folder)
@@ -125,6 +133,17 @@ def test_the_examples_run(page, tmp_path, real_data):
     reader = Reader(tmp_path, real_data)
     for block in blocks(page):
         reader.follow(block)
+    reader.run_python()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("file", OLDER_PROGRAMS, ids=lambda file: file.stem)
+def test_the_programs_of_earlier_manuals_still_run(file, tmp_path, real_data):
+    """They differ from what was printed only in what they took from the package `probe`."""
+    real_data(".")
+    reader = Reader(tmp_path, real_data)
+    reader.add_python(file.read_text(encoding="utf-8"))
+    reader.run_python()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

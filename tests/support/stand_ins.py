@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 import yaml
 from support.images import speckled
+from support.report_study import write_study
 from support.studies import REPOSITORY, snakemake
 
 from lexprobe.data import catalogue
@@ -32,7 +33,7 @@ SMALL_STUDY = {
 def provide(folder, text, real_data):
     """Make each stand-in that `text` names, unless an earlier example has made it."""
     for name, make in STAND_INS.items():
-        is_named = re.search(rf"(?<![\w/.-])(?<!--out ){re.escape(name)}(?![\w.-])", text)
+        is_named = re.search(rf"(?<![\w/.-])(?<!--out ){re.escape(name)}(?![\w.-]|/\w)", text)
         if is_named and not (folder / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             make(folder / name, real_data)
@@ -153,6 +154,7 @@ STAND_INS = {
     "more_pairs.csv": _sentence_pairs(2),
     "photos": _photos,
     "results/composition/spaces/wiki/svd": _composition_study,
+    "results/sample": lambda folder, _: write_study(folder),
     "results/sample/tables/words.csv": _text(
         lambda: "ratings,corpus,model,learner,word,category,rho\nr,c,m,l,null,thing,0.5\n"
     ),
