@@ -27,10 +27,6 @@ from lexprobe.study.yaml_file import read_yaml
 
 MAX_NAME_LENGTH = 50
 MAX_CELLS = 5000
-_SECTIONS = (
-    *("corpora", "models", "vectors", "learners", "ratings", "predict"),
-    *("benchmarks", "composition", "change", "grounding"),
-)
 
 
 def _check_name(name: str) -> str:
@@ -87,11 +83,11 @@ class Study(Settings):
     grounding: dict[Name, GroundingSettings] = _default({})
     """Comparisons of a text space with and without vision."""
 
-    @field_validator(*_SECTIONS)
+    @field_validator("*")
     @classmethod
-    def _names_differ(cls, section: dict[str, Any]) -> dict[str, Any]:
+    def _names_differ(cls, section: Any) -> Any:
         seen: dict[str, str] = {}
-        for name in section:
+        for name in section if isinstance(section, dict) else ():
             first = seen.setdefault(unicodedata.normalize("NFC", name).casefold(), name)
             if first != name:
                 raise ValueError(f"'{first}' and '{name}' are one folder on macOS. Rename one.")
