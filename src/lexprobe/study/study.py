@@ -117,7 +117,7 @@ class Study(Settings):
         return self
 
     def _check_references(self) -> None:
-        for section in _SECTIONS:
+        for section in (key for key, value in self if isinstance(value, dict)):
             for name, entry in getattr(self, section).items():
                 try:
                     entry.check_in(self)
