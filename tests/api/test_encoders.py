@@ -43,6 +43,17 @@ def test_an_encoder_serves_where_words_are_given(lexprobe, planted, model):
     assert lp.evaluate(model, "pairs.csv", kind="similarity")["n_used"][0] == len(planted.words) - 4
 
 
+def test_a_look_up_is_quiet_and_leaves_the_logging_of_transformers(model, capfd):
+    from transformers import logging
+
+    logging.set_verbosity_warning()
+    encoder = lp.load(model)
+    capfd.readouterr()
+    assert len(encoder["null"]) == 16
+    assert capfd.readouterr() == ("", "")
+    assert (logging.get_verbosity(), logging.is_progress_bar_enabled()) == (logging.WARNING, True)
+
+
 def test_an_encoder_has_no_vocabulary(model):
     encoder = lp.load(model)
     for call in (

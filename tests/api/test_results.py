@@ -1,5 +1,6 @@
 """How results show, and a study from Python."""
 
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,8 @@ from support.report_study import write_study
 from support.report_tables import AWKWARD
 
 import lexprobe as lp
+from lexprobe.tasks.change.columns import TABLES
+from lexprobe.workflow.subjects import modules_named
 
 MARKUP = "<i>$x^$</i>"
 
@@ -52,6 +55,20 @@ def test_a_studys_tables_keep_words_as_text(tmp_path):
     for wrong in (tmp_path, folder.parent, folder.with_name("trail")):
         with pytest.raises(lp.UserError, match=r"holds no tables.*results/trial"):
             lp.load_results(wrong)
+
+
+def test_tables_in_sub_folders_are_named_by_their_path(tmp_path):
+    TABLES["moved"].write(tmp_path / "tables" / "change" / "fiction", [{"word": "007", "p": 0.5}])
+    results = lp.load_results(tmp_path)
+    assert list(results) == ["change/fiction/moved"]
+    assert results["change/fiction/moved"][["word", "p"]].values.tolist() == [["007", 0.5]]
+
+
+def test_no_two_subjects_give_a_table_one_name():
+    names = [
+        name for one in modules_named("columns").values() for name in import_module(one).TABLES
+    ]
+    assert len(names) == len(set(names)) > 0
 
 
 @pytest.mark.slow

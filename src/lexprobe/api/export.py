@@ -27,9 +27,11 @@ def export(vectors: VectorsLike, file: StrPath, *, unpickle: bool = False) -> Pa
         path = as_path("vectors", vectors)
         source, opened = [path], partial(open_space, path)
     else:  # a file is spared the import of the settings
-        from lexprobe.api.vectors import load, path_of
+        from lexprobe.api.vectors import open_vectors, path_of
+        from lexprobe.study.spelling import SpellingSettings
 
-        source, opened = [*filter(None, [path_of(vectors)])], partial(load, vectors)
+        source = [*filter(None, [path_of(vectors)])]
+        opened = partial(open_vectors, vectors, SpellingSettings())
     out = as_path("file", file)
     export_to(out, source, lambda to: export_space(opened(unpickle=unpickle), to))
     return out

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -22,7 +23,7 @@ from lexprobe.api.objects import space_of
 from lexprobe.api.settings import Section, changes_in, settle
 from lexprobe.corpus.words.word_table import WordTable
 from lexprobe.runtime.arrays import Float32s
-from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.errors import UserError, needing_extra
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space, check_can_be_dense
 from lexprobe.spaces.words.lookup import find_entries, find_typed
@@ -156,7 +157,8 @@ def load(
     if name := _model_name(vectors):
         from lexprobe.spaces.pretrained.encoders import load_encoder
 
-        nothing = np.empty((0, load_encoder(own)[1].config.hidden_size), np.float32)
+        with _borrowing_transformers(vectors):
+            nothing = np.empty((0, load_encoder(own)[1].config.hidden_size), np.float32)
         return Encoder([], nothing, source=_HUB + name, settings=own.model_dump(exclude_unset=True))
     return open_vectors(vectors, own, None, unpickle)
 
@@ -187,7 +189,8 @@ def open_vectors(
         from lexprobe.spaces.pretrained.encoders import encoder_space
 
         request = Request(settings, list(tables), (), None, thread_count(threads))
-        return WordSpace.of(encoder_space(request), _HUB + name)
+        with _borrowing_transformers(vectors):
+            return WordSpace.of(encoder_space(request), _HUB + name)
     if isinstance(vectors, str | os.PathLike):
         path = as_path("vectors", vectors)
         return WordSpace.of(open_spelt(path, settings, tables, unpickle=unpickle), str(path))
@@ -207,6 +210,20 @@ def _model_name(vectors: VectorsLike) -> str | None:
     if is_model and path and str(path).startswith(_HUB) and not path.exists():
         return str(path).removeprefix(_HUB)
     return None
+
+
+@contextmanager
+def _borrowing_transformers(vectors: VectorsLike) -> Iterator[None]:
+    """Leave its logging as the user had it. Only a first load, which may download, shows bars."""
+    with needing_extra("encoders"):
+        from transformers import logging
+
+    with ExitStack() as undo:
+        undo.callback(logging.set_verbosity, logging.get_verbosity())
+        if isinstance(vectors, Encoder) and logging.is_progress_bar_enabled():
+            logging.disable_progress_bar()
+            undo.callback(logging.enable_progress_bar)
+        yield
 
 
 def _no_vocabulary(source: str) -> UserError:
