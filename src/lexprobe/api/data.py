@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from lexprobe.api.calls import as_path, as_words, public
 from lexprobe.data import catalogue
-from lexprobe.data.dataset import BenchmarkSet
 from lexprobe.runtime.errors import UserError, suggest
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ def dataset_rows() -> Iterator[dict[str, str]]:
         yield {
             "name": name,
             "kind": dataset.kind,
-            "tasks": ", ".join(dataset.tasks) if isinstance(dataset, BenchmarkSet) else "",
+            "tasks": ", ".join(dataset.tasks),
             "description": dataset.description,
             "terms": dataset.terms,
             "folder": os.path.commonpath([path.parent for path in paths]) if paths else "",

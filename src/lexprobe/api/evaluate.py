@@ -11,7 +11,7 @@ from lexprobe.api.tables import TableLike, table_source
 from lexprobe.api.vectors import VectorsLike, WordSpace, open_vectors, vectors_section
 from lexprobe.data import catalogue
 from lexprobe.data.fetch import fetch_if_absent
-from lexprobe.data.items.declared import catalogued_kinds, declared_kind
+from lexprobe.data.items.declared import declared_kind
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.words.lookup import passed_over
 from lexprobe.spaces.words.notes import explain_entries
@@ -114,7 +114,7 @@ def _settled(
         kinds = [settings.kind]
         if settings.dataset:
             declared_kind(settings)  # refuses a wrong one before any download
-            kinds = kinds if settings.kind else list(catalogued_kinds(settings.dataset))
+            kinds = kinds if settings.kind else list(catalogue.entry(settings.dataset).tasks)
             fetch_if_absent(settings.dataset)
         name = stem if stems.count(stem) == 1 else source
         for kind in kinds:

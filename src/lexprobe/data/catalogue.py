@@ -6,6 +6,7 @@ The Snakefile loads this module, so it imports nothing heavy.
 import importlib.util
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -16,7 +17,7 @@ from lexprobe.data.text import open_bytes, refuse_web_page
 from lexprobe.runtime.errors import UserError, suggest
 
 CATALOGUE: dict[str, Dataset] = {
-    name: dataset
+    name: replace(dataset, folder=dataset.folder or name)
     for kind in (ratings, corpora, benchmarks, phrases, images)
     for name, dataset in kind.DATASETS.items()
 }

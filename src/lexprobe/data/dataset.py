@@ -1,7 +1,8 @@
 """What the catalogue records about a data set."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -19,23 +20,39 @@ class File:
     other_sha256: str | None = None
 
 
+class Commit(NamedTuple):
+    """A fixed state of a repository on GitHub."""
+
+    repository: str
+    sha: str
+
+    def urls(self, *paths: str) -> tuple[str, ...]:
+        root = f"https://raw.githubusercontent.com/{self.repository}/{self.sha}"
+        return tuple(f"{root}/{path}" for path in paths)
+
+    def file(self, path: str, size: int, sha256: str) -> File:
+        return File(path.rpartition("/")[2], size, sha256, (self.urls(path),))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Dataset:
-    """`folder` is under $LEXPROBE_DATA or the cache, or inside the installed `package`.
+    """`folder`, by default its name, is under $LEXPROBE_DATA or the cache, or inside `package`.
 
     With a `pattern`, whatever matches it in the folder is the data set, and `files` describes the
-    copy behind the documented results. `format` is a corpus's format. `advice` says how to get a
-    data set that cannot be downloaded.
+    copy behind the documented results. `format` is a corpus's format. `tasks` are the kinds of
+    benchmark that it serves, of which a study takes the first by default. `advice` says how to get
+    a data set that cannot be downloaded.
     """
 
     kind: Literal["ratings", "corpus", "benchmark", "images"]
     description: str
-    folder: str
+    folder: str = ""
     files: tuple[File, ...] = ()
     publisher: str
     terms: str
     citation: str
     format: Literal["text", "wikiextractor", "gcide"] | None = None
+    tasks: tuple[str, ...] = ()
     package: str | None = None
     pattern: str | None = None
     advice: str | None = None
@@ -45,13 +62,4 @@ class Dataset:
         return bool(self.files) and all(file.mirrors for file in self.files)
 
 
-@dataclass(frozen=True, kw_only=True)
-class BenchmarkSet(Dataset):
-    """`tasks` are the kinds of benchmark that it serves. A study takes the first by default."""
-
-    kind: Literal["benchmark"] = "benchmark"
-    tasks: tuple[str, ...]
-
-
-def github(repository: str, commit: str, *paths: str) -> tuple[str, ...]:
-    return tuple(f"https://raw.githubusercontent.com/{repository}/{commit}/{p}" for p in paths)
+benchmark = partial(Dataset, kind="benchmark")

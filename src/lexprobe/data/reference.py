@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from lexprobe.data.catalogue import CATALOGUE
-from lexprobe.data.dataset import BenchmarkSet, Dataset
+from lexprobe.data.dataset import Dataset
 from lexprobe.runtime.files import write_text
 
 _MARKED = re.compile(r"(<!-- (\w+): made from the catalogue .*?-->\n).*?(<!-- end -->)", re.DOTALL)
@@ -28,7 +28,7 @@ def _table(subject: str) -> str:
 
 def _entry(name: str, dataset: Dataset) -> dict[str, str]:
     row = {"Name": f"`{name}`", "Holds": dataset.description}
-    if isinstance(dataset, BenchmarkSet):
+    if dataset.tasks:
         row["Kind"] = ", ".join(f"`{task}`" for task in dataset.tasks)
     return row | {"How to get it": _source(name, dataset), "Terms": dataset.terms}
 

@@ -6,21 +6,15 @@ The Snakefile loads this module, so it imports nothing heavy.
 from pathlib import Path
 
 from lexprobe.data import catalogue
-from lexprobe.data.dataset import BenchmarkSet
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.benchmarks import BenchmarkSettings
-
-
-def catalogued_kinds(name: str) -> tuple[str, ...]:
-    dataset = catalogue.entry(name, "benchmark")
-    return dataset.tasks if isinstance(dataset, BenchmarkSet) else ()
 
 
 def declared_kind(settings: BenchmarkSettings) -> str | None:
     """None for a user's file whose shape has to tell, which makes it one of `WORD_KINDS`."""
     if settings.dataset is None:
         return settings.kind
-    kinds = catalogued_kinds(settings.dataset)
+    kinds = catalogue.entry(settings.dataset, "benchmark").tasks
     if settings.kind not in (None, *kinds):
         raise UserError(
             f"'{settings.dataset}' is a benchmark of the kind {' or '.join(kinds)}, not "

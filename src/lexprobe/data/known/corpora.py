@@ -1,20 +1,24 @@
 """Texts to train on."""
 
-from lexprobe.data.dataset import Dataset, File, github
+from functools import partial
+
+from lexprobe.data.dataset import Commit, Dataset, File
+
+_corpus = partial(Dataset, kind="corpus")
+
+_WIKI_VISUAL = Commit("jason-feng/wikiVisual", "1c0fac92f29f17c1603bfffbe864e0dfdff66897")
 
 
 def _wikipedia_shard(number: int, size: int, sha256: str) -> File:
     # The source is 400 files, AA/wiki_00 to AD/wiki_99; a shard joins 40 of them.
     parts = range(40 * number, 40 * number + 40)
     paths = (f"text/A{'ABCD'[part // 100]}/wiki_{part % 100:02}" for part in parts)
-    urls = github("jason-feng/wikiVisual", "1c0fac92f29f17c1603bfffbe864e0dfdff66897", *paths)
-    return File(f"wiki_{number:02}.xz", size, sha256, (urls,))
+    return File(f"wiki_{number:02}.xz", size, sha256, (_WIKI_VISUAL.urls(*paths),))
 
 
 # fmt: off
 DATASETS = {
-    "gcide": Dataset(
-        kind="corpus",
+    "gcide": _corpus(
         description="Definitions and quotations of GCIDE (Webster 1913)",
         package="dictionary",
         folder="data/en",
@@ -25,8 +29,7 @@ DATASETS = {
         citation="The GNU Collaborative International Dictionary of English, derived from "
         "Webster's Revised Unabridged Dictionary (1913).",
     ),
-    "sotu": Dataset(
-        kind="corpus",
+    "sotu": _corpus(
         description="State of the Union addresses, 2M tokens",
         package="sotu",
         folder="data/speeches",
@@ -37,10 +40,8 @@ DATASETS = {
         citation="Peters, G., & Woolley, J. T. The American Presidency Project. University of "
         "California, Santa Barbara. Packaged by Alfano, M., & Ballsun-Stanton, B.",
     ),
-    "corpora/enwiki": Dataset(
-        kind="corpus",
+    "corpora/enwiki": _corpus(
         description="The first 30,729 articles of English Wikipedia in May 2015, 65M tokens",
-        folder="corpora/enwiki",
         files=tuple(_wikipedia_shard(number, *shard) for number, shard in enumerate([
             (11_199_588, "7352144ccd2c3203602a32a774c6c54f365364fca5c7c3459cf5b408ab8b0f08"),
             (11_181_248, "472d3e4b5ee9532bd4474b6a780f0d5cc66945a52c8af3526ab868f2e18faeb9"),
@@ -58,10 +59,8 @@ DATASETS = {
         terms="CC BY-SA 3.0",
         citation="Wikipedia contributors (2015). Wikipedia, the Free Encyclopedia.",
     ),
-    "corpora/oanc": Dataset(
-        kind="corpus",
+    "corpora/oanc": _corpus(
         description="Written parts of the Open American National Corpus, and MASC, 11M tokens",
-        folder="corpora/oanc",
         pattern="*.txt*",
         files=(
             File("biomed_plos.txt.xz", 5_593_924,
@@ -82,10 +81,8 @@ DATASETS = {
         citation="Ide, N., Suderman, K., and the American National Corpus project. The Open "
         "American National Corpus and the Manually Annotated Sub-Corpus.",
     ),
-    "corpora/gutenberg": Dataset(
-        kind="corpus",
+    "corpora/gutenberg": _corpus(
         description="183 books of fiction by 40 authors, about 1810 to 1925, 19M tokens",
-        folder="corpora/gutenberg",
         pattern="*.txt*",
         files=(
             File("fiction_00.txt.xz", 9_730_084,
@@ -100,10 +97,8 @@ DATASETS = {
         terms="Public domain in the US, but not everywhere",
         citation="Project Gutenberg, by way of Shibamouli Lahiri's Gutenberg Dataset.",
     ),
-    "corpora/eltec_deu": Dataset(
-        kind="corpus",
+    "corpora/eltec_deu": _corpus(
         description="76 German novels of the European Literary Text Collection, 5M tokens",
-        folder="corpora/eltec_deu",
         pattern="*.txt*",
         files=(
             File("novels.txt.xz", 8_768_096,
