@@ -185,12 +185,12 @@ def open_vectors(
     if name := _model_name(vectors):
         if tables is None:
             raise _no_vocabulary(_HUB + name)
-        from lexprobe.spaces.pretrained.build import Request
+        from lexprobe.spaces.pretrained.build import Ingredients
         from lexprobe.spaces.pretrained.encoders import encoder_space
 
-        request = Request(settings, list(tables), (), None, thread_count(threads))
+        given = Ingredients(settings, list(tables), (), None, thread_count(threads))
         with _borrowing_transformers(vectors):
-            return WordSpace.of(encoder_space(request), _HUB + name)
+            return WordSpace.of(encoder_space(given), _HUB + name)
     if isinstance(vectors, str | os.PathLike):
         path = as_path("vectors", vectors)
         return WordSpace.of(open_spelt(path, settings, tables, unpickle=unpickle), str(path))

@@ -12,7 +12,7 @@ from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_seen
 from lexprobe.spaces.matrices import unit_length
-from lexprobe.spaces.pretrained.build import Request
+from lexprobe.spaces.pretrained.build import Ingredients
 from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import FusionSettings
 
@@ -27,10 +27,10 @@ class Spread(NamedTuple):
     """The share of the seen words' visual variance that the map predicts, leaving one out."""
 
 
-def fused_space(request: Request) -> Space:
-    assert request.settings.fuse is not None
-    text, visual = map(Space.load, request.parts)
-    return fuse(text, visual, request.settings.fuse)
+def fused_space(given: Ingredients) -> Space:
+    assert given.settings.fuse is not None
+    text, visual = map(Space.load, given.parts)
+    return fuse(text, visual, given.settings.fuse)
 
 
 def fuse(text: Space, visual: Space, settings: FusionSettings) -> Space:

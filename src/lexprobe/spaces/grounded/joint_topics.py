@@ -12,7 +12,7 @@ from scipy import sparse
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_seen
-from lexprobe.spaces.pretrained.build import Request
+from lexprobe.spaces.pretrained.build import Ingredients
 from lexprobe.spaces.reductions.lda import fit_topics
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.rows import SparseRows, as_scipy
@@ -20,10 +20,10 @@ from lexprobe.study.models import ReductionSettings
 from lexprobe.study.vectors import FusionSettings
 
 
-def topic_space(request: Request) -> Space:
-    assert request.settings.fuse is not None
-    text, visual = map(Space.load, request.parts)
-    return joint_topics(text, visual, request.settings.fuse, threads=request.threads)
+def topic_space(given: Ingredients) -> Space:
+    assert given.settings.fuse is not None
+    text, visual = map(Space.load, given.parts)
+    return joint_topics(text, visual, given.settings.fuse, threads=given.threads)
 
 
 def joint_topics(text: Space, visual: Space, settings: FusionSettings, *, threads: int) -> Space:

@@ -7,16 +7,16 @@ from lexprobe.corpus.words.normalise import fold
 from lexprobe.data.load_ratings import load_ratings
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.pretrained.build import Request
+from lexprobe.spaces.pretrained.build import Ingredients
 from lexprobe.spaces.space import Space
 
 
-def norms_space(request: Request) -> Space:
+def norms_space(given: Ingredients) -> Space:
     """A feature that is not given is one that nobody listed. A word is the mean of its senses.
 
     `meta["norms"]` names the catalogue's entry that the table is, or is a copy of.
     """
-    settings = request.settings.norms
+    settings = given.settings.norms
     assert settings is not None
     # As ratings, rare features are left out. Here they tell the concepts apart.
     norms = load_ratings(settings.model_copy(update={"min_words": settings.min_words or 1}))

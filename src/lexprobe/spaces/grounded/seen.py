@@ -12,7 +12,7 @@ from lexprobe.spaces.words.lookup import find_entry
 from lexprobe.vision.shards import join_shards
 
 if TYPE_CHECKING:
-    from lexprobe.spaces.pretrained.build import Request
+    from lexprobe.spaces.pretrained.build import Ingredients
 
 MIN_SEEN = 3
 
@@ -72,6 +72,6 @@ def inherited_norms(parts: Iterable[Space]) -> dict[str, list[str]]:
     return {"norms": norms} if norms else {}
 
 
-def visual_space(request: Request) -> Space:
+def visual_space(given: Ingredients) -> Space:
     """The space of an entry with `images`, whose `parts` are the shards of described images."""
-    return Space(*join_shards(request.parts))
+    return Space(*join_shards(given.parts))

@@ -16,7 +16,7 @@ from lexprobe.study.vectors import VectorsSettings
 
 
 @dataclass(frozen=True)
-class Request:
+class Ingredients:
     """What the function behind each source is given. The words of `word_tables` need vectors."""
 
     settings: VectorsSettings
@@ -52,7 +52,7 @@ def build_pretrained(
     word_tables = [*map(rated_words, wanted or []), *map(WordTable.load, word_lists)]
     if settings.word_list:
         word_tables.append(listed_words(read_word_list(settings.word_list), wanted or []))
-    space: Space = settings.function()(Request(settings, word_tables, parts, store, threads))
+    space: Space = settings.function()(Ingredients(settings, word_tables, parts, store, threads))
     if not space.words:
         words = [*dict.fromkeys(word for table in word_tables for word in table.words)]
         raise UserError(

@@ -5,27 +5,27 @@ from typing import Any
 
 from lexprobe.spaces.grounded.seen import inherited_norms
 from lexprobe.spaces.matrices import matrix_of
-from lexprobe.spaces.pretrained.build import Request
+from lexprobe.spaces.pretrained.build import Ingredients
 from lexprobe.spaces.side_by_side import blocks_of, lengths_of, side_by_side, with_lengths
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, find_entry, language_of
 
 
-def combined_space(request: Request) -> Space:
+def combined_space(given: Ingredients) -> Space:
     """The words that every part has, each looked up by that part's own rules.
 
     Each block has length 1, so the cosine of two words is the mean of their cosines in the parts.
     `meta["blocks"]` gives the widths; a part that is itself combined brings its own blocks.
     """
-    parts = [Space.load(folder) for folder in request.parts]
+    parts = [Space.load(folder) for folder in given.parts]
     language = next(filter(None, (language_of(part.meta) for part in parts)), None)
     found: dict[str, Sequence[str | None]] = {}
-    for table in request.word_tables:
+    for table in given.word_tables:
         in_parts = zip(*(find_entries(table, part) for part in parts), strict=True)
         for word, entries in zip(table.read(language), in_parts, strict=True):
             if None not in entries:
                 found.setdefault(word.casings[0] + word.tag, entries)
-    if request.wanted is None:
+    if given.wanted is None:
         whole = {word: [find_entry(word, part) for part in parts] for word in _vocabulary(parts)}
         found = whole | found
     else:

@@ -13,7 +13,7 @@ from lexprobe.runtime.hub import HubModel
 from lexprobe.runtime.progress import Progress, log
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.files.collect import Collector
-from lexprobe.spaces.pretrained.build import Request
+from lexprobe.spaces.pretrained.build import Ingredients
 from lexprobe.spaces.pretrained.encoder_texts import WordInText, corpus_texts, template_texts
 from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import VectorsSettings
@@ -29,15 +29,15 @@ class _Tokenised(NamedTuple):
     pooled: slice
 
 
-def encoder_space(request: Request) -> Space:
-    settings = request.settings
-    if request.store is None:
-        contexts = template_texts(request.words(settings.language), settings)
+def encoder_space(given: Ingredients) -> Space:
+    settings = given.settings
+    if given.store is None:
+        contexts = template_texts(given.words(settings.language), settings)
         meta: dict[str, Any] = {"language": settings.language}
     else:
-        store = TokenStore.open(request.store)
+        store = TokenStore.open(given.store)
         meta = {"normalising": store.meta["normalising"]}
-        asked = request.words(meta["normalising"]["language"])
+        asked = given.words(meta["normalising"]["language"])
         contexts = corpus_texts(asked, store, settings.sentences, settings.seed)
     tokenizer, model = load_encoder(settings)
     texts = list(_tokenise(contexts, tokenizer, model.config, settings))
@@ -46,7 +46,7 @@ def encoder_space(request: Request) -> Space:
         log.warning("%s cannot spell %d words, which get no vector", settings.encoder, unknown)
     if not words:
         return Space([], np.empty((0, 1), np.float32))
-    vectors = _mean_states(model, texts, words, settings, request.threads)
+    vectors = _mean_states(model, texts, words, settings, given.threads)
     rows = Collector(settings.encoder, vectors.shape[1], None)
     rows.add(words, vectors)
     space, version = rows.space(), HubModel.for_text(settings).commit()

@@ -6,16 +6,16 @@ import numpy as np
 
 from lexprobe.runtime.errors import UserError, needing_extra
 from lexprobe.spaces.files.collect import Collector
-from lexprobe.spaces.pretrained.build import Request
+from lexprobe.spaces.pretrained.build import Ingredients
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import possible_entries
 
 
-def spacy_space(request: Request) -> Space:
+def spacy_space(given: Ingredients) -> Space:
     with needing_extra("spacy"):
         import spacy
 
-    name = str(request.settings.spacy)
+    name = str(given.settings.spacy)
     folder = spacy.util.get_package_path(name) if spacy.util.is_package(name) else Path(name)
     if not (folder / "meta.json").is_file():
         raise UserError(
@@ -25,8 +25,8 @@ def spacy_space(request: Request) -> Space:
     meta = spacy.util.get_model_meta(folder)
     vocab = spacy.load(name, exclude=meta.get("components", [])).vocab
     table = vocab.vectors
-    own = {"version": meta["version"], "language": request.settings.language or vocab.lang}
-    wanted = None if request.wanted is None else possible_entries(request.wanted, own)
+    own = {"version": meta["version"], "language": given.settings.language or vocab.lang}
+    wanted = None if given.wanted is None else possible_entries(given.wanted, own)
     if not table.size:
         raise UserError(
             f"The spaCy pipeline '{name}' has no word vectors. Use one that ends in _md or _lg."

@@ -14,7 +14,7 @@ from lexprobe.spaces.words.notes import explain_entries
 from lexprobe.study.spelling import SpellingSettings
 
 if TYPE_CHECKING:
-    from lexprobe.spaces.pretrained.build import Request
+    from lexprobe.spaces.pretrained.build import Ingredients
 
 
 def open_spelt(
@@ -50,12 +50,12 @@ def _given(settings: SpellingSettings) -> dict[str, Any]:
     return settings.model_dump(include=set(SpellingSettings.model_fields), exclude_defaults=True)
 
 
-def file_space(request: Request) -> Space:
+def file_space(given: Ingredients) -> Space:
     """The space of a study's entry with `path`."""
-    settings = request.settings
+    settings = given.settings
     assert settings.path is not None
-    space = open_spelt(settings.path, settings, request.wanted, unpickle=settings.unpickle)
-    if request.wanted is None or not settings.path.is_dir():
+    space = open_spelt(settings.path, settings, given.wanted, unpickle=settings.unpickle)
+    if given.wanted is None or not settings.path.is_dir():
         return space
-    entries = possible_entries(request.wanted, space.meta)  # a stored space comes whole
+    entries = possible_entries(given.wanted, space.meta)  # a stored space comes whole
     return space.subset([row for row, word in enumerate(space.words) if word in entries])
