@@ -145,9 +145,7 @@ def page(figure: Figure, margin: float = PAD) -> Bbox:
 def save(figure: Figure, stem: Path) -> None:
     """Write `stem`.pdf and .png, with no date or version in them."""
     box = page(figure)
-    for suffix, keys in {
-        "pdf": ["Creator", "Producer", "CreationDate"],
-        "png": ["Software"],
-    }.items():
+    stamps = {"pdf": ["Creator", "Producer", "CreationDate"], "png": ["Software"]}
+    for suffix, keys in stamps.items():
         with staged(stem.with_suffix(f".{suffix}")) as draft:
             figure.savefig(draft, dpi=DPI, bbox_inches=box, metadata=dict.fromkeys(keys))

@@ -10,7 +10,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from lexprobe.report.canvas import INK, LINE, MUTED, PAD, plotting_area, shorten, widest
-from lexprobe.report.wording import UNDEFINED
+from lexprobe.report.wording import number
 from lexprobe.runtime.arrays import Floats
 
 MAX_NUMBERED_COLUMNS = 18
@@ -92,13 +92,10 @@ def _scale(values: Floats) -> Normalize:
 
 def _write_values(axes: Axes, values: Floats, xs: Floats, ys: Floats, scale: Normalize) -> None:
     for (row, column), value in np.ndenumerate(values):
-        text = (
-            UNDEFINED if np.isnan(value) else f"{value:z.2f}".replace("0.", ".").replace("-", "−")
-        )
         axes.text(
             float(xs[column]),
             float(ys[row]),
-            text,
+            number(float(value), 2).replace("0.", "."),
             color="white" if scale(value) < 0.5 else "black",
             size=6,
             ha="center",

@@ -23,13 +23,14 @@ def listing(name: str, title: str, table: pd.DataFrame, *stems: str) -> Listing:
     shown = table.head(MAX_ROWS)
     filled = (shown.notna() & (shown != "")).any()
     shown = shown.loc[:, filled | shown.columns.isin(["rho", "score"])]
+    rounded = shown.round(6).astype(object).where(shown.notna(), None)
     return {
         "name": name,
         "title": title,
         "stems": stems or [name],
         "n_rows": len(table),
         "columns": [{"name": key, "kind": _kind(str(key), cells)} for key, cells in shown.items()],
-        "rows": _rows(shown),
+        "rows": rounded.to_numpy().tolist(),
     }
 
 
@@ -39,9 +40,3 @@ def _kind(column: str, cells: pd.Series[Any]) -> str:
     if column.startswith("n_") or pd.api.types.is_integer_dtype(cells):
         return "count"
     return "chance" if column in ("p", "q") else "score"
-
-
-def _rows(table: pd.DataFrame) -> list[list[Any]]:
-    rounded = table.round(6).astype(object)
-    rows: list[list[Any]] = rounded.where(table.notna(), None).to_numpy().tolist()
-    return rows
