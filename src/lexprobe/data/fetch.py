@@ -40,12 +40,10 @@ def fetch(name: str, timeout: float = 30) -> list[Path]:
     dataset = catalogue.entry(name)
     targets = catalogue.destination(name)
     found = catalogue.find(name)
-    if found and found != targets:  # the user's own files, which are never replaced
+    if found and (found != targets or not dataset.downloadable):  # the user's own, never replaced
         _check_present(name, found)
         return found
     if not dataset.downloadable:
-        if found:
-            return found
         raise UserError(f"'{name}' cannot be downloaded. {catalogue.how_to_get(name)}")
     for file, target in zip(dataset.files, targets, strict=True):
         if _is_whole(target, file):

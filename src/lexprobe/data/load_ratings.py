@@ -95,9 +95,9 @@ def _read(
     if not choice.average:
         return ratings
     ratings = averaged(ratings, table, names := labels("names_from"), published.absent)
-    for column in table.named(published.domain_column) if published.domain_column and names else []:
-        domains = dict(zip(reversed(names or []), reversed(column.cells), strict=True))
-        ratings = replace(ratings, domains=[domains[name] for name in ratings.attributes])
+    if names and published.domain_column and (found := table.named(published.domain_column)):
+        domains = dict(zip(reversed(names), reversed(found[-1].cells), strict=True))
+        return replace(ratings, domains=[domains[name] for name in ratings.attributes])
     return ratings
 
 

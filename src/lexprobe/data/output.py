@@ -103,9 +103,7 @@ def read_csv(path: Path, text_columns: Collection[str] = ()) -> pd.DataFrame:
 
 def as_text_cell(cell: object) -> object:
     """The cell as it must be written so that no spreadsheet takes it for a formula."""
-    if not isinstance(cell, str):
-        return cell
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _as_written(cell: str) -> str:

@@ -1,7 +1,7 @@
 """Human ratings: a table of words by attributes, with the groupings that analyses use."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -42,33 +42,30 @@ class Ratings:
         return replace(
             self,
             words=[self.words[row] for row in rows],
-            values=self.values[list(rows)],
             categories=pick(self.categories),
             clusters=pick(self.clusters),
             word_classes=pick(self.word_classes),
-            spreads={name: own[list(rows)] for name, own in self.spreads.items()},
-            counts={name: own[list(rows)] for name, own in self.counts.items()},
+            **self._arrays(lambda own: own[list(rows)]),
         )
+
+    def _arrays(self, change: Callable[[Floats], Any]) -> dict[str, Any]:
+        """The fields that hold arrays, with each array changed."""
+        return {
+            "values": change(self.values),
+            "spreads": {name: change(own) for name, own in self.spreads.items()},
+            "counts": {name: change(own) for name, own in self.counts.items()},
+        }
 
     def as_json(self) -> dict[str, Any]:
         def listed(values: Floats) -> Any:
             return np.where(np.isnan(values), np.array(None), values).tolist()
 
-        return vars(self) | {
-            "values": listed(self.values),
-            "spreads": {name: listed(own) for name, own in self.spreads.items()},
-            "counts": {name: listed(own) for name, own in self.counts.items()},
-        }
+        return vars(self) | self._arrays(listed)
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> Ratings:
         stored = cls(**content)
-        return replace(
-            stored,
-            values=np.array(stored.values, np.float64),
-            spreads={name: np.array(own, np.float64) for name, own in stored.spreads.items()},
-            counts={name: np.array(own, np.float64) for name, own in stored.counts.items()},
-        )
+        return replace(stored, **stored._arrays(lambda own: np.array(own, np.float64)))
 
     def save(self, path: Path) -> None:
         write_json(path, self.as_json())

@@ -53,16 +53,16 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str = "utf-8-sig") -> Iterator[TextIO]:
+def open_text(path: Path) -> Iterator[TextIO]:
     """The decompressed text, without a BOM and with CRLF and CR read as LF."""
     with open_bytes(path) as stream:
         try:
-            yield io.TextIOWrapper(stream, encoding)
+            yield io.TextIOWrapper(stream, "utf-8-sig")
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 20) : error.end + 20]
-            shown = near.decode(error.encoding, "replace")
+            shown = near.decode(errors="replace")
             raise UserError(
-                f"{path} is not {error.encoding.upper()} text, near {shown!r}. Save it as UTF-8."
+                f"{path} is not UTF-8 text, near {shown!r}. Save it as UTF-8."
             ) from error
 
 

@@ -92,12 +92,9 @@ def choose_columns(table: Table, published: PublishedTable, settings: RatingsSet
 def _word_column(table: Table, published: PublishedTable, free: list[Column]) -> Column:
     text = [column for column in free if any(column.cells) and not column.is_numeric]
     unindexed = [c for c in text if not re.search(r"\b(id|code|gloss)$", spelt(c.name))] or text
+    usual = published.names.get("word", ["word"])
     preferences = [
-        [
-            column
-            for column in table.named(*published.names.get("word", ["word"]))
-            if column in free
-        ],
+        [column for column in table.named(*usual) if column in free],
         [column for column in table.named(*WORD_NAMES[:2]) if column in free],
         [column for column in table.named(*WORD_NAMES) if column in text],
         # Labels repeat from row to row; words hardly do.

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 from lexprobe.data.sheets.dialect import detect_delimiter
@@ -47,8 +48,7 @@ class Sheet:
         return f"{self.path}, {place} {line}"
 
     def only(self, kept: Sequence[bool]) -> Sheet:
-        at = [row for row, is_kept in enumerate(kept) if is_kept]
-        rows, lines = [self.rows[row] for row in at], [self.lines[row] for row in at]
+        rows, lines = list(compress(self.rows, kept)), list(compress(self.lines, kept))
         ends_so = self.ends_inside_line and any(kept[-1:])
         return replace(self, rows=rows, lines=lines, ends_inside_line=ends_so)
 
@@ -126,12 +126,9 @@ def _read_workbook(path: Path, content: bytes) -> list[Sheet]:
 
     sheets = []
     try:
-        file = (
-            _with_formulas_marked(path, content)
-            if content.startswith(_ZIP)
-            else io.BytesIO(content)
-        )
-        book = calamine.CalamineWorkbook.from_filelike(file)
+        if content.startswith(_ZIP):
+            content = _with_formulas_marked(path, content)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
@@ -149,14 +146,14 @@ def _read_workbook(path: Path, content: bytes) -> list[Sheet]:
     return sheets
 
 
-def _with_formulas_marked(path: Path, content: bytes) -> io.BytesIO:
+def _with_formulas_marked(path: Path, content: bytes) -> bytes:
     """calamine gives a formula without a stored value as an empty cell, which means "not rated"."""
     mark, marked = rb'\1 t="str"><v>%b</v></c>' % UNCALCULATED.encode(), io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as given, zipfile.ZipFile(marked, "w") as copy:
         check_size(path, n_bytes=sum(member.file_size for member in given.infolist()))
         for name in given.namelist():
             copy.writestr(name, _BARE_FORMULA.sub(mark, given.read(name)))
-    return io.BytesIO(marked.getvalue())
+    return marked.getvalue()
 
 
 def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> tuple[list[list[str]], list[int]]:
