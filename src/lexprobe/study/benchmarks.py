@@ -1,9 +1,9 @@
 """Settings of a study's `benchmarks:` key, and the kinds of benchmark."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
 from lexprobe.runtime.errors import suggest
 from lexprobe.study.fields import Measure, Seed
@@ -33,7 +33,7 @@ KINDS = {
     "colour": "lexprobe.tasks.words.colours:COLOUR",
     "colour_phrases": "lexprobe.tasks.words.colours:COLOUR_PHRASES",
 }
-"""Where each `tasks.scoring.kind.Kind` is. It is imported on use, so a job loads its own kinds
+"""Where each `tasks.benchmarks.kind.Kind` is. It is imported on use, so a job loads its own kinds
 alone."""
 
 
@@ -80,8 +80,7 @@ class BenchmarkSettings(TableSettings):
             raise ValueError(f"there is no kind of benchmark '{kind}'. {suggest(kind, KINDS)}")
         return kind
 
-    @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
+    def _check_source(self) -> None:
         if self.corpus is not None:
             if self.dataset or self.path or self.kind not in ("held_out", "acceptability"):
                 raise ValueError(
@@ -91,5 +90,4 @@ class BenchmarkSettings(TableSettings):
         elif self.kind == "held_out":
             raise ValueError("`held_out` phrases come from a study's parsed corpus: give `corpus`")
         else:
-            self._check_source()
-        return self
+            super()._check_source()

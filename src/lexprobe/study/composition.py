@@ -59,17 +59,10 @@ class LexicalFunctionSettings(FittedSettings):
     """A word's function is fitted to this many of its phrases at most, the most frequent ones."""
 
 
-CompositionSettings = Annotated[
-    AdditiveSettings
-    | WeightedSettings
-    | MultiplicativeSettings
-    | LexicalFunctionSettings
-    | AutoencoderSettings,
-    Field(discriminator="kind"),
-]
-
 PhraseModel = AdditiveSettings | WeightedSettings | MultiplicativeSettings | LexicalFunctionSettings
 """The models that compose short phrases."""
+
+CompositionSettings = Annotated[PhraseModel | AutoencoderSettings, Field(discriminator="kind")]
 
 PHRASE_KINDS = ("phrases", "held_out", "acceptability")
 """The kinds of benchmark that they are scored on."""

@@ -112,8 +112,7 @@ class ImageSettings(Method):
 
     def for_codebook(self) -> Self:
         """These settings without those that leave the codebook as it is."""
-        later = ("pyramid", "colour_bins", "colour_weight", "shards")
-        return self.model_copy(update={key: type(self).model_fields[key].default for key in later})
+        return self.with_defaults(["pyramid", "colour_bins", "colour_weight", "shards"])
 
     def locate(self) -> str:
         """The function that makes a `vision.describe.Describer`."""

@@ -8,6 +8,9 @@ from pydantic import Field
 from lexprobe.study.fields import Seed
 from lexprobe.study.settings import Method, Settings, check_known
 
+if TYPE_CHECKING:
+    from lexprobe.study.study import Study
+
 Penalty = Annotated[float, Field(ge=1e-6)]
 Gamma = Annotated[float, Field(gt=0, le=100)]
 Scaling = Literal["auto", "unit", "features", "raw"]
@@ -115,10 +118,6 @@ class KernelSettings(ClosedFormSettings):
 LearnerSettings = Annotated[
     LinearSettings | MlpSettings | RidgeSettings | KernelSettings, Field(discriminator="kind")
 ]
-
-
-if TYPE_CHECKING:
-    from lexprobe.study.study import Study
 
 
 class PredictSettings(Settings):

@@ -29,23 +29,22 @@ def validate(kind: Any, mapping: Any, where: str, context: Any = None) -> Any:
 
 def _explain(kind: Any, error: ErrorDetails) -> str:
     place, context = list(error["loc"]), error.get("ctx", {})
-    if error["type"] in ("extra_forbidden", "missing"):
-        key = str(place.pop())
-        keys, types = _follow(kind, place)
-        known = [name for one in types if _is_model(one) for name in one.model_fields]
-        missing = error["type"] == "missing"
-        problem = f"'{key}' is missing." if missing else f"unknown key '{key}'. "
-        problem += "" if missing else suggest(key, known)
-    else:
-        keys, types = _follow(kind, place)
-        kinds = [tag for one in types if (tag := _tag(one))]
-        if error["type"] == "union_tag_invalid":
+    key = place.pop() if error["type"] in ("extra_forbidden", "missing") else None
+    keys, types = _follow(kind, place)
+    kinds = [tag for one in types if (tag := _tag(one))]
+    match error["type"]:
+        case "extra_forbidden":
+            known = [name for one in types if _is_model(one) for name in one.model_fields]
+            problem = f"unknown key '{key}'. {suggest(str(key), known)}"
+        case "missing":
+            problem = f"'{key}' is missing."
+        case "union_tag_invalid":
             problem = f"unknown kind '{context['tag']}'. {suggest(context['tag'], kinds)}"
-        elif error["type"] == "union_tag_not_found":
+        case "union_tag_not_found":
             problem = f"'kind' is missing. Choose from: {', '.join(kinds)}."
-        elif error["type"] == "value_error":
+        case "value_error":
             problem = str(context["error"])
-        else:
+        case _:
             problem = f"{error['msg']}, but it is {reprlib.repr(error['input'])}."
     return f"{'.'.join(keys)}: {problem}" if keys else problem
 

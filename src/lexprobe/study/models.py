@@ -59,7 +59,7 @@ class BaseModelSettings(WindowSettings):
 
         Models with equal bases share one training.
         """
-        return self.model_copy(update={"similarity": "cosine"})
+        return self.with_defaults(["similarity"])
 
     def derivation(self) -> Callable[..., Any] | None:
         """What turns the vectors of `base()` into this model's, if they differ."""
@@ -261,9 +261,8 @@ class CountSettings(ReductionSettings, WeightingSettings, ContextSettings, BaseM
     def base(self) -> Self:
         if self.reduction not in FROM_SVD:
             return super().base()
-        default = type(self).model_fields["iterations"].default
-        left_vectors = {"reduction": "svd", "exponent": 0.0, "iterations": default}
-        return super().base().model_copy(update=left_vectors)
+        left_vectors = {"reduction": "svd", "exponent": 0.0}
+        return super().base().with_defaults(["iterations"]).model_copy(update=left_vectors)
 
     def derivation(self) -> Callable[..., Any] | None:
         name = FROM_SVD.get(self.reduction)

@@ -31,6 +31,11 @@ class TableSettings(Settings):
     write it, then in lower case. `lower` tries `arm` first, and `title` tries `Arm`. As gensim's
     `case_insensitive`, `ignore` takes its first entry in any case, and `exact` only as written."""
 
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        self._check_source()
+        return self
+
     def _check_source(self) -> None:
         if (self.dataset is None) == (self.path is None):
             raise ValueError("give either `dataset` (a catalogue name) or `path` (your own file)")
@@ -68,8 +73,3 @@ class RatingsSettings(TableSettings):
     """Use a random sample of this many words. By default all, or 500 for `lancaster_sample`."""
     sample_seed: Seed = 1
     """Seed of that sample."""
-
-    @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        self._check_source()
-        return self

@@ -82,8 +82,8 @@ def _section(title: str, model: Schema, links: dict[str, str]) -> str:
 def _values(setting: Schema) -> str:
     if "anyOf" in setting:
         return " or ".join(_values(one) for one in setting["anyOf"] if one.get("type") != "null")
-    if "enum" in setting or "const" in setting:
-        return ", ".join(f"`{value}`" for value in setting.get("enum") or [setting["const"]])
+    if "enum" in setting:
+        return ", ".join(f"`{value}`" for value in setting["enum"])
     if "prefixItems" in setting:
         return f"[{', '.join(map(_values, setting['prefixItems']))}]"
     if setting["type"] == "array":
@@ -97,15 +97,11 @@ def _values(setting: Schema) -> str:
 
 def _default(setting: Schema) -> str:
     value = setting.get("default")
-    if isinstance(value, dict):  # a section's entries, or a learner
-        return ", ".join(f"`{name}`" for name in _names(value)) if "$ref" not in setting else ""
-    if value is None or value == []:
+    if value is None or value == [] or "$ref" in setting:
         return ""
+    if isinstance(value, dict):  # a learner, or a section's entries
+        return ", ".join(f"`{name}`" for name in ([value["kind"]] if "kind" in value else value))
     return f"`{value if isinstance(value, str) else json.dumps(value)}`"
-
-
-def _names(default: Schema) -> list[str]:
-    return [default["kind"]] if "kind" in default else list(default)
 
 
 def _text(docstring: str) -> str:

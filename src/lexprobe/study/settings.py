@@ -1,8 +1,8 @@
 """The base of all settings. A field's docstring is its entry in the settings reference."""
 
 import pkgutil
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -19,6 +19,9 @@ class Settings(BaseModel):
 
     def check_in(self, study: Study) -> None:
         """Raise a `ValueError`, opening with the key, if this entry does not fit its study."""
+
+    def with_defaults(self, keys: Iterable[str]) -> Self:
+        return self.model_copy(update={key: type(self).model_fields[key].default for key in keys})
 
 
 class Method(Settings):

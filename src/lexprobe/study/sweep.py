@@ -37,7 +37,7 @@ class Sweepable(Method):
         """
         if not self.sweep:
             return {"": self}
-        return {suffix: one._without_idle() for suffix, one in self._combinations.items()}
+        return {suffix: one.with_defaults(one.idle()) for suffix, one in self._combinations.items()}
 
     def levels(self) -> dict[str, list[str]]:
         """The values of each swept key, as they stand in the variants' names."""
@@ -55,7 +55,7 @@ class Sweepable(Method):
                 refuse_idle({key}, f"with {idle[0][key]}")
         for suffix, one in combinations.items():
             try:
-                one._without_idle().check()
+                one.with_defaults(one.idle()).check()
             except ValueError as error:
                 raise ValueError(f"with {suffix[1:]}: {error}" if suffix else error) from None
         return self
@@ -95,10 +95,6 @@ class Sweepable(Method):
             raise ValueError(
                 f"sweep: there are {size:,} combinations, and the limit is {MAX_VARIANTS:,}."
             )
-
-    def _without_idle(self) -> Self:
-        fields = type(self).model_fields
-        return self.model_copy(update={key: fields[key].default for key in self.idle()})
 
 
 # Tells the validator that a combination is being read, whose idle keys are no mistake.

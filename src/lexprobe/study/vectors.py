@@ -12,6 +12,9 @@ from lexprobe.study.ratings import RatingsSettings
 from lexprobe.study.settings import Method, Settings, check_known
 from lexprobe.study.spelling import SpellingSettings
 
+if TYPE_CHECKING:
+    from lexprobe.study.study import Study
+
 
 class FusionSettings(Settings):
     """A space is named as another entry of `vectors`, or as `<corpus>/<model>`."""
@@ -49,14 +52,6 @@ class FusionSettings(Settings):
             raise ValueError("'text' and 'visual' must be two spaces")
         return self
 
-    def locate(self) -> str:
-        if self.method == "topics":
-            return "lexprobe.spaces.grounded.joint_topics:topic_space"
-        return "lexprobe.spaces.grounded.fusion:fused_space"
-
-
-if TYPE_CHECKING:
-    from lexprobe.study.study import Study
 
 PRETRAINED = "pretrained"
 """What stands for the corpus in the name of such a space."""
@@ -83,8 +78,9 @@ _SOURCES: dict[str, tuple[str, set[str]]] = {
     "combine": ("lexprobe.spaces.pretrained.combine:combined_space", {"words"}),
     "images": ("lexprobe.spaces.grounded.seen:visual_space", set()),
     "norms": ("lexprobe.spaces.grounded.norms:norms_space", set()),
-    "fuse": ("", set()),  # its method decides
+    "fuse": ("lexprobe.spaces.grounded.fusion:fused_space", set()),
 }
+_ENVIRONMENTS = {"spacy": "spacy", "encoder": "encoders", "norms": "ratings"}
 _EXCLUSIVE = [
     ("corpus", "language"),
     ("corpus", "templates"),
@@ -197,7 +193,9 @@ class VectorsSettings(Method, SpellingSettings):
         return self.model_copy(update={"words": "all"}) if has_vocabulary else self
 
     def locate(self) -> str:
-        return self.fuse.locate() if self.fuse else _SOURCES[self.source][0]
+        if self.fuse and self.fuse.method == "topics":
+            return "lexprobe.spaces.grounded.joint_topics:topic_space"
+        return _SOURCES[self.source][0]
 
     def expand(self, name: str) -> dict[str, VectorsSettings]:
         """The spaces that the entry `name` stands for, by their names: one for each layer."""
@@ -232,13 +230,9 @@ class VectorsSettings(Method, SpellingSettings):
         """Whether the space holds the rated words only, and so depends on the study's ratings."""
         return self.words == "rated" and not self.is_grounded()
 
-    def extra(self) -> Literal["spacy", "encoders"] | None:
-        """The optional dependencies that making the space needs."""
-        return "spacy" if self.spacy else "encoders" if self.encoder else None
-
     def environment(self) -> str:
         """The conda environment that the space is made in."""
-        return self.extra() or ("ratings" if self.norms else "spaces")
+        return _ENVIRONMENTS.get(self.source, "spaces")
 
 
 def full_name(space: str) -> str:
