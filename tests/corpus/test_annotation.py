@@ -12,8 +12,8 @@ from lexprobe.corpus.files.formats import may_be
 from lexprobe.corpus.readers import conllu
 from lexprobe.corpus.store import TAGS
 from lexprobe.corpus.storing import labels, parts
-from lexprobe.corpus.trees.dependencies import Trees, as_universal, in_a_circle
-from lexprobe.corpus.trees.tree_rules import NO_HEAD
+from lexprobe.corpus.trees.dependencies import Trees, as_universal
+from lexprobe.corpus.trees.tree_rules import NO_HEAD, find_circle
 from lexprobe.corpus.words.forms import lookup_forms
 from lexprobe.runtime.errors import UserError
 
@@ -123,7 +123,7 @@ def test_any_tree_stays_a_tree_with_universal_names(data):
     tree = as_universal(given, np.array([0, len(order)]), np.ones_like(places))
     heads, relations = tree.heads.tolist(), [tree.names[number] for number in tree.relations]
     assert (heads, relations) == expected
-    assert in_a_circle(tree.heads) is None
+    assert find_circle(tree.heads, np.zeros_like(tree.heads)) == NO_HEAD
     assert [name for name, head in zip(relations, heads, strict=True) if head < 0] == ["root"]
     assert not {"prep", "pobj", "pcomp", "attr", "acomp", "agent", "dative"} & set(relations)
 

@@ -143,7 +143,7 @@ def test_counts_and_offsets_stay_right_past_two_to_the_31(tmp_path):
 
     huge = Part(tmp_path, 0, n_entries=2**31 + 5, break_after=2)  # left as a hole in the file
     last = Part(tmp_path, 1, n_entries=3, break_after=15)
-    np.array([1, -1, 0], np.int32).tofile(last.ids_path)
+    np.array([1, -1, 0], np.int32).tofile(last.file("ids"))
     offsets = create_ids(tmp_path / "ids.npy", [huge, last])
     write_ids(tmp_path / "ids.npy", offsets[1], last, np.array([8, 9], np.int32))
     ids = np.load(tmp_path / "ids.npy", mmap_mode="r")

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from lexprobe.corpus.files.formats import expansion
 from lexprobe.corpus.files.pieces import (
     AMPLE_BYTES_PER_TOKEN,
     Extraction,
@@ -14,6 +13,7 @@ from lexprobe.corpus.files.pieces import (
     Shard,
     Span,
     divide,
+    expansion,
     listing_digest,
     whole_file,
 )
@@ -51,7 +51,7 @@ def plan_shards(settings: CorpusSettings, shard_bytes: int = SHARD_BYTES) -> lis
     is_short = wanted is not None and wanted * AMPLE_BYTES_PER_TOKEN <= _SHORT_SHARDS * shard_bytes
     if is_short or settings.annotate:
         shard_bytes = sys.maxsize
-    entries = _dataset_entries(settings.dataset) or _path_entries(settings)
+    entries = [*_dataset_entries(settings.dataset), *_path_entries(settings)]
     entry_of = {piece.path: entry for entry, pieces in entries for piece in pieces}
     may_be_tagged = bool(settings.path) and settings.format in (None, "coca", "conllu")
     shards = []
@@ -114,9 +114,8 @@ def plan_parsed_shards(settings: CorpusSettings, files: Sequence[str]) -> list[S
     ]
 
 
-def _path_entries(settings: CorpusSettings) -> list[tuple[str | None, list[Piece]]]:
+def _path_entries(settings: CorpusSettings) -> Iterator[tuple[str | None, list[Piece]]]:
     """Each entry of `path` with its files, less those that an earlier entry names."""
-    entries: list[tuple[str | None, list[Piece]]] = []
     seen: set[str] = set()
     for entry in settings.path:
         if not (files := list_files(entry)):
@@ -127,12 +126,10 @@ def _path_entries(settings: CorpusSettings) -> list[tuple[str | None, list[Piece
         absolute = {os.path.abspath(file): file for file in files}  # noqa: PTH100
         new = [whole_file(at, settings.format) for key, at in absolute.items() if key not in seen]
         seen.update(absolute)
-        entries.append((entry if len(new) == len(files) else None, new))
-    return entries
+        yield entry if len(new) == len(files) else None, new
 
 
-def _dataset_entries(names: list[str]) -> list[tuple[str | None, list[Piece]]]:
-    entries: list[tuple[str | None, list[Piece]]] = []
+def _dataset_entries(names: list[str]) -> Iterator[tuple[str | None, list[Piece]]]:
     for name in dict.fromkeys(names):
         dataset = catalogue.entry(name, "corpus")
         paths = catalogue.locate(name, or_to_come=True)
@@ -140,12 +137,10 @@ def _dataset_entries(names: list[str]) -> list[tuple[str | None, list[Piece]]]:
             # From the catalogue's sizes, so that the plan is the same before and after a download.
             files = zip(map(str, paths), dataset.files, strict=True)
             pieces = [Piece(at, file.size * expansion(at), dataset.format) for at, file in files]
-            entries.append((None, pieces))
+            yield None, pieces
         else:
             pattern = str(paths[0].parent / dataset.pattern) if dataset.pattern else None
-            pieces = [whole_file(file, dataset.format) for file in sorted(map(str, paths))]
-            entries.append((pattern, pieces))
-    return entries
+            yield pattern, [whole_file(file, dataset.format) for file in sorted(map(str, paths))]
 
 
 def _spans(entry: str | None, pieces: list[Piece]) -> Iterator[Span]:

@@ -45,16 +45,6 @@ class Annotation:
     parses: Parses | None
 
 
-def _open_annotation(folder: Path, relation_names: list[str]) -> Annotation:
-    """The arrays of a token store's folder, memory-mapped. Without names there are only tags."""
-
-    def array(name: str) -> NDArray[Any]:
-        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
-
-    parses = Parses(array("heads"), array("relations"), relation_names) if relation_names else None
-    return Annotation(array("tags"), parses)
-
-
 class Break(IntFlag):
     """What ends at a point in the text. The end of a paragraph ends its line and sentence too."""
 
@@ -103,10 +93,15 @@ class TokenStore:
     @classmethod
     def open(cls, folder: Path) -> TokenStore:
         meta = read_meta(folder, KIND, FORMAT_VERSION, _check_unrecorded)
-        ids = np.asarray(np.load(folder / "ids.npy", mmap_mode="r"))
-        counts = np.load(folder / "counts.npy")
-        annotation = _open_annotation(folder, meta["relations"]) if "relations" in meta else None
-        return cls(folder, ids, read_words(folder / "words.txt"), counts, meta, annotation)
+
+        def mapped(name: str) -> NDArray[Any]:
+            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+
+        names = meta.get("relations")  # empty if there are only tags
+        parses = Parses(mapped("heads"), mapped("relations"), names) if names else None
+        annotation = None if names is None else Annotation(mapped("tags"), parses)
+        words, counts = read_words(folder / "words.txt"), np.load(folder / "counts.npy")
+        return cls(folder, mapped("ids"), words, counts, meta, annotation)
 
     @property
     def stop(self) -> int:

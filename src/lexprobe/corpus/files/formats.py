@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Container
-from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Literal
 
@@ -40,9 +39,6 @@ _MARKED_UP = {
 }
 _TABLE_NAME = re.compile(r"\.(csv|tsv|tab|psv)(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
 _NOT_TEXTS = re.compile(r"(?<![a-z])(lexicon|sources|readme|subgenre)|^db[_-]", re.IGNORECASE)
-_SOLID = (".gz", ".tgz", ".xz", ".txz", ".zst", ".tar.bz2")
-_COMPRESSED = (*_SOLID, ".bz2", ".zip", ".parquet")
-_EXPANSION = 4  # bytes of text in a compressed byte, roughly
 
 
 class BadText(Exception):
@@ -79,11 +75,8 @@ class Opening:
             encoding = "utf-16"
         is_utf8 = raw.startswith(codecs.BOM_UTF8) or encoding in ("utf-8", "utf-8-sig")
         self.encoding = None if is_utf8 or OPENINGS["parquet"].match(raw) else encoding
-
-    @cached_property
-    def head(self) -> bytes:
-        head = self.raw.decode(self.encoding, "ignore").encode() if self.encoding else self.raw
-        return head.removeprefix(codecs.BOM_UTF8)
+        head = raw.decode(self.encoding, "ignore").encode() if self.encoding else raw
+        self.head = head.removeprefix(codecs.BOM_UTF8)
 
     def format(self, *, try_columns: bool = True) -> Format:
         """Of a file that is no archive. Raises `BadText` if no reader could take it.
@@ -138,13 +131,3 @@ def _recognise(head: bytes, name: str) -> Format | None:
 def is_side_file(name: str) -> bool:
     """Is this one of the files that come with COCA's texts?"""
     return _NOT_TEXTS.search(PurePath(name).name) is not None
-
-
-def is_solid(name: str) -> bool:
-    """Is this compressed so that it can only be read from its start?"""
-    return name.lower().endswith(_SOLID)
-
-
-def expansion(name: str) -> int:
-    """Bytes of text in a byte of the file. By its name alone, since it may be yet to download."""
-    return _EXPANSION if name.lower().endswith(_COMPRESSED) else 1

@@ -8,12 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from lexprobe.corpus.files.formats import Format, expansion, is_solid
+from lexprobe.corpus.files.formats import Format
 from lexprobe.data.files import list_files
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.settings import Settings
 
 AMPLE_BYTES_PER_TOKEN = 8  # more than usual, so that so much text mostly holds the tokens wanted
+
+_SOLID = (".gz", ".tgz", ".xz", ".txz", ".zst", ".tar.bz2")  # can only be read from the start
+_COMPRESSED = (*_SOLID, ".bz2", ".zip", ".parquet")
+_EXPANSION = 4  # bytes of text in a compressed byte, roughly
 
 
 class Piece(NamedTuple):
@@ -99,7 +103,7 @@ def divide(pieces: Iterable[Piece], size: int) -> list[list[Piece]]:
 
 def _cut(piece: Piece, size: int) -> list[Piece]:
     n_cuts = -(-piece.text_bytes // size)
-    if n_cuts <= 1 or is_solid(piece.path) or piece.format == "gcide":
+    if n_cuts <= 1 or piece.path.lower().endswith(_SOLID) or piece.format == "gcide":
         return [piece]
     length = piece.text_bytes // expansion(piece.path)
     starts = sorted({piece.start + length * cut // n_cuts for cut in range(n_cuts)})
@@ -111,6 +115,11 @@ def _cut(piece: Piece, size: int) -> list[Piece]:
         )
         for start, end in zip(starts, [*starts[1:], piece.start + length], strict=True)
     ]
+
+
+def expansion(name: str) -> int:
+    """Bytes of text in a byte of the file. By its name alone, since it may be yet to download."""
+    return _EXPANSION if name.lower().endswith(_COMPRESSED) else 1
 
 
 def whole_file(path: str, given: Format | None) -> Piece:

@@ -1,7 +1,6 @@
 """From passages to CoNLL-U, in the pipeline's own labels."""
 
 import gzip
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -32,7 +31,8 @@ def annotate_passages(passages: Path, parsing: Parsing, out: Path, *, threads: i
     n_bytes = sum(file.stat().st_size for file in files)
     progress = Progress("Parsing", n_bytes)
     workers = max(1, min(threads, n_bytes // BYTES_PER_WORKER))
-    results = in_processes(partial(_annotate, parsing.pipeline), _batches(files), workers)
+    batches = (batch for file in files for batch in file.read_bytes().split(b"\n\n")[:-1])
+    results = in_processes(partial(_annotate, parsing.pipeline), batches, workers)
     with (
         staged(out) as draft,
         draft.open("wb") as raw,
@@ -70,11 +70,6 @@ def _share(passages: Path, parsing: Parsing) -> list[Path]:
         for number in numbers
         if parsing.first <= number and (parsing.stop is None or number < parsing.stop)
     ]
-
-
-def _batches(files: Iterable[Path]) -> Iterator[bytes]:
-    for file in files:
-        yield from file.read_bytes().split(b"\n\n")[:-1]
 
 
 def _annotate(name: str, batch: bytes) -> tuple[str, str, int]:

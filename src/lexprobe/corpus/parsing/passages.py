@@ -10,12 +10,11 @@ from pathlib import Path
 from lexprobe.corpus.files.formats import not_unicode
 from lexprobe.corpus.files.pieces import Extraction
 from lexprobe.corpus.parsing.plan import BATCH_WORDS, NEW_DOCUMENT, NEW_PARAGRAPH, RUNS_ON
-from lexprobe.corpus.readers.reading import PLAIN_READERS, Reading, TextKind
+from lexprobe.corpus.readers.reading import PLAIN_READERS, Enough, Reading, TextKind
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import staged
 
 MAX_PASSAGE_CHARACTERS = 10_000
-
 
 _ENDS = re.compile("([\n\x85\u2028\u2029\x1c])")
 _SPACES = re.compile(r"[\s\0-\x1f]{2,}|[^\S ]|[\0-\x1f]")
@@ -24,10 +23,6 @@ _WORD = re.compile(r"[^\W_]\S*")
 _MANY_MARKS = re.compile(r"((?:[^\w ]|_){12})(?:[^\w ]|_)+")
 # Where to cut a long paragraph, best first. Each matches up to the last such place.
 _CUTS = (re.compile(r".*(?:\w\w\w[.!?…][\"'”’)]* |[。！？।॥])"), re.compile(".* "))
-
-
-class _EnoughWords(Exception):
-    """Stops a reading."""
 
 
 def extract_passages(extraction: Extraction, out: Path) -> None:
@@ -40,11 +35,9 @@ def extract_passages(extraction: Extraction, out: Path) -> None:
         folder.mkdir()
         batches = _Batches(folder, extraction)
         cutter = Cutter(batches.add, by_line=extraction.by_line)
-        with suppress(_EnoughWords):
+        with suppress(Enough):
             for shard in extraction.shards:
-                reading = Reading(shard, PLAIN_READERS, folder, cutter.feed)
-                for piece in shard.pieces:
-                    reading.read(piece, piece.path)
+                Reading(shard, PLAIN_READERS, folder, cutter.feed).read(shard.pieces)
             batches.write()
         if not batches.n_words:
             corpus = extraction.shards[0].spans[0].path
@@ -116,7 +109,7 @@ class _Batches:
         if self._n_waiting >= BATCH_WORDS:
             self.write()
             if self._extraction.enough and self.n_words >= self._extraction.enough:
-                raise _EnoughWords
+                raise Enough
 
     def write(self) -> None:
         if self._lines:

@@ -70,9 +70,8 @@ def read(content: Content) -> Iterator[bytes]:
     first_id = _TEXT_ID.search(content.head)
     is_linear = _LINEAR.search(content.head) is not None
     if first_id:
-        content.notes[f"coca {'linear' if is_linear else 'wlp'} {first_id[1].decode()}"] = (
-            content.name
-        )
+        layout = "linear" if is_linear else "wlp"
+        content.notes[f"coca {layout} {first_id[1].decode()}"] = content.name
     rows = _linear_rows(content) if is_linear else _tagged_rows(content)
     masks = 0
     for batch in rows:

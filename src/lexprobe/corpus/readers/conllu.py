@@ -19,8 +19,8 @@ from lexprobe.corpus.tokens.characters import (
     token,
 )
 from lexprobe.corpus.tokens.type_table import TypeTable, padded
-from lexprobe.corpus.trees.dependencies import Trees, as_universal, in_a_circle
-from lexprobe.corpus.trees.tree_rules import NO_HEAD
+from lexprobe.corpus.trees.dependencies import Trees, as_universal
+from lexprobe.corpus.trees.tree_rules import NO_HEAD, find_circle
 from lexprobe.kernels.jit import lean_kernel
 from lexprobe.runtime.arrays import Bools, Bytes, Int32s, Ints
 
@@ -45,9 +45,8 @@ class _BadWord(Exception):
 
 
 def read(content: Content) -> Iterator[bytes]:
-    if (parser := _PARSER.match(content.head)) and content.piece.path == content.shard.pieces[
-        0
-    ].path:
+    is_first_file = content.piece.path == content.shard.pieces[0].path
+    if is_first_file and (parser := _PARSER.match(content.head)):
         content.notes["parser"] = parser[1].decode(errors="replace").strip()
     blocks: list[bytes] = []
     n_held = 0  # bytes of a sentence that may go on
@@ -160,7 +159,7 @@ def _heads(lines: Lines, words: Ints, bounds: Ints, is_parsed: Bools) -> Ints:
             f"one of the sentence's {sizes[sentences[word]]} words",
         )
     heads = np.where(has_head, found, NO_HEAD)
-    if (lost := in_a_circle(heads)) is not None:
+    if (lost := find_circle(heads, np.zeros_like(heads))) != NO_HEAD:
         raise _BadWord(lost, "this word's heads lead back to it, and never to the root")
     return heads
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,10 +54,6 @@ class Content:
     """Facts for checks across files, each with the name of the file that it comes from."""
     labels: Labels = field(default_factory=Labels)
     """A reader that fills these does so for all of a file's tokens, before it gives their text."""
-
-    @property
-    def path(self) -> Path:
-        return Path(self.piece.path)
 
     def whole_lines(self) -> Iterator[bytes]:
         """Blocks that end at a line's end, with CRLF and CR as LF."""

@@ -54,6 +54,10 @@ PLAIN_READERS: dict[Format, Reader] = {
 }
 
 
+class Enough(Exception):
+    """Raised by the `take` of a `Reading`, to stop it."""
+
+
 class Reading:
     """Hands the text of pieces to `take`, with what kind of text it is."""
 
@@ -71,7 +75,11 @@ class Reading:
         self._scratch = scratch
         self._take = take
 
-    def read(self, piece: Piece, name: str, depth: int = 0) -> None:
+    def read(self, pieces: Iterable[Piece]) -> None:
+        for piece in pieces:
+            self._read(piece, piece.path, 0)
+
+    def _read(self, piece: Piece, name: str, depth: int) -> None:
         if piece.format == "coca" and is_side_file(name):  # also a workbook, which is a zip
             return None
         path = Path(piece.path)
@@ -97,10 +105,10 @@ class Reading:
             return
         with closing(_copies(piece, self._scratch, compressed=compressed)) as copies:
             for member, copy in copies:
-                self.read(Piece(str(copy), 0, piece.format), f"{name}/{member}", depth + 1)
+                self._read(Piece(str(copy), 0, piece.format), f"{name}/{member}", depth + 1)
 
     def _read_file(
-        self, piece: Piece, name: str, opening: Opening, blocks: Iterable[bytes]
+        self, piece: Piece, name: str, opening: Opening, blocks: Iterator[bytes]
     ) -> None:
         if encoding := opening.encoding:
             blocks = _as_utf8(blocks, encoding)
@@ -108,7 +116,7 @@ class Reading:
         found = opening.format()
         if (reader := self._readers.get(found)) is None:
             raise BadText(f"this is {found}, which brings its own tags. Leave `annotate` out.")
-        own_blocks: Iterable[bytes] = ()  # Parquet's reader opens the file itself
+        own_blocks: Iterator[bytes] = iter(())  # Parquet's reader opens the file itself
         if (piece.start, piece.end) != (0, None) and found != "parquet":
             read = _range_reader(Path(piece.path), opening.raw)
             if read and reader.cut and not encoding:
@@ -120,8 +128,10 @@ class Reading:
             else:  # the plan could not know that this file must be read whole
                 piece = piece._replace(end=None)
 
-        def texts_of(piece: Piece, blocks: Iterable[bytes]) -> Iterator[bytes]:
-            blocks = blocks if piece.start else _without_mark(iter(blocks))
+        def texts_of(piece: Piece, blocks: Iterator[bytes]) -> Iterator[bytes]:
+            if not piece.start:
+                first = _start_of(blocks, len(codecs.BOM_UTF8))
+                blocks = chain([first.removeprefix(codecs.BOM_UTF8)], blocks)
             content = Content(
                 name, piece, self._shard, opening.head, blocks, self.notes, self.labels
             )
@@ -130,7 +140,7 @@ class Reading:
         # Every piece of a file is judged by the file's start, so that all agree.
         whole = piece._replace(start=0, end=None)
         texts = texts_of(whole, blocks)
-        start = _start_of(texts) if reader.may_wrap else b""
+        start = _start_of(texts, SAMPLE_BYTES) if reader.may_wrap else b""
         kind: TextKind = "tokens" if reader.tokenised else "running"
         if reader.may_wrap and has_whole_lines(start[:SAMPLE_BYTES]):
             kind = "whole lines"
@@ -167,9 +177,9 @@ def _in_range(members: Iterable[Member], piece: Piece) -> Iterator[Member]:
         offset += member.stored_bytes
 
 
-def _start_of(texts: Iterator[bytes]) -> bytes:
+def _start_of(texts: Iterator[bytes], at_least: int) -> bytes:
     start = bytearray()
-    while len(start) < SAMPLE_BYTES and (text := next(texts, None)) is not None:
+    while len(start) < at_least and (text := next(texts, None)) is not None:
         start += text
     return bytes(start)
 
@@ -190,14 +200,6 @@ def _as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
         raise BadText(f"this is not {encoding} ({error}). Correct `encoding`.") from None
 
 
-def _without_mark(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    first = b""
-    while len(first) < len(codecs.BOM_UTF8) and (block := next(blocks, None)) is not None:
-        first += block
-    yield first.removeprefix(codecs.BOM_UTF8)
-    yield from blocks
-
-
 def _find_line(path: Path, near: bytes) -> int | None:
     """Where `near` first occurs, with a line feed for any line's end. Readers count no lines."""
     if not near:
@@ -205,13 +207,11 @@ def _find_line(path: Path, near: bytes) -> int | None:
     # Bytes that are not UTF-8 stay apart from those inside valid characters.
     wanted = near.decode(errors="surrogateescape")
     wanted = re.sub(r"(?<=[^\udc80-\udcff])[\udc80-\udcff]{1,3}$", "", wanted)
-    decoder = io.IncrementalNewlineDecoder(
-        codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), translate=True
-    )
     held, line = "\n", int(wanted.startswith("\n"))
     with open_bytes(path) as stream:
-        for block in chain(iter(partial(stream.read, 1 << 20), b""), [b"\n\n"]):
-            held += decoder.decode(block)
+        text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")
+        for block in chain(iter(partial(text.read, 1 << 20), ""), ["\n\n"]):
+            held += block
             if (place := held.find(wanted)) >= 0:
                 return line + held.count("\n", 0, place)
             line += held[: -len(wanted) - 1].count("\n")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from lexprobe.corpus.files.formats import BadText, not_unicode
@@ -14,11 +15,8 @@ _ROWS_AT_ONCE = 256
 _EDITORS_NOTE = re.compile(r"\[[^\[\]]*\]")  # [1913 Webster], [Obs.]
 
 
-def read_json_lines(content: Content) -> Iterator[bytes]:
-    return json_texts(content, content.shard.text_field)
-
-
-def json_texts(content: Content, field: str) -> Iterator[bytes]:
+def read_json_lines(content: Content, field: str | None = None) -> Iterator[bytes]:
+    field = field or content.shard.text_field
     for lines in content.whole_lines():
         yield _documents(_json_text(line, field) for line in lines.split(b"\n") if line.strip())
 
@@ -31,7 +29,7 @@ def read_parquet(content: Content) -> Iterator[bytes]:
     field, piece = content.shard.text_field, content.piece
     try:
         with (
-            content.path.open("rb") as stream,
+            Path(piece.path).open("rb") as stream,
             parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False) as file,
         ):
             if field not in (names := file.schema_arrow.names):

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from lexprobe.corpus.files.formats import OPENINGS, BadText
 from lexprobe.corpus.readers.content import MAX_RECORD_BYTES, Content
-from lexprobe.corpus.readers.records import json_texts
+from lexprobe.corpus.readers.records import read_json_lines
 from lexprobe.corpus.readers.wikitext import ENGLISH_NAMESPACES, strip_leftovers, strip_markup
 from lexprobe.corpus.tokens.characters import END_OF_DOCUMENT, END_OF_PARAGRAPH
 
@@ -62,7 +62,7 @@ def read_extracted(content: Content) -> Iterator[bytes]:
     """As `<doc>` elements or as JSON. Each line is a paragraph."""
     opening = content.head.lstrip()
     if opening.startswith(b"{"):
-        yield from map(_clean, json_texts(content, "text"))
+        yield from map(_clean, read_json_lines(content, "text"))
     elif opening.startswith(b"<doc") or not opening:
         yield from (_clean(_DOC_TAG.sub(END_OF_DOCUMENT, text)) for text in content.whole_lines())
     else:

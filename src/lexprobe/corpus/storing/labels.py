@@ -27,7 +27,7 @@ def write_labels(part: Part, ids: Int32s, waiting: Labels) -> None:
     _check_relations(part.relations, "A corpus")
     records = np.zeros(len(ids), LABEL)
     records[places] = waiting.take(len(places))
-    with part.labels_path.open("ab") as file:
+    with part.file("labels").open("ab") as file:
         file.truncate(part.n_entries * LABEL.itemsize)  # zeros for plain text in between
         file.write(records.tobytes())
 
@@ -75,7 +75,7 @@ def _read(part: Part) -> Iterator[NDArray[np.void]]:
     for first in range(0, part.n_entries, ENTRIES_AT_ONCE):
         records = np.zeros(min(ENTRIES_AT_ONCE, part.n_entries - first), LABEL)
         if part.relations:
-            with part.labels_path.open("rb") as file:  # it ends at the last labelled token
+            with part.file("labels").open("rb") as file:  # it ends at the last labelled token
                 file.seek(first * LABEL.itemsize)
                 file.readinto(records.view(np.uint8).data)
             cut_off = first + np.arange(len(records)) + records["heads"] >= part.n_entries

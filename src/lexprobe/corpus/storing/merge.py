@@ -1,6 +1,7 @@
 """Joining encoded shards into one token store, whose bytes do not depend on the split."""
 
 import hashlib
+import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,10 +15,10 @@ from lexprobe.corpus.readers.coca import refuse_repeated_texts
 from lexprobe.corpus.store import FORMAT_VERSION, KIND, Break, is_bare_line_end
 from lexprobe.corpus.storing.labels import merge_labels
 from lexprobe.corpus.storing.parts import SHARD_KIND, SHARD_VERSION, Part
-from lexprobe.corpus.storing.vocabulary import build_vocabulary
+from lexprobe.corpus.storing.vocabulary import normalising_of, write_vocabulary
 from lexprobe.corpus.tokens.scan import ENDS_DOCUMENT, renumber
 from lexprobe.corpus.tokens.type_table import TypeTable
-from lexprobe.runtime.arrays import Int32s, Ints, save_array
+from lexprobe.runtime.arrays import Int32s, Ints
 from lexprobe.runtime.errors import UserError, hint
 from lexprobe.runtime.files import read_meta, stored_folder
 from lexprobe.runtime.progress import log
@@ -46,24 +47,22 @@ def merge_shards(
         stored_folder(out, KIND, FORMAT_VERSION, meta) as folder,
         tempfile.TemporaryDirectory(dir=folder) as scratch,
     ):
-        parts, types = _join_types(parts, settings.max_tokens, Path(scratch))
-        vocabulary = build_vocabulary(types, settings, corpus, by_parser=bool(parser))
-        (folder / "words.txt").write_bytes(vocabulary.words)
-        (folder / "rare.txt").write_bytes(vocabulary.rare)
-        save_array(folder / "counts.npy", vocabulary.counts)
+        parts, types = _join_types(parts, settings.max_tokens or sys.maxsize, Path(scratch))
+        normalising = normalising_of(types, settings, by_parser=bool(parser))
+        id_of_type, n_words = write_vocabulary(folder, types, settings, normalising, corpus)
         offsets = create_ids(folder / "ids.npy", parts)
 
         def copy(place: int) -> Ints:
-            new_ids = vocabulary.id_of_type[np.fromfile(Path(scratch, str(place)), np.int32)]
+            new_ids = id_of_type[np.fromfile(Path(scratch, str(place)), np.int32)]
             return write_ids(folder / "ids.npy", offsets[place], parts[place], new_ids)
 
         n_whole, n_inner = np.sum(map_parts(copy, range(len(parts)), threads), axis=0).tolist()
         meta["line_ends"] = {"whole": n_whole, "running_on": n_inner}
-        meta["normalising"] = vocabulary.normalising
+        meta["normalising"] = normalising
         meta["n_tokens"] = int(types.counts.sum())
         annotation_files = merge_labels(parts, folder, meta, corpus)
         meta["digest"] = _digest(folder, annotation_files, meta, threads)
-    log.info("%s tokens, %s words", f"{meta['n_tokens']:,}", f"{len(vocabulary.counts):,}")
+    log.info("%s tokens, %s words", f"{meta['n_tokens']:,}", f"{n_words:,}")
     if settings.boundary == "auto" and n_whole:
         log.info(
             "Windows stop at the ends of %s lines that were taken for whole sentences or "
@@ -112,22 +111,18 @@ def _share_breaks(parts: list[Part]) -> list[Part]:
     return filled
 
 
-def _join_types(
-    parts: list[Part], max_tokens: int | None, scratch: Path
-) -> tuple[list[Part], TypeTable]:
-    """The parts that are used and all their types. Each part's numbering goes to `scratch`."""
-    types, n_tokens = TypeTable(1 << 19), 0
+def _join_types(parts: list[Part], wanted: int, scratch: Path) -> tuple[list[Part], TypeTable]:
+    """The parts with the first `wanted` tokens, and their types. Numberings go to `scratch`."""
+    types = TypeTable(1 << 19)
     used: list[Part] = []
     for part in parts:
-        lines, counts = part.types_path.read_bytes(), np.fromfile(part.counts_path, np.int64)
-        is_last = max_tokens is not None and n_tokens + counts.sum() >= max_tokens
-        if max_tokens is not None and is_last:
-            part, counts = _shortened(part, max_tokens - n_tokens, len(counts))
+        lines, counts = part.file("types").read_bytes(), np.fromfile(part.file("counts"), np.int64)
+        if counts.sum() >= wanted:
+            part, counts = _shortened(part, wanted, len(counts))
             lines = b"\n".join([*lines.split(b"\n")[: len(counts)], b""])
         (scratch / str(len(used))).write_bytes(types.add_lines(lines, counts).data)
         used.append(part)
-        n_tokens += int(counts.sum())
-        if is_last:
+        if not (wanted := wanted - int(counts.sum())):
             break
     return used, types
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -30,29 +30,16 @@ class Part:
     relations: list[str] = field(default_factory=list)
     """The names that its labels point into. Empty if it has no file of labels."""
 
-    @property
-    def ids_path(self) -> Path:
-        return self.folder / f"{self.index:03}.ids"
-
-    @property
-    def types_path(self) -> Path:
-        return self.folder / f"{self.index:03}.types"
-
-    @property
-    def counts_path(self) -> Path:
-        return self.folder / f"{self.index:03}.counts"
-
-    @property
-    def labels_path(self) -> Path:
-        return self.folder / f"{self.index:03}.labels"
+    def file(self, content: Literal["ids", "types", "counts", "labels"]) -> Path:
+        return self.folder / f"{self.index:03}.{content}"
 
     def describe(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "folder"}
 
     def read_ids(self) -> Iterator[Int32s]:
-        with self.ids_path.open("rb") as file:
+        with self.file("ids").open("rb") as file:
             for first in range(0, self.n_entries, ENTRIES_AT_ONCE):
                 ids = np.empty(min(ENTRIES_AT_ONCE, self.n_entries - first), np.int32)
                 if file.readinto(ids.data) != ids.nbytes:
-                    raise UserError(f"{self.ids_path} is cut short. Delete its folder and rerun.")
+                    raise UserError(f"{file.name} is cut short. Delete its folder and rerun.")
                 yield ids

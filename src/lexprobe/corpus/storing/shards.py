@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from lexprobe.corpus.files.formats import Format, may_be
 from lexprobe.corpus.files.pieces import AMPLE_BYTES_PER_TOKEN, Piece, Shard, divide
 from lexprobe.corpus.processes import in_processes
 from lexprobe.corpus.readers import coca, conllu
-from lexprobe.corpus.readers.reading import PLAIN_READERS, Reader, Reading, TextKind
+from lexprobe.corpus.readers.reading import PLAIN_READERS, Enough, Reader, Reading, TextKind
 from lexprobe.corpus.store import Break, is_bare_line_end
 from lexprobe.corpus.storing.labels import write_labels
 from lexprobe.corpus.storing.parts import SHARD_KIND, SHARD_VERSION, Part
@@ -19,7 +20,7 @@ from lexprobe.corpus.tokens.characters import GIVEN_TOKENS, RUNNING_TEXT
 from lexprobe.corpus.tokens.tokenise import Tokeniser
 from lexprobe.runtime.files import stored_folder
 from lexprobe.runtime.progress import Progress
-from lexprobe.runtime.threads import map_parts
+from lexprobe.runtime.threads import stream_parts
 
 PART_BYTES = 16 << 20
 PYTHON_PART_BYTES = 4 << 20
@@ -32,12 +33,6 @@ _READERS: dict[Format, Reader] = {
 }
 # Reading these is mostly Python's work, which threads cannot share.
 _PYTHON_FORMATS = _READERS.keys() - {"text", "wikiextractor", "gcide"}
-
-_Job = tuple[Path, int, Shard, list[Piece], int | None]
-
-
-class _EnoughTokens(Exception):
-    """Stops a reading."""
 
 
 def encode_shard(shard: Shard, out: Path, *, threads: int) -> int:
@@ -68,18 +63,11 @@ def _encode_pieces(
     in_python = may_be(pieces[0].path, pieces[0].format, shard.encoding, _PYTHON_FORMATS)
     text_bytes = sum(piece.text_bytes for piece in pieces)
     groups = divide(pieces, _part_bytes(text_bytes, PYTHON_PART_BYTES if in_python else PART_BYTES))
-    jobs = [(folder, index, shard, group, enough) for index, group in enumerate(groups, first)]
-    progress = Progress("Reading text", len(jobs))
-
-    def encode(job: _Job) -> Part:
-        part = _encode_part(job)
-        progress.advance()
-        return part
-
-    if min(threads, len(jobs)) == 1 or not in_python:
-        return map_parts(encode, jobs, threads)
+    progress = Progress("Reading text", len(groups))
+    spread = in_processes if in_python else stream_parts
+    encode = partial(_encode_part, folder, shard, enough)
     parts = []
-    for part in in_processes(_encode_part, jobs, min(threads, len(jobs))):
+    for part in spread(encode, enumerate(groups, first), min(threads, len(groups))):
         progress.advance()
         parts.append(part)
     return parts
@@ -91,12 +79,14 @@ def _part_bytes(text_bytes: int, at_least: int) -> int:
     return text_bytes // n_parts + 16
 
 
-def _encode_part(job: _Job) -> Part:
-    folder, index, shard, pieces, enough = job
+def _encode_part(
+    folder: Path, shard: Shard, enough: int | None, group: tuple[int, list[Piece]]
+) -> Part:
+    index, pieces = group
     tokeniser = Tokeniser(shard.language, segment=shard.segment)
     part = Part(folder, index)
     in_whole_lines = False
-    with part.ids_path.open("wb") as file:
+    with part.file("ids").open("wb") as file:
 
         def take(text: bytes, kind: TextKind) -> None:
             nonlocal in_whole_lines
@@ -112,17 +102,16 @@ def _encode_part(job: _Job) -> Part:
                 part.n_entries += len(ids)
                 part.n_tokens += int(np.count_nonzero(ids >= 0))
                 if enough is not None and part.n_tokens >= enough:
-                    raise _EnoughTokens
+                    raise Enough
 
         reading = Reading(shard, _READERS, folder, take)
         labels = reading.labels  # naming `reading` in `take` would keep both alive in a cycle
-        with suppress(_EnoughTokens):
-            for piece in pieces:
-                reading.read(piece, piece.path)
+        with suppress(Enough):
+            reading.read(pieces)
     part.break_after = tokeniser.pending_break
     if in_whole_lines and is_bare_line_end(np.array(-part.break_after)):
         part.break_after |= int(Break.WHOLE_LINE)
     part.notes = reading.notes
-    part.types_path.write_bytes(tokeniser.types.lines())
-    part.counts_path.write_bytes(tokeniser.types.counts.tobytes())
+    part.file("types").write_bytes(tokeniser.types.lines())
+    part.file("counts").write_bytes(tokeniser.types.counts.tobytes())
     return part

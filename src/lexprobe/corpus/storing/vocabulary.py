@@ -1,7 +1,7 @@
 """From tokens as written to a ranked vocabulary. Each step runs once per type, not per token."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,29 +11,17 @@ from lexprobe.corpus.tokens.type_table import TypeTable
 from lexprobe.corpus.tokens.word_breaks import refuse_unsegmented
 from lexprobe.corpus.words.forms import lookup_forms
 from lexprobe.corpus.words.normalise import RULES, as_counted, fold
-from lexprobe.runtime.arrays import Int32s, Ints
+from lexprobe.runtime.arrays import Int32s, Ints, save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.study.corpora import VocabularySettings
 
 _TYPES_AT_ONCE = 1 << 16
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    words: bytes
-    rare: bytes
-    """Both as lines, by falling count; equal counts in order of first occurrence."""
-    counts: Ints
-    """Of `words` alone."""
-    id_of_type: Int32s
-    normalising: dict[str, Any]
-
-
-def build_vocabulary(
-    types: TypeTable, settings: VocabularySettings, corpus: str, *, by_parser: bool
-) -> Vocabulary:
-    if settings.segment is None:
-        _check_spaces(types, corpus)
+def normalising_of(
+    types: TypeTable, settings: VocabularySettings, *, by_parser: bool
+) -> dict[str, Any]:
+    """The store's record of how its tokens become words."""
     normalising: dict[str, Any] = {
         "lowercase": settings.lowercase,
         "language": settings.language,
@@ -46,6 +34,22 @@ def build_vocabulary(
         normalising["lemmas"] = "corpus" if GIVEN_LEMMA in types.lines() else "simplemma"
         if by_parser:
             normalising["plurals_are_names"] = settings.language == "en"
+    return normalising
+
+
+def write_vocabulary(
+    folder: Path,
+    types: TypeTable,
+    settings: VocabularySettings,
+    normalising: dict[str, Any],
+    corpus: str,
+) -> tuple[Int32s, int]:
+    """Returns each type's id, and how many words are not rare.
+
+    Words go by falling count, and those of equal count in order of first occurrence.
+    """
+    if settings.segment is None:
+        _check_spaces(types, corpus)
     words, word_of_type = _count_words(types, normalising)
 
     first_type = np.full(len(words), len(types), np.int32)
@@ -66,13 +70,10 @@ def build_vocabulary(
     chosen, rare = ranked[frequent[ranked]], ranked[~frequent[ranked]]
     id_of_word = np.empty(len(counts), np.int32)
     id_of_word[np.concatenate([chosen, rare])] = np.arange(len(counts))
-    return Vocabulary(
-        words.lines(chosen),
-        words.lines(rare),
-        counts[chosen],
-        id_of_word[word_of_type],
-        normalising,
-    )
+    (folder / "words.txt").write_bytes(words.lines(chosen))
+    (folder / "rare.txt").write_bytes(words.lines(rare))
+    save_array(folder / "counts.npy", counts[chosen])
+    return id_of_word[word_of_type], len(chosen)
 
 
 def _check_spaces(types: TypeTable, corpus: str) -> None:

@@ -73,14 +73,10 @@ def _classify(character: str) -> int:
     return _BY_CATEGORY.get(unicodedata.category(character)[0], OTHER)
 
 
-def _split_only_at(separators: str) -> Bytes:
-    classes = np.zeros(_N_CODE_POINTS, np.uint8)
-    for separator in separators:
-        classes[ord(separator)] = _classify(separator)
-    return classes
-
-
-GIVEN_TOKENS = _split_only_at("\0\t\n\x1c\x1e")
+# Tokens that a corpus gives are all letters, and are split only at these few characters.
+GIVEN_TOKENS: Bytes = np.zeros(_N_CODE_POINTS, np.uint8)
+for _separator in "\0\t\n\x1c\x1e":
+    GIVEN_TOKENS[ord(_separator)] = _classify(_separator)
 
 
 @lru_cache(1 << 16)

@@ -59,12 +59,6 @@ class Trees(NamedTuple):
     names: list[str]
 
 
-def in_a_circle(heads: Ints) -> int | None:
-    """A word that is its own ancestor, if there is one."""
-    word = tree_rules.find_circle(heads, np.zeros_like(heads))
-    return None if word == NO_HEAD else word
-
-
 def as_universal(trees: Trees, bounds: Ints, copies: Ints) -> Trees:
     """The trees between `bounds` as UD would have them, with so many `copies` of each word.
 

@@ -96,10 +96,13 @@ def as_counted(tokens: list[str], normalising: Mapping[str, Any]) -> list[str]:
 
 @cache
 def dictionary_of(language: str) -> Mapping[str, str]:
-    """simplemma's lemma of each form that it lists. A language that it lacks is a `ValueError`."""
+    """simplemma's lemma of each form that it lists. Empty for a language that it lacks."""
     from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)
+    try:
+        return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)
+    except ValueError:
+        return {}
 
 
 def _fold_each(words: list[str], lowercase: bool, language: str, rules: int) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -166,16 +166,8 @@ def _in_capitals(words: Collection[str]) -> bool:
 
 def _are_common(words: Collection[str], language: str) -> bool:
     """Whether most have a lemma in lower case, as names and German nouns have not."""
-    lemmas = (_dictionary(language).get(lower_case(word, language), "") for word in words)
+    lemmas = (dictionary_of(language).get(lower_case(word, language), "") for word in words)
     return 3 * sum(map(str.islower, lemmas)) > 2 * len(words)
-
-
-@cache
-def _dictionary(language: str) -> Mapping[str, str]:
-    try:
-        return dictionary_of(language)
-    except ValueError:  # simplemma lacks the language
-        return {}
 
 
 def _has_inner_capital(word: str) -> bool:
@@ -196,7 +188,7 @@ def _with_accents(word: str, language: str | None) -> list[str]:
 @cache
 def _lemmas_in_capitals(language: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for lemma in sorted({*_dictionary(language).values()}):
+    for lemma in sorted({*dictionary_of(language).values()}):
         capitals = lemma.upper()
         for spelling in {capitals, _ACCENT.sub("", unicodedata.normalize("NFD", capitals))}:
             found.setdefault(spelling, []).append(lemma)
