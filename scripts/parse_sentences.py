@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lexprobe.corpus.parsing.parser import save_parses
+from lexprobe.corpus.parser import save_parses
 from lexprobe.tasks.benchmarks.items import Items, distinct
 from lexprobe.workflow.script import run
 

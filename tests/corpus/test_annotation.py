@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from support import plain_trees
 from support.corpora import entries, files_of, sharded_store_of, store_of, write, zipped
 
+from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.files import ranges
 from lexprobe.corpus.files.formats import may_be
 from lexprobe.corpus.readers import conllu
-from lexprobe.corpus.store import TAGS
 from lexprobe.corpus.storing import labels, parts
 from lexprobe.corpus.trees.dependencies import Trees, as_universal
 from lexprobe.corpus.trees.tree_rules import NO_HEAD, find_circle

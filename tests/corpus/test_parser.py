@@ -3,8 +3,9 @@ import gzip
 import pytest
 from support.corpora import files_of, spelled, store_of, write
 
+from lexprobe.corpus.annotation import TAGS
+from lexprobe.corpus.parser import Parse, parse_texts
 from lexprobe.corpus.parsing import annotate
-from lexprobe.corpus.parsing.parser import Parse, parse_texts
 from lexprobe.corpus.parsing.passages import extract_passages
 from lexprobe.corpus.parsing.pipeline import load_pipeline
 from lexprobe.corpus.parsing.plan import Parsing
@@ -15,7 +16,7 @@ from lexprobe.corpus.plan import (
     plan_parsing,
     plan_shards,
 )
-from lexprobe.corpus.store import TAGS, TokenStore
+from lexprobe.corpus.store import TokenStore
 from lexprobe.corpus.storing.merge import merge_shards
 from lexprobe.corpus.storing.shards import encode_shard
 from lexprobe.runtime.errors import UserError

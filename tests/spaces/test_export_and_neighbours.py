@@ -3,7 +3,7 @@ import pytest
 from support.required import gensim
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.files.export import export_space
+from lexprobe.spaces.export import export_space
 from lexprobe.spaces.open import open_space
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.neighbours import neighbours

@@ -10,8 +10,8 @@ from support.studies import word
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.grounded.fusion import fuse
 from lexprobe.spaces.grounded.joint_topics import joint_topics
-from lexprobe.spaces.grounded.seen import match_seen
 from lexprobe.spaces.matrices import SparseVectors
+from lexprobe.spaces.pretrained.seen import match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entry
 from lexprobe.study.study import load_study

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.files.export import export_space
+from lexprobe.spaces.export import export_space
 from lexprobe.spaces.open import open_space
 from lexprobe.spaces.space import Space
 

@@ -6,7 +6,7 @@ from support.stores import both_ways, slow_counts, topic_store, zipf_store
 
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.counts.counting import count_rows
-from lexprobe.spaces.files.export import export_space
+from lexprobe.spaces.export import export_space
 from lexprobe.spaces.fold_in import fold_in, projection
 from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.open import open_space

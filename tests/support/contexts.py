@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from support.stores import store_of
 
-from lexprobe.corpus.store import TAGS, Annotation, Break, Parses
+from lexprobe.corpus.annotation import TAGS, Annotation, Parses
+from lexprobe.corpus.store import Break
 from lexprobe.spaces.counts.counting import columns_of
 
 RELATIONS = [

@@ -13,7 +13,7 @@ from support.report_study import write_study
 from support.studies import REPOSITORY, snakemake
 
 from lexprobe.data import catalogue
-from lexprobe.spaces.files.export import export_space
+from lexprobe.spaces.export import export_space
 from lexprobe.spaces.space import Space
 
 NAMED_WORDS = [

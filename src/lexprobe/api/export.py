@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lexprobe.api.calls import StrPath, as_path, public
 from lexprobe.api.places import export_to
-from lexprobe.spaces.files.export import export_space
+from lexprobe.spaces.export import export_space
 from lexprobe.spaces.open import open_space
 from lexprobe.spaces.space import Space
 

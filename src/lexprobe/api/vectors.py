@@ -26,10 +26,10 @@ from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError, needing_extra
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space, check_can_be_dense
+from lexprobe.spaces.spelling import open_spelt, spelt
 from lexprobe.spaces.words.lookup import find_entries, find_typed
 from lexprobe.spaces.words.neighbours import neighbours as word_neighbours
 from lexprobe.spaces.words.neighbours import row_of, top_contexts
-from lexprobe.spaces.words.spelling import open_spelt, spelt
 from lexprobe.study.spelling import SpellingSettings
 
 if TYPE_CHECKING:

@@ -72,11 +72,11 @@ _FILE_KEYS = {"unpickle", "words", *SpellingSettings.model_fields}
 _ENCODER_KEYS = {"language", "revision", "unpickle", "pooling", "layer", "layers"}
 _CONTEXT_KEYS = {"templates", "class_templates", "corpus", "sentences", "seed"}
 _SOURCES: dict[str, tuple[str, set[str]]] = {
-    "path": ("lexprobe.spaces.words.spelling:file_space", _FILE_KEYS),
+    "path": ("lexprobe.spaces.spelling:file_space", _FILE_KEYS),
     "spacy": ("lexprobe.spaces.pretrained.spacy_vectors:spacy_space", {"words", "language"}),
     "encoder": ("lexprobe.spaces.pretrained.encoders:encoder_space", _ENCODER_KEYS | _CONTEXT_KEYS),
     "combine": ("lexprobe.spaces.pretrained.combine:combined_space", {"words"}),
-    "images": ("lexprobe.spaces.grounded.seen:visual_space", set()),
+    "images": ("lexprobe.spaces.pretrained.seen:visual_space", set()),
     "norms": ("lexprobe.spaces.grounded.norms:norms_space", set()),
     "fuse": ("lexprobe.spaces.grounded.fusion:fused_space", set()),
 }

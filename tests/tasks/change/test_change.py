@@ -10,8 +10,8 @@ from support import change as planted
 from support.benchmarks import random_space_of
 from support.stores import PARAGRAPH, store_of
 
+from lexprobe.corpus.annotation import Annotation, Parses
 from lexprobe.corpus.build import build_store
-from lexprobe.corpus.store import Annotation, Parses
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.change import Comparison, Control

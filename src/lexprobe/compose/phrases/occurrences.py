@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexprobe.compose.phrases import phrase_types as types
-from lexprobe.corpus.store import TAGS, TokenStore
+from lexprobe.corpus.annotation import TAGS
+from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Bools, Ints
 from lexprobe.runtime.errors import UserError
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import cast
 
+from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.files.formats import BadText, is_side_file
 from lexprobe.corpus.readers.content import Content
-from lexprobe.corpus.store import TAGS
 from lexprobe.corpus.tokens.characters import (
     END_OF_DOCUMENT,
     END_OF_PARAGRAPH,

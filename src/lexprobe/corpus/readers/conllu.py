@@ -8,9 +8,9 @@ from itertools import chain
 import numpy as np
 from numpy import uint64 as index
 
+from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.files.formats import BadText
 from lexprobe.corpus.readers.content import Content
-from lexprobe.corpus.store import TAGS
 from lexprobe.corpus.tokens.characters import (
     END_OF_DOCUMENT,
     END_OF_PARAGRAPH,

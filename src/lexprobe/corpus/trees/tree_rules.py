@@ -3,7 +3,7 @@
 A function word is lowered by naming its heir, who takes its place and its dependents.
 """
 
-from lexprobe.corpus.store import TAGS
+from lexprobe.corpus.annotation import TAGS
 from lexprobe.kernels.jit import lean_kernel
 from lexprobe.runtime.arrays import Bools, Ints
 

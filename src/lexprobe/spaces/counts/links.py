@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexprobe.corpus.store import Parses, TokenStore
+from lexprobe.corpus.annotation import Parses
+from lexprobe.corpus.store import TokenStore
 from lexprobe.kernels.jit import lean_kernel
 from lexprobe.kernels.simd import prefetch
 from lexprobe.runtime.arrays import Bytes, Int32s, Ints

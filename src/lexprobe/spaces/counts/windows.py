@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexprobe.corpus.store import TAGS, TokenStore
+from lexprobe.corpus.annotation import TAGS
+from lexprobe.corpus.store import TokenStore
 from lexprobe.kernels.jit import lean_kernel
 from lexprobe.kernels.simd import prefetch
 from lexprobe.runtime.arrays import Bools, Bytes, Floats, Int32s, Ints

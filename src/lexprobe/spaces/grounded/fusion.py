@@ -10,9 +10,9 @@ from lexprobe.runtime.arrays import Float32s, Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_seen
 from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.pretrained.build import Ingredients
+from lexprobe.spaces.pretrained.seen import Seen, fused_meta, fused_words, match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import FusionSettings
 

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.grounded.seen import Seen, fused_meta, fused_words, match_seen
 from lexprobe.spaces.pretrained.build import Ingredients
+from lexprobe.spaces.pretrained.seen import Seen, fused_meta, fused_words, match_seen
 from lexprobe.spaces.reductions.lda import fit_topics
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.rows import SparseRows, as_scipy

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lexprobe.spaces.grounded.seen import inherited_norms
 from lexprobe.spaces.matrices import matrix_of
 from lexprobe.spaces.pretrained.build import Ingredients
+from lexprobe.spaces.pretrained.seen import inherited_norms
 from lexprobe.spaces.side_by_side import blocks_of, lengths_of, side_by_side, with_lengths
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, find_entry, language_of

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexprobe.corpus.store import Annotation, Parses, TokenStore
+from lexprobe.corpus.annotation import Annotation, Parses
+from lexprobe.corpus.store import TokenStore
 from lexprobe.runtime.arrays import Bools, Int32s, Ints
 from lexprobe.runtime.files import write_words
 from lexprobe.runtime.scratch import scratch_folder

@@ -12,7 +12,7 @@ from scipy.special import ndtr
 
 from lexprobe.data.ratings import Ratings
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.grounded.seen import match_seen
+from lexprobe.spaces.pretrained.seen import match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_entries, rated_words
 from lexprobe.stats.bootstrap import Draws, defined_mean, defined_variance, ratio
