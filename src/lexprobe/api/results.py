@@ -1,6 +1,5 @@
 """How results show in a notebook. Matplotlib is imported only when one is drawn."""
 
-import html
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -28,6 +27,8 @@ class Result(ABC):
         return f"<{type(self).__name__}: {self._headline()}>"
 
     def _repr_html_(self) -> str:
+        import html
+
         table = self._main_table().to_html(
             max_rows=MOST_ROWS_SHOWN, max_cols=12, float_format="{:.3f}".format, na_rep=""
         )
