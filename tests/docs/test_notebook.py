@@ -2,7 +2,6 @@
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 from support.manual import REPOSITORY
 
 
@@ -18,6 +17,8 @@ def test_it_stores_no_outputs(notebook):
 
 @pytest.mark.slow
 def test_it_runs_and_shows_its_results(notebook, tmp_path, monkeypatch):
+    from nbclient import NotebookClient  # the environment of `make test-pretrained` may lack it
+
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     NotebookClient(notebook, timeout=600, kernel_name="python3").execute(cwd=tmp_path)
     shown = {cell.source.splitlines()[-1]: cell.get("outputs") for cell in notebook.cells}

@@ -182,7 +182,6 @@ def open_vectors(
     threads: int | None = None,
 ) -> WordSpace:
     """`tables` hold the words that are needed. Without them, the whole vocabulary is."""
-    from lexprobe.spaces.words.spelling import open_spelt, spelt  # `train` needs no reader
 
     if name := _model_name(vectors):
         if tables is None:
