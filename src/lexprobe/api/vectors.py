@@ -26,7 +26,6 @@ from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError, needing_extra
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.space import Space, check_can_be_dense
-from lexprobe.spaces.spelling import open_spelt, spelt
 from lexprobe.spaces.words.lookup import find_entries, find_typed
 from lexprobe.spaces.words.neighbours import neighbours as word_neighbours
 from lexprobe.spaces.words.neighbours import row_of, top_contexts
@@ -182,6 +181,7 @@ def open_vectors(
     threads: int | None = None,
 ) -> WordSpace:
     """`tables` hold the words that are needed. Without them, the whole vocabulary is."""
+    from lexprobe.spaces.spelling import open_spelt, spelt  # `train` needs no reader
 
     if name := _model_name(vectors):
         if tables is None:
