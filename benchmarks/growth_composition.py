@@ -18,6 +18,7 @@ from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import AdditiveSettings, FittedSettings, LexicalFunctionSettings
 from lexprobe.study.models import CountSettings
 from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import Trial
 from lexprobe.tasks.phrases.acceptability import measures
 from lexprobe.tasks.phrases.held_out import ranks
 
@@ -79,7 +80,8 @@ def scoring(folder, scale):
 
     def work():
         ranks(items, composer, {ADJECTIVE_NOUN.name: examples})
-        measures(items, composer, BenchmarkSettings(corpus="any", kind="acceptability"))
+        settings = BenchmarkSettings(corpus="any", kind="acceptability")
+        measures(Trial(items, space, settings), composer)
 
     return f"{len(items):,} phrases", work
 

@@ -10,6 +10,7 @@ from lexprobe.compose.sentences.trees import Forest
 from lexprobe.spaces.space import Space
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
+from lexprobe.tasks.benchmarks.kind import Trial
 from lexprobe.tasks.reading import read_items
 from lexprobe.tasks.sentences.autoencoder import score_autoencoder
 from lexprobe.tasks.sentences.kinds import score
@@ -65,9 +66,7 @@ def _pairs(folder, n_pairs):
 
 def mixtures(folder, scale):
     settings, space = _pairs(folder, 1000 * scale)
-    return f"{1000 * scale:,} pairs", lambda: score(
-        read_items(settings), space, settings, threads=1
-    )
+    return f"{1000 * scale:,} pairs", lambda: score(Trial(read_items(settings), space, settings))
 
 
 def pooling(folder, scale):
@@ -77,9 +76,9 @@ def pooling(folder, scale):
         text: (words, rng.integers(np.arange(1, 21), 21).tolist())
         for text, words in items.extra["words"].items()
     }
-    model, pairs = Autoencoder.initial(DIM, rng), Pairs(items, space, settings)
+    model, pairs = Autoencoder.initial(DIM, rng), Pairs(Trial(items, space, settings))
     return f"{1000 * scale:,} pairs", lambda: score_autoencoder(
-        pairs, "", AutoencoderSettings(), parsed, model, threads=1
+        pairs, "", AutoencoderSettings(), parsed, model
     )
 
 

@@ -17,7 +17,7 @@ from lexprobe.spaces.train import train_space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import FittedSettings, LexicalFunctionSettings, WeightedSettings
 from lexprobe.study.models import CountSettings
-from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.benchmarks.kind import Trial, kind_named
 from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.evaluate import evaluate
 from lexprobe.tasks.phrases.composed import score_composed
@@ -105,7 +105,7 @@ def test_types_of_phrase_are_correlated_apart(read):
         f"{row}{rating},{name}" for row, rating, name in zip(rows, ratings, types, strict=True)
     ]
     items, settings = read("\n".join(["phrase1,phrase2,score,type", *lines]))
-    cosines = kind_named("phrases").score(items, space, settings, threads=1)["additive"].values
+    cosines = kind_named("phrases").score(Trial(items, space, settings))["additive"].values
     first, second = (spearmanr(cosines[own], ratings[own])[0] for own in np.s_[:8, 8:20])
     row = scores(space, items, settings)["additive", "spearman_within_types", ""]
     assert row["main"]
@@ -224,7 +224,7 @@ def test_unattested_pairs_have_the_attested_ones_words(corpus):
 def test_held_out_ranks_against_a_slow_version(corpus):
     store, space, observed = corpus
     items, settings = drawn(store, "held_out")
-    outcomes, _ = score_composed(items, space, settings, FITTED, observed)
+    outcomes, _ = score_composed(Trial(items, space, settings), FITTED, observed)
     rows = [tuple(map(space.rows.get, words)) for words in items.columns["phrase"]]
     seen = [observed[name] for name in items.subsets]
     targets = [one.vectors[one.places[own]] for one, own in zip(seen, rows, strict=True)]
@@ -251,7 +251,7 @@ def test_observed_vectors_of_noise_are_ranked_by_chance(corpus):
     rng = np.random.default_rng(0)
 
     def main_metric(space, observed):
-        outcomes = score_composed(items, space, settings, {}, observed)[0]["additive"]
+        outcomes = score_composed(Trial(items, space, settings), {}, observed)[0]["additive"]
         sample = Sample(items, outcomes, np.arange(len(items)), 200)
         metric = next(kind_named("held_out").metrics(sample))
         score, low, _ = sample.resampling.interval(metric.draws, metric.bounds, 0.95)
@@ -292,7 +292,7 @@ def test_no_test_phrase_is_fitted_to(corpus, read):
             vectors = observed[name].vectors.copy()
             vectors[spoilt] *= -1
             changed[name] = Examples(observed[name].words, observed[name].counts, vectors)
-        found, _ = score_composed(items, space, settings, FITTED, changed)
+        found, _ = score_composed(Trial(items, space, settings), FITTED, changed)
         return np.array([found[method].values for method in FITTED])
 
     clean = outcomes(slice(0))
@@ -303,4 +303,4 @@ def test_no_test_phrase_is_fitted_to(corpus, read):
 def test_without_observed_phrases_fitted_models_are_left_out(read):
     items, settings = read("wa wb,wc wd,1\nwa wc,wb wd,2\n")
     models = {**FITTED, "given": WeightedSettings(weights=(1, 2))}
-    assert [*score_composed(items, SPACE, settings, models, None)[0]] == ["given"]
+    assert [*score_composed(Trial(items, SPACE, settings), models, None)[0]] == ["given"]

@@ -8,6 +8,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.corpora import CorpusSettings
 from lexprobe.study.uses import CoherenceSettings
+from lexprobe.tasks.benchmarks.kind import Trial
 from lexprobe.tasks.sentences.files import read_pairs
 from lexprobe.tasks.sentences.pairs import Pairs
 from lexprobe.tasks.texts.coherence import coherence
@@ -32,7 +33,8 @@ def space_with(normalising):
 def test_sentence_pairs(tmp_path, normalising, text, words):
     path = write(tmp_path / "a.csv", f"sentence1,sentence2,score\n{text},vive,1\neau,vive,2\n")
     settings = BenchmarkSettings(path=str(path), kind="relatedness")
-    pairs = Pairs(read_pairs("relatedness", [path], settings), space_with(normalising), settings)
+    items = read_pairs("relatedness", [path], settings)
+    pairs = Pairs(Trial(items, space_with(normalising), settings))
     assert [WORDS[row] for row in pairs.rows[0]] == words.split()
 
 

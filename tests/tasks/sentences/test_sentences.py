@@ -12,7 +12,7 @@ from support.sentences import chain_parses, items_of, planted_rows, synonyms, wi
 from lexprobe.spaces.space import Space
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.composition import AdditiveSettings, WeightedSettings
-from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.benchmarks.kind import Trial, kind_named
 from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.sentences import autoencoder
 from lexprobe.tasks.sentences import learner as sentences_learner
@@ -33,11 +33,12 @@ def planted(folder, kind, *, with_training=True):
 
 
 def all_methods(items, settings, space=SPACE, threads=1):
-    pairs, small = Pairs(items, space, settings), AutoencoderSettings(epochs=1, pool=4, max_dim=10)
+    trial = Trial(items, space, settings, threads)
+    pairs, small = Pairs(trial), AutoencoderSettings(epochs=1, pool=4, max_dim=10)
     return {
-        **score(items, space, settings, threads=threads),
+        **score(trial),
         **score_mixture(pairs, "weighted", WeightedSettings()),
-        **score_autoencoder(pairs, "rae", small, chain_parses(items), None, threads=threads),
+        **score_autoencoder(pairs, "rae", small, chain_parses(items), None),
     }
 
 
@@ -84,7 +85,7 @@ def test_test_sentences_move_no_other_prediction(tmp_path):
 
 def test_in_cross_validation_a_fold_does_not_see_its_own_labels(tmp_path):
     items, settings = planted(tmp_path, "relatedness", with_training=False)
-    _, fold = next(Pairs(items, SPACE, settings).splits())
+    _, fold = next(Pairs(Trial(items, SPACE, settings)).splits())
     gold = np.array(items.columns["gold"])
     gold[fold] = 9
     before, after = all_methods(items, settings), all_methods(with_gold(items, gold), settings)
@@ -115,7 +116,7 @@ def test_the_features_of_sums_bring_in_no_axes_or_order_of_rows(tmp_path, kind):
     found = []
     for space, order in ((SPACE, train), (turned, train[::-1])):
         items, settings = items_of(tmp_path, kind, rows, order)
-        found.append(score(items, space, settings, threads=1)["additive+features"].values)
+        found.append(score(Trial(items, space, settings))["additive+features"].values)
     np.testing.assert_allclose(*found, atol=1e-3)
 
 
@@ -123,7 +124,7 @@ def test_similarities_overlap_and_coverage_by_hand(tmp_path):
     space = Space(["red", "moon", "sun"], np.float32([[3, 4], [1, 2], [2, 0]]))
     rows = [["Red moon!", "red sun", 1], ["red xyz", "moon", 2], ["red xyz abc", "sun", 3]]
     items, settings = items_of(tmp_path, "relatedness", rows)
-    found = score(items, space, settings, threads=1)
+    found = score(Trial(items, space, settings))
     expected = {
         "additive": [(4 * 5 + 6 * 4) / np.sqrt(52 * 41), 11 / np.sqrt(50 * 5), np.nan],
         "multiplicative": [3 / np.sqrt(73), 11 / np.sqrt(50 * 5), np.nan],
@@ -133,7 +134,7 @@ def test_similarities_overlap_and_coverage_by_hand(tmp_path):
         np.testing.assert_allclose(found[method].values[:, 0], values, rtol=1e-6)
     assert found["additive"].values[:2, 1].tolist() == [1, 2 / 3]
     assert not found["additive+features"].covered.any()
-    strict = Pairs(items, space, settings.model_copy(update={"min_known": 1}))
+    strict = Pairs(Trial(items, space, settings.model_copy(update={"min_known": 1})))
     assert strict.covered.tolist() == [True, False, False]
     even = score_mixture(strict, "even", AdditiveSettings(normalise=True))["even"]
     first, second = np.add([0.6, 0.8], [np.array([1, 2]) / np.sqrt(5), [1, 0]])
@@ -145,7 +146,7 @@ def test_similarities_overlap_and_coverage_by_hand(tmp_path):
 def test_sentences_in_capitals_do_not_get_the_vectors_of_acronyms(tmp_path, style):
     space = Space(["us", "we", "US", "Us"], np.float32([[1, 0], [1, 0], [0, 1], [0, 1]]))
     items, settings = items_of(tmp_path, "relatedness", [[style("us"), style("we"), 1]] * 3)
-    assert score(items, space, settings, threads=1)["additive"].values[0, 0] == pytest.approx(1)
+    assert score(Trial(items, space, settings))["additive"].values[0, 0] == pytest.approx(1)
 
 
 UNKNOWN_WORDS = [
@@ -193,7 +194,9 @@ def test_in_a_sum_an_unknown_word_is_a_dimension_of_its_own(tmp_path, layout, me
     vectors = block_diag(SPACE.vectors, np.eye(4)).astype(np.float32)
     complete = Space([*SPACE.words, "zither", "ukulele", "12", "13"], vectors)
     found, expected = (
-        score_mixture(Pairs(items, space, settings), "sum", AdditiveSettings(normalise=True))["sum"]
+        score_mixture(
+            Pairs(Trial(items, space, settings)), "sum", AdditiveSettings(normalise=True)
+        )["sum"]
         for space in (layout(SPACE), complete)
     )
     np.testing.assert_allclose(found.values[:, 0], expected.values[:, 0], atol=1e-6)
@@ -204,8 +207,8 @@ def test_unknown_words_bring_in_no_axes_units_or_order_of_rows(tmp_path):
     backwards, _ = items_of(tmp_path, "relatedness", UNKNOWN_WORDS[::-1])
     turn = 7 * ortho_group.rvs(SPACE.dim, random_state=0)
     turned = Space(SPACE.words[::-1], (SPACE.vectors[::-1] @ turn).astype(np.float32))
-    first = score(items, SPACE, settings, threads=1)["additive"].values
-    second = score(backwards, turned, settings, threads=1)["additive"].values
+    first = score(Trial(items, SPACE, settings))["additive"].values
+    second = score(Trial(backwards, turned, settings))["additive"].values
     np.testing.assert_allclose(first, second[::-1], atol=1e-6)
 
 
@@ -259,7 +262,7 @@ def test_a_sparse_space_serves_every_measure(tmp_path, measure):
     rows = [*planted_rows("relatedness", 40, 2), ["a1 " * 1000, "b1 " * 999, 4.5]]
     items, settings = items_of(tmp_path, "relatedness", rows, similarity=measure)
     dense = replace(SPACE, vectors=np.maximum(SPACE.vectors + 0.5, 0) / 1000)
-    first, second = (score(items, one, settings, threads=1) for one in (dense, as_sparse(dense)))
+    first, second = (score(Trial(items, one, settings)) for one in (dense, as_sparse(dense)))
     for method in ("additive", "multiplicative"):
         assert second[method].covered.all()
         np.testing.assert_allclose(first[method].values, second[method].values, atol=1e-6)
@@ -278,13 +281,13 @@ def test_running_text_finds_the_usual_lemma_and_the_pieces_of_a_word():
 
 def test_metrics_agree_with_libraries(tmp_path):
     items, settings = planted(tmp_path, "paraphrase")
-    outcomes = score(items, SPACE, settings, threads=1)["multiplicative"]
+    outcomes = score(Trial(items, SPACE, settings))["multiplicative"]
     both, found = (items.columns["gold"], outcomes.values[:, 0]), metrics(items, outcomes)
     assert [found["accuracy"], found["f1"]] == pytest.approx(
         [accuracy_score(*both), f1_score(*both)]
     )
     items, settings = planted(tmp_path, "relatedness")
-    outcomes = score(items, SPACE, settings, threads=1)["additive"]
+    outcomes = score(Trial(items, SPACE, settings))["additive"]
     both, found = (items.columns["gold"], outcomes.values[:, 0]), metrics(items, outcomes)
     expected = [pearsonr(*both)[0], spearmanr(*both)[0]]
     assert [found["pearson"], found["spearman"]] == pytest.approx(expected)

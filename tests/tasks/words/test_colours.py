@@ -14,7 +14,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.grounding import GroundingSettings
-from lexprobe.tasks.benchmarks.kind import kind_named
+from lexprobe.tasks.benchmarks.kind import Trial, kind_named
 from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.grounding.compare import on_covered_items
 from lexprobe.tasks.reading import read_items
@@ -27,7 +27,7 @@ def own(tmp_path, kind, text):
 
 def scored(settings, space):
     kind = kind_named((items := read_items(settings)).kind)
-    outcomes = kind.score(items, space, settings, threads=1)[""]
+    outcomes = kind.score(Trial(items, space, settings))[""]
     sample = Sample(items, outcomes, np.flatnonzero(outcomes.covered))
     return outcomes, {metric.name: metric for metric in kind.metrics(sample)}
 

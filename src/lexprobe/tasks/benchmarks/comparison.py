@@ -161,7 +161,9 @@ def compare(
                 again[space] = score_again(space, items.take(np.flatnonzero(shared)))
             fresh, covered = again[space][cell.method], shared.copy()
             covered[shared] = fresh.covered
-            scored[cell] = Outcomes.spread(fresh.values[fresh.covered], covered)
+            values = np.full_like(one.values, np.nan)
+            values[covered] = fresh.values[fresh.covered]
+            scored[cell] = Outcomes(values, covered)
     return Comparison(name, items, own, scored, compared, analysis)
 
 

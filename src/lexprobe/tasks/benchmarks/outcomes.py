@@ -25,13 +25,6 @@ class Outcomes:
         values = np.asarray(values, np.float64)
         return cls(values, ~np.asarray(np.isnan(values).any(axis=tuple(range(1, values.ndim)))))
 
-    @classmethod
-    def spread(cls, values: Floats, covered: Bools) -> Outcomes:
-        """From the values of the covered items alone."""
-        full = np.full((len(covered), *values.shape[1:]), np.nan)
-        full[covered] = values
-        return cls(full, covered)
-
 
 ByMethod = dict[str, Outcomes]
 """The main method comes first. A kind with only one calls it ""."""

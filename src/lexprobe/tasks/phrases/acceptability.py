@@ -1,6 +1,7 @@
 """Whether a phrase makes sense, from three properties of its vector (Vecchi et al., 2011)."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,15 +10,13 @@ import numpy as np
 from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.compose.phrases.composer import Composer
 from lexprobe.runtime.arrays import Floats
-from lexprobe.spaces.space import Space
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.study.composition import STANDING
 from lexprobe.tasks.benchmarks.items import Items
-from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
-from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric, Trial
+from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.phrases.draws import draw_attested
 from lexprobe.tasks.phrases.files import read_judged
-from lexprobe.tasks.phrases.rows import NEIGHBOURHOOD, PhraseRows
+from lexprobe.tasks.phrases.rows import NEIGHBOURHOOD, PhraseRows, score_standing
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample
@@ -30,10 +29,10 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     return (draw_attested if settings.corpus else read_judged)(files[0], settings)
 
 
-def measures(items: Items, composer: Composer, settings: BenchmarkSettings) -> Outcomes:
+def measures(trial: Trial, composer: Composer) -> Outcomes:
     """Each phrase's cosine to its head, its length, and the mean cosine of its neighbours."""
-    phrases = PhraseRows.of(items, composer.space)
-    values = np.empty((len(items), len(MEASURES)))
+    phrases = PhraseRows.of(trial.items, trial.space)
+    values = np.empty((len(trial.items), len(MEASURES)))
     for batch in phrases.batches(NEIGHBOURHOOD):
         vectors = phrases.composed(composer, batch)
         heads = phrases.composed(Composer(composer.space, None), batch)
@@ -52,12 +51,6 @@ def _mean_of_highest(cosines: Floats) -> Floats:
         return np.asarray(np.nansum(highest, axis=1) / np.sum(~np.isnan(highest), axis=1))
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
-    return {
-        name: measures(items, Composer(space, model), settings) for name, model in STANDING.items()
-    }
-
-
 def metrics(sample: Sample) -> Iterator[Metric]:
     """The area under the ROC curve if the judgements take two values, and otherwise ρ."""
     levels, gold = set(sample.items.columns["gold"]), sample.column("gold")
@@ -70,7 +63,7 @@ def metrics(sample: Sample) -> Iterator[Metric]:
 
 ACCEPTABILITY = Kind(
     read,
-    score,
+    partial(score_standing, measures),
     metrics,
     description="Acceptability was predicted by a composed vector's cosine to its head noun, its "
     f"length, and its mean cosine to its {N_NEIGHBOURS} nearest words (Vecchi et al., 2011). That "

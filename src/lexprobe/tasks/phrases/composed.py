@@ -9,10 +9,10 @@ from lexprobe.compose.phrases.composer import Composer
 from lexprobe.compose.phrases.observed import Observed, load_observed
 from lexprobe.runtime.files import write_json
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import STANDING, PhraseModel, is_fitted
 from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, save_outcomes
 from lexprobe.tasks.phrases.acceptability import measures
 from lexprobe.tasks.phrases.columns import TABLES
@@ -37,27 +37,22 @@ def score_methods(
     observed = load_observed(phrases, opened) if phrases else None
     outcomes, records = {}, []
     for name, settings in benchmarks.items():
-        outcomes[name], found = score_composed(
-            Items.load(items[name]), opened, settings, methods, observed
-        )
+        trial = Trial(Items.load(items[name]), opened, settings)
+        outcomes[name], found = score_composed(trial, methods, observed)
         records += [{"corpus": corpus, "model": model, "benchmark": name, **one} for one in found]
     write_json(fits, records)
     save_outcomes(out, f"{corpus}/{model}", outcomes)
 
 
 def score_composed(
-    items: Items,
-    space: Space,
-    settings: BenchmarkSettings,
-    models: Mapping[str, PhraseModel],
-    observed: Observed | None,
+    trial: Trial, models: Mapping[str, PhraseModel], observed: Observed | None
 ) -> tuple[ByMethod, list[dict[str, Any]]]:
     """The outcomes that the kind's own `score` does not give, and a record of each fit.
 
     No phrase of the benchmark is fitted to. Without `observed`, what needs it is left out.
     """
-    space = top_words(space, settings.restrict_vocab)
-    if observed is not None and settings.restrict_vocab:
+    items, space = trial.items, trial.space
+    if observed is not None and trial.settings.restrict_vocab:
         observed = {name: seen.within(len(space.words)) for name, seen in observed.items()}
     is_held_out = items.kind == "held_out"
     methods: dict[str, PhraseModel | None] = {
@@ -77,7 +72,7 @@ def score_composed(
             outcomes[name] = ranks(items, composer, observed)
         else:
             score = phrase_similarities if items.kind == "phrases" else measures
-            outcomes[name] = score(items, composer, settings)
+            outcomes[name] = score(trial, composer)
         fits += [{"method": name, **record} for record in _records(composer, sides)]
     return outcomes, fits
 

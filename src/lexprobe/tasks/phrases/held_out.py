@@ -10,11 +10,9 @@ from lexprobe.compose.phrases.composer import Composer
 from lexprobe.compose.phrases.observed import Observed
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.spaces.space import Space
-from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
-from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
+from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.phrases.draws import draw_held_out
 from lexprobe.tasks.phrases.rows import NEIGHBOURHOOD, PhraseRows
 
@@ -48,11 +46,6 @@ def ranks(items: Items, composer: Composer, observed: Observed) -> Outcomes:
     return Outcomes.of(values)
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
-    """Nothing: every method needs the observed vectors, which `score_composed` has."""
-    return {}
-
-
 def metrics(sample: Sample) -> Iterator[Metric]:
     rank, n_candidates, cosine = sample.values.T
     n = float(np.median(n_candidates)) if len(rank) else np.nan
@@ -74,7 +67,7 @@ def _median(sample: Sample, values: Floats) -> Floats:
 
 HELD_OUT = Kind(
     draw_held_out,
-    score,
+    lambda _: {},  # every method needs the observed vectors, which `score_composed` has
     metrics,
     description="For phrases that were held out of all fitting, the vector observed in the corpus "
     "was ranked by its cosine to the composed one, among the words and the other held-out "

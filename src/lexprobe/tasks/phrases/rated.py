@@ -1,6 +1,7 @@
 """Phrase similarity and verb disambiguation: rated pairs of phrases."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,26 +9,20 @@ import numpy as np
 from lexprobe.compose.mixtures import unit_or_nan
 from lexprobe.compose.phrases.composer import Composer
 from lexprobe.runtime.arrays import Floats, Ints
-from lexprobe.spaces.similarity import check_measure, paired
-from lexprobe.spaces.space import Space
-from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.study.composition import STANDING
-from lexprobe.tasks.benchmarks.items import Items, mean_ratings
-from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
-from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.score import measure_for
+from lexprobe.spaces.similarity import paired
+from lexprobe.tasks.benchmarks.items import mean_ratings
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric, Trial
+from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.phrases.files import read_pairs
-from lexprobe.tasks.phrases.rows import PhraseRows
+from lexprobe.tasks.phrases.rows import PhraseRows, score_standing
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample
 
 
-def phrase_similarities(items: Items, composer: Composer, settings: BenchmarkSettings) -> Outcomes:
-    space = composer.space
-    measure = measure_for(space, settings)
-    check_measure(space, measure)
-    sides = [PhraseRows.of(items, space, column) for column in ("phrase", "other")]
+def phrase_similarities(trial: Trial, composer: Composer) -> Outcomes:
+    items, measure = trial.items, trial.measure
+    sides = [PhraseRows.of(items, trial.space, column) for column in ("phrase", "other")]
     values = np.full(len(items), np.nan)
     for batch in sides[0].batches():
         vectors = np.array([side.composed(composer, batch, measure) for side in sides])
@@ -37,13 +32,6 @@ def phrase_similarities(items: Items, composer: Composer, settings: BenchmarkSet
             found = paired(first.astype(np.float32), second.astype(np.float32), measure)
             values[np.array(batch)[known]] = found
     return Outcomes.of(values)
-
-
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
-    return {
-        name: phrase_similarities(items, Composer(space, model), settings)
-        for name, model in STANDING.items()
-    }
 
 
 def metrics(sample: Sample) -> Iterator[Metric]:
@@ -84,7 +72,7 @@ def _within_types(sample: Sample, ratings: list[list[float]]) -> Floats:
 
 PHRASES = Kind(
     read_pairs,
-    score,
+    partial(score_standing, phrase_similarities),
     metrics,
     description="For rated pairs of phrases, the similarity of the two composed vectors was "
     "correlated with every single rating (spearman) and with the items' mean ratings "

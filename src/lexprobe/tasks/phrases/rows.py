@@ -3,7 +3,7 @@
 Their items have the columns `phrase` (a list of words) and `type`; pairs also have `other`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,16 +11,24 @@ import numpy as np
 
 from lexprobe.compose.phrases.composer import Composer
 from lexprobe.compose.phrases.phrase_types import PhraseType, type_of
-from lexprobe.runtime.arrays import Floats, Ints
+from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.similarity import similarities_to
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import UNKNOWN, row_finder, top_words
+from lexprobe.study.composition import STANDING
 from lexprobe.study.fields import Measure
 from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import Trial
+from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 
 NEIGHBOURHOOD = 30_000
 """A phrase's neighbours are sought among this many words from the top of a space."""
 _VALUES_AT_ONCE = 1 << 23
+
+
+def score_standing(outcomes: Callable[[Trial, Composer], Outcomes], trial: Trial) -> ByMethod:
+    """The models that need only the vectors."""
+    return {name: outcomes(trial, Composer(trial.space, model)) for name, model in STANDING.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +41,8 @@ class PhraseRows:
 
     @classmethod
     def of(cls, items: Items, space: Space, column: str = "phrase") -> PhraseRows:
-        phrases = items.columns[column]
-        row_of = dict(
-            zip(
-                items.words,
-                row_finder(items.word_table(), space)(items.words).tolist(),
-                strict=True,
-            )
-        )
-        rows = [tuple(row_of[word] for word in words) for words in phrases]
+        phrases, rows_of = items.columns[column], row_finder(items.word_table(), space)
+        rows = [tuple(rows_of(words).tolist()) for words in phrases]
         types = list(map(type_of, items.columns["type"], map(len, phrases), strict=True))
         return cls(space, types, [None if UNKNOWN in own else own for own in rows])
 
@@ -51,20 +52,14 @@ class PhraseRows:
         step = max(1, _VALUES_AT_ONCE // max(width, longest * self.space.dim))
         return (range(len(self.rows))[at : at + step] for at in range(0, len(self.rows), step))
 
-    def by_type(self, batch: range) -> Iterator[tuple[PhraseType, Ints, Ints]]:
-        """Each type, the places of its known phrases in the batch, and their rows."""
-        places: dict[PhraseType, list[int]] = {}
-        for place, item in enumerate(batch):
-            if self.rows[item] is not None:
-                places.setdefault(self.types[item], []).append(place)
-        for phrase_type, own in places.items():
-            yield phrase_type, np.array(own), np.array([self.rows[batch[at]] for at in own])
-
     def composed(self, composer: Composer, batch: range, measure: Measure = "cosine") -> Floats:
         """A vector for each item of the batch, of NaN if there is none."""
         vectors = np.full((len(batch), self.space.dim), np.nan)
-        for phrase_type, places, rows in self.by_type(batch):
-            vectors[places] = composer.compose(phrase_type, rows, measure)
+        known = [item for item in batch if self.rows[item] is not None]
+        for phrase_type in dict.fromkeys(self.types[item] for item in known):
+            own = [item for item in known if self.types[item] == phrase_type]
+            rows = np.array([self.rows[item] for item in own])
+            vectors[np.array(own) - batch.start] = composer.compose(phrase_type, rows, measure)
         return vectors
 
     @cached_property

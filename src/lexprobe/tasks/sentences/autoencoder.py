@@ -30,8 +30,6 @@ def score_autoencoder(
     settings: AutoencoderSettings,
     parsed: Parsed,
     trained: Autoencoder | None,
-    *,
-    threads: int,
 ) -> ByMethod:
     """Without a `trained` model, one is trained on the sentences of the training pairs."""
 
@@ -46,8 +44,9 @@ def score_autoencoder(
         if len(train) < FEWEST_TO_TRAIN:  # the space covers too little for a classifier anyway
             return (Features.of(np.full(len(pairs), np.nan)),) * 2
         own = [trees[text] for text in np.union1d(pairs.first[train], pairs.second[train])]
+        threads = pairs.trial.threads
         network = trained or train_autoencoder(own, vectors, settings, threads=threads)[0]
-        return _features(pairs, network, trees, unknown, vectors, settings.pool, threads)
+        return _features(pairs, network, trees, unknown, vectors, settings.pool)
 
     return pairs.score(name, model, is_fitted=trained is None)
 
@@ -75,7 +74,6 @@ def _features(
     unknown: list[_Leaves],
     vectors: Float32s,
     size: int,
-    threads: int,
 ) -> tuple[Features, Features]:
     pooled = np.full((len(pairs), size, size), np.nan)
     means = np.full(len(pairs), np.nan)
@@ -97,7 +95,7 @@ def _features(
                 pooled[at], means[at] = min_pool(matrix, size), matrix.mean()
 
     with serial_libraries():
-        map_parts(work, range(0, len(pairs), _PAIRS_PER_PART), threads)
+        map_parts(work, range(0, len(pairs), _PAIRS_PER_PART), pairs.trial.threads)
     if pairs.is_directed:
         cells = pooled.reshape(len(pairs), -1)
     else:  # the order of the two sentences must not matter

@@ -10,11 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexprobe.spaces.space import Space
-from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings
-from lexprobe.tasks.benchmarks.items import Items
-from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
 from lexprobe.tasks.sentences.files import read_pairs
 
@@ -22,12 +19,12 @@ if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+def score(trial: Trial) -> ByMethod:
     # SciPy's optimiser is slow to import, and neither reading nor the metrics need it.
     from lexprobe.tasks.sentences.mixtures import score_mixture
     from lexprobe.tasks.sentences.pairs import Pairs
 
-    pairs = Pairs(items, space, settings)
+    pairs = Pairs(trial)
     return {
         **score_mixture(pairs, "additive", AdditiveSettings()),
         **score_mixture(pairs, "multiplicative", MultiplicativeSettings()),

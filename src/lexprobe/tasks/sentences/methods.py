@@ -6,10 +6,10 @@ from pathlib import Path
 
 from lexprobe.compose.sentences.autoencoder import Autoencoder
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import top_words
 from lexprobe.study.autoencoder import AutoencoderSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items
+from lexprobe.tasks.benchmarks.kind import Trial
 from lexprobe.tasks.benchmarks.outcomes import save_outcomes
 from lexprobe.tasks.sentences.autoencoder import score_autoencoder
 from lexprobe.tasks.sentences.mixtures import Mixture, score_mixture
@@ -34,9 +34,9 @@ def score_method(
     trained = Autoencoder.load(autoencoder) if autoencoder else None
     outcomes = {}
     for benchmark, own in benchmarks.items():
-        pairs = Pairs(Items.load(items[benchmark]), top_words(opened, own.restrict_vocab), own)
+        pairs = Pairs(Trial(Items.load(items[benchmark]), opened, own, threads))
         outcomes[benchmark] = (
-            score_autoencoder(pairs, method, composer, parsed, trained, threads=threads)
+            score_autoencoder(pairs, method, composer, parsed, trained)
             if isinstance(composer, AutoencoderSettings)
             else score_mixture(pairs, method, composer)
         )

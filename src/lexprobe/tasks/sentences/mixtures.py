@@ -1,7 +1,6 @@
 """Sentences as sums and products of their words' vectors."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 
@@ -12,12 +11,10 @@ from lexprobe.compose.mixtures import (
     weighted_additive,
 )
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
-from lexprobe.spaces.similarity import check_measure, paired, sparse_pairs
+from lexprobe.spaces.similarity import paired, sparse_pairs
 from lexprobe.spaces.space import Space
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings, WeightedSettings
-from lexprobe.study.fields import Measure
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
-from lexprobe.tasks.benchmarks.score import measure_for
 from lexprobe.tasks.sentences.learner import Features
 from lexprobe.tasks.sentences.pairs import FEWEST_TO_TRAIN, Pairs
 
@@ -64,7 +61,7 @@ def _similarities(pairs: Pairs, chosen: Ints, weights: Floats | None) -> Floats:
             from lexprobe.compose.sentences.sparse_mixtures import compose_sparse
 
             sparse, lengths[texts] = compose_sparse(matrix, sentences, weights)
-            found[block] = sparse_pairs(sparse, first, sparse, second, _measure(pairs))
+            found[block] = sparse_pairs(sparse, first, sparse, second, pairs.trial.measure)
         else:
             dense, lengths[texts] = compose(space, sentences, weights)
             found[block] = _compared(pairs, dense[first], dense[second])
@@ -85,10 +82,10 @@ def _of_whole_sentences(
         squares = np.square(weights * pairs.word_lengths)
         sizes *= lengths**2 / [squares[rows].sum() or 1 for rows in pairs.rows]
     # Each measure on the cosine's scale, from 0 for disjoint vectors to 1 for equal ones.
-    if _measure(pairs) == "euclidean":
+    if pairs.trial.measure == "euclidean":
         cosines = pairs.with_unknown_words(1 - found**2 / 2, sizes, chosen)
         return -np.sqrt(np.maximum(2 - 2 * cosines, 0))
-    low, high = _disjoint(pairs), float(paired(_AXES, _AXES, _measure(pairs))[0])
+    low, high = _disjoint(pairs), float(paired(_AXES, _AXES, pairs.trial.measure)[0])
     return low + (high - low) * pairs.with_unknown_words(
         (found - low) / (high - low), sizes, chosen
     )
@@ -97,18 +94,13 @@ def _of_whole_sentences(
 def _compared(pairs: Pairs, first: Floats, second: Floats) -> Floats:
     found, both = np.full(len(first), _disjoint(pairs)), ~np.isnan(first[:, 0] + second[:, 0])
     sides = first[both].astype(np.float32), second[both].astype(np.float32)
-    found[both] = paired(*sides, _measure(pairs))
+    found[both] = paired(*sides, pairs.trial.measure)
     return found
 
 
 def _disjoint(pairs: Pairs) -> float:
     """The similarity of vectors that share nothing, as a product that is all zeros does."""
-    return float(paired(_AXES[:1], _AXES[1:], _measure(pairs))[0])
-
-
-def _measure(pairs: Pairs) -> Measure:
-    check_measure(pairs.space, measure := measure_for(pairs.space, pairs.settings))
-    return measure
+    return float(paired(_AXES[:1], _AXES[1:], pairs.trial.measure)[0])
 
 
 def compose(
@@ -119,13 +111,9 @@ def compose(
     Returns the vectors at length 1, and the sums' own lengths. A vector of zeros becomes NaN.
     """
     composed = np.zeros((len(sentences), space.dim))
-    filled = [at for at, rows in enumerate(sentences) if rows]
-
-    def length(at: int) -> int:
-        return len(sentences[at])
-
-    for n_words, group in groupby(sorted(filled, key=length), length):
-        same = np.array(list(group))
+    lengths = np.array([len(rows) for rows in sentences], np.int64)
+    for n_words in np.unique(lengths[lengths > 0]).tolist():
+        same = np.flatnonzero(lengths == n_words)
         for block in np.array_split(same, len(same) * n_words * space.dim // _VALUES_AT_ONCE + 1):
             rows = np.array([sentences[at] for at in block], np.int64).reshape(-1, n_words)
             words = space.vectors[rows]
@@ -154,11 +142,11 @@ def _fitted_weights(pairs: Pairs, train: Ints) -> Floats:
         rows = np.array([row for text in texts for row in pairs.rows[text]], np.int64)
         counts = np.bincount(rows, minlength=len(pairs.space.words))
     shares = counts / max(1, int(counts.sum()))
-    chosen = np.random.default_rng(pairs.settings.seed).permutation(train)[:_PAIRS_TO_CHOOSE_ON]
+    chosen = np.random.default_rng(pairs.seed).permutation(train)[:_PAIRS_TO_CHOOSE_ON]
 
     def fit(weights: Floats) -> float:
         found = _similarities(pairs, chosen, weights)
-        return _explained(found, pairs.gold(chosen), labels=pairs.has_labels)
+        return _explained(found, pairs.gold[chosen], labels=pairs.has_labels)
 
     return max((frequency_weights(shares, smoothing) for smoothing in SMOOTHINGS), key=fit)
 

@@ -8,12 +8,11 @@ from functools import cache, cached_property
 import numpy as np
 
 from lexprobe.runtime.arrays import Bools, Floats, Ints
-from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import UNKNOWN, language_of, words_in
 from lexprobe.stats.groups import assign_folds
-from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.columns import WITH_FEATURES
-from lexprobe.tasks.benchmarks.items import Items, distinct
+from lexprobe.tasks.benchmarks.items import distinct
+from lexprobe.tasks.benchmarks.kind import Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 from lexprobe.tasks.sentences.learner import N_FOLDS, Features, predict
 from lexprobe.tasks.sentences.words import running_rows, unknown_pieces
@@ -32,8 +31,9 @@ Both have a row for every pair. NaN in the first marks a pair that the model can
 class Pairs:
     """The test pairs, then the training pairs. `first` and `second` are places in `texts`."""
 
-    def __init__(self, items: Items, space: Space, settings: BenchmarkSettings) -> None:
-        self.items, self.space, self.settings = items, space, settings
+    def __init__(self, trial: Trial) -> None:
+        items, space = trial.items, trial.space
+        self.trial, self.items, self.space, self.seed = trial, items, space, trial.settings.seed
         first, second, gold = (
             [*items.columns[name], *items.training.get(name, [])]
             for name in ("first", "second", "gold")
@@ -41,7 +41,7 @@ class Pairs:
         self.texts = distinct(first, second)
         places = {text: at for at, text in enumerate(self.texts)}
         self.first, self.second = (np.array([places[t] for t in side]) for side in (first, second))
-        self._gold = np.array(gold, np.float64)
+        self.gold = np.array(gold, np.float64)
         self.has_labels = items.kind != "relatedness"
         self.is_directed = items.kind == "entailment"
 
@@ -55,16 +55,13 @@ class Pairs:
         found = [[row for word in own for row in self.rows_for(word)] for own in self._words]
         self.rows = [[row for row in own if row != UNKNOWN] for own in found]
         self.n_known, n_words = (np.array(list(map(len, rows))) for rows in (self.rows, found))
-        enough = self.n_known / n_words >= settings.min_known
+        enough = self.n_known / n_words >= trial.settings.min_known
         self.covered: Bools = enough[self.first] & enough[self.second]
-        self._known_share = self._both(self.n_known) / self._both(n_words)
+        both = np.array([self.first, self.second])
+        self._known_share = self.n_known[both].sum(axis=0) / n_words[both].sum(axis=0)
 
     def __len__(self) -> int:
         return len(self.first)
-
-    def _both(self, of_texts: Ints) -> Ints:
-        sums: Ints = of_texts[self.first] + of_texts[self.second]
-        return sums
 
     def with_unknown_words(self, cosines: Floats, sizes: Floats | Ints, chosen: Ints) -> Floats:
         """From the cosines of the chosen pairs' known parts to those of the whole sentences.
@@ -97,9 +94,6 @@ class Pairs:
             lengths[row] = np.sqrt(np.square(self.space.take([row]), dtype=np.float64).sum())
         return lengths
 
-    def gold(self, train: Ints) -> Floats:
-        return self._gold[train]
-
     def splits(self) -> Iterator[tuple[Ints, Ints]]:
         """Covered pairs to train on and to predict: the given ones, or folds of whole units."""
         # In the order of their texts, so that the folds that choose a penalty ignore the file's.
@@ -111,7 +105,7 @@ class Pairs:
         if self.items.training:
             yield usable[usable >= len(self.items)], usable[usable < len(self.items)]
             return
-        folds = assign_folds(self.items.unit_numbers, N_FOLDS, self.settings.seed)[usable]
+        folds = assign_folds(self.items.unit_numbers, N_FOLDS, self.seed)[usable]
         for fold in np.unique(folds):
             yield usable[folds != fold], usable[folds == fold]
 
@@ -135,18 +129,18 @@ class Pairs:
     def majority(self) -> Outcomes:
         """The commonest label in training. A draw goes by the seed."""
         guesses = np.full(len(self), np.nan)
-        rng = np.random.default_rng(self.settings.seed)
+        rng = np.random.default_rng(self.seed)
         for train, test in self.splits():
             if len(train):
-                counts = np.bincount(self.gold(train).astype(np.int64))
+                counts = np.bincount(self.gold[train].astype(np.int64))
                 guesses[test] = rng.choice(np.flatnonzero(counts == counts.max()))
         return self._outcomes(guesses)
 
     def _predict(self, features: Features, train: Ints, test: Ints) -> Floats:
         if len(train) < FEWEST_TO_TRAIN:
             return np.full(len(test), np.nan)
-        seed = self.settings.seed
-        return predict(features, train, self.gold(train), test, labels=self.has_labels, seed=seed)
+        gold = self.gold[train]
+        return predict(features, train, gold, test, labels=self.has_labels, seed=self.seed)
 
     def _outcomes(self, predictions: Floats) -> Outcomes:
         return Outcomes.of(np.column_stack([predictions, self._known_share])[: len(self.items)])

@@ -12,11 +12,10 @@ from lexprobe.data.items.records import names_of, records_of
 from lexprobe.data.items.word_parts import PARTS, is_section
 from lexprobe.data.sheets.reader import as_table, read_sheet
 from lexprobe.runtime.arrays import Ints
-from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import UNKNOWN, caseless, row_finder, top_words
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
-from lexprobe.tasks.benchmarks.kind import Kind, Metric
+from lexprobe.tasks.benchmarks.kind import Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 
 if TYPE_CHECKING:
@@ -50,13 +49,13 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     )
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+def score(trial: Trial) -> ByMethod:
     """Each item's credit, and that of a guess. One that is not covered gets none, as in gensim."""
-    from lexprobe.tasks.words.analogy_search import (
-        solve,  # loads Numba, which reading does not need
-    )
+    # This loads Numba, which reading does not need.
+    from lexprobe.tasks.words.analogy_search import solve
 
-    space = top_words(space, settings.restrict_vocab or DEFAULT_VOCABULARY)
+    items, settings = trial.items, trial.settings
+    space = top_words(trial.space, settings.restrict_vocab or DEFAULT_VOCABULARY)
     number = {word: at for at, word in enumerate(items.words)}
     asked = np.array([[number[word] for word in items.columns[name]] for name in "abcd"]).T
     rows = row_finder(items.word_table(settings.case), space)(items.words)[asked]
@@ -67,7 +66,7 @@ def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: i
     values = np.zeros((len(METHODS), len(items), 2))
     if covered.any():
         same_word = np.array(numbered(map(spelling, space.words)))
-        values[:, covered, 0] = solve(space, rows[covered], same_word, threads=threads)
+        values[:, covered, 0] = solve(space, rows[covered], same_word, threads=trial.threads)
         values[:, covered, 1] = 1 / max(1, len(np.unique(same_word[space.has_vector])) - 3)
     return {method: Outcomes(own, covered) for method, own in zip(METHODS, values, strict=True)}
 

@@ -13,13 +13,12 @@ from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
+from lexprobe.spaces.words.lookup import UNKNOWN
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.study.fields import Measure
 from lexprobe.tasks.benchmarks.items import Items, numbered
-from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric
+from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.score import measure_for
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample
@@ -51,17 +50,16 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     return Items({"word": words, "categories": [*map(sorted, categories.values())]}, words)
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+def score(trial: Trial) -> ByMethod:
     """Each word's cluster. There are as many as the words with vectors have categories."""
-    words = items.columns["word"]
-    rows = row_finder(items.word_table(settings.case), space)(words)
+    items, words, rows = trial.items, trial.items.columns["word"], trial.rows("word")
     known = sorted(np.flatnonzero(rows != UNKNOWN).tolist(), key=lambda at: word_key(words[at]))
     n_clusters = len({code for at in known for code in items.columns["categories"][at]})
     clusters = np.full(len(items), np.nan)
     if len(known) > n_clusters > 1:
         # Files list words by category, so ties must not be broken by their order.
-        order = np.random.default_rng(settings.seed).permutation(known)
-        clusters[order] = ward(space, rows[order], n_clusters, measure_for(space, settings))
+        order = np.random.default_rng(trial.settings.seed).permutation(known)
+        clusters[order] = ward(trial.space, rows[order], n_clusters, trial.measure)
     return {"": Outcomes.of(clusters)}
 
 

@@ -12,13 +12,10 @@ from lexprobe.corpus.words.word_table import without_tag, word_key
 from lexprobe.data.items.declared import is_question_file
 from lexprobe.data.items.questions import Question, read_question_files, read_question_table
 from lexprobe.runtime.arrays import Floats
-from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
-from lexprobe.tasks.benchmarks.kind import Kind, Metric
+from lexprobe.tasks.benchmarks.kind import Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.score import similarities
 from lexprobe.tasks.words import relations
 
 if TYPE_CHECKING:
@@ -73,14 +70,13 @@ def coordinate_questions(bless: Items, seed: int) -> list[Question]:
     return questions
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
-    choices = items.columns["choices"]
+def score(trial: Trial) -> ByMethod:
+    choices, answers = trial.items.columns["choices"], trial.items.columns["answer"]
     sizes = np.array([len(own) for own in choices])
-    rows_of = row_finder(items.word_table(settings.case), space)
-    targets = np.repeat(rows_of(items.columns["target"]), sizes)
-    rows = rows_of([word for own in choices for word in own])
-    values = np.split(similarities(space, targets, rows, settings), np.cumsum(sizes)[:-1])
-    credits = np.array([*map(credit, values, items.columns["answer"], strict=True)])
+    targets = np.repeat(trial.rows("target"), sizes)
+    rows = trial.rows_of([word for own in choices for word in own])
+    values = np.split(trial.similarities(targets, rows), np.cumsum(sizes)[:-1])
+    credits = np.array([*map(credit, values, answers, strict=True)])
     return {"": Outcomes(credits, np.array([not np.isnan(own).any() for own in values]))}
 
 

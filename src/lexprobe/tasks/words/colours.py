@@ -4,7 +4,7 @@
 that it has (a blue uniform) than to one that it has not (a blue note)?
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,13 +15,11 @@ from lexprobe.data.items.colours import BASIC_COLOURS, colour_phrases, mcrae_col
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
+from lexprobe.spaces.words.lookup import UNKNOWN
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, numbered
-from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.score import similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample
@@ -54,19 +52,16 @@ def read_colours(files: list[Path], settings: BenchmarkSettings) -> Items:
     )
 
 
-def score_colours(
-    items: Items, space: Space, settings: BenchmarkSettings, *, threads: int
-) -> ByMethod:
+def score_colours(trial: Trial) -> ByMethod:
     """Each noun's similarity to each of the choices."""
-    choices = items.extra["choices"]
-    rows_of = row_finder(items.word_table(settings.case), space)
-    nouns, colours = rows_of(items.columns["noun"]), _colour_rows(choices, rows_of)
-    if items.dataset and "mcrae" in space.meta.get("norms", []):
+    choices = trial.items.extra["choices"]
+    nouns, colours = trial.rows("noun"), _colour_rows(trial, choices)
+    if trial.items.dataset and "mcrae" in trial.space.meta.get("norms", []):
         log.warning("This space is made from McRae's norms, so it is not scored on their colours.")
         nouns[:] = UNKNOWN
     elif lacking := [one for one, row in zip(choices, colours, strict=True) if row == UNKNOWN]:
         log.warning("Typical colour is not scored without vectors for: %s.", ", ".join(lacking))
-    return {"": Outcomes.of(_to_each(space, nouns, colours, settings))}
+    return {"": Outcomes.of(_to_each(trial, nouns, colours))}
 
 
 def colour_metrics(sample: Sample) -> Iterator[Metric]:
@@ -104,15 +99,11 @@ def read_phrases(files: list[Path], settings: BenchmarkSettings) -> Items:
     return Items(columns, distinct(colours, nouns, _GREYS), units=units)
 
 
-def score_phrases(
-    items: Items, space: Space, settings: BenchmarkSettings, *, threads: int
-) -> ByMethod:
+def score_phrases(trial: Trial) -> ByMethod:
     """The noun's similarity to its colour term, and its mean similarity to all the file's terms."""
-    terms, own = np.unique(items.columns["colour"], return_inverse=True)
-    rows_of = row_finder(items.word_table(settings.case), space)
-    colours = _colour_rows(terms.tolist(), rows_of)
-    nouns = rows_of(items.columns["noun"])
-    nearness = _to_each(space, nouns, colours, settings)
+    terms, own = np.unique(trial.items.columns["colour"], return_inverse=True)
+    colours = _colour_rows(trial, terms.tolist())
+    nearness = _to_each(trial, trial.rows("noun"), colours)
     known = colours != UNKNOWN
     to_any = nearness[:, known].sum(axis=1) / max(1, known.sum())
     return {"": Outcomes.of(np.column_stack([nearness[np.arange(len(own)), own], to_any]))}
@@ -128,15 +119,15 @@ def phrase_metrics(sample: Sample) -> Iterator[Metric]:
         yield Metric(name, auc * np.nan if is_lopsided else auc, 0.5)
 
 
-def _to_each(space: Space, nouns: Ints, colours: Ints, settings: BenchmarkSettings) -> Floats:
+def _to_each(trial: Trial, nouns: Ints, colours: Ints) -> Floats:
     each = np.repeat(nouns, len(colours)), np.tile(colours, len(nouns))
-    return similarities(space, *each, settings).reshape(len(nouns), -1)
+    return trial.similarities(*each).reshape(len(nouns), -1)
 
 
-def _colour_rows(colours: list[str], rows_of: Callable[[list[str]], Ints]) -> Ints:
+def _colour_rows(trial: Trial, colours: list[str]) -> Ints:
     """Either spelling of grey stands in for the other."""
-    rows = rows_of(colours)
-    rows[np.isin(colours, _GREYS) & (rows == UNKNOWN)] = rows_of(_GREYS).max()
+    rows = trial.rows_of(colours)
+    rows[np.isin(colours, _GREYS) & (rows == UNKNOWN)] = trial.rows_of(_GREYS).max()
     return rows
 
 

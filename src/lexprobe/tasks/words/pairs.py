@@ -9,13 +9,10 @@ from lexprobe.data.items.records import read_records
 from lexprobe.data.items.word_parts import PARTS
 from lexprobe.data.norms.raters import repeats
 from lexprobe.runtime.progress import log
-from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import row_finder
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, mean_ratings
-from lexprobe.tasks.benchmarks.kind import Kind, Metric
+from lexprobe.tasks.benchmarks.kind import Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.score import similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample
@@ -44,10 +41,8 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     )
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
-    words = items.columns["word1"] + items.columns["word2"]
-    first, second = row_finder(items.word_table(settings.case), space)(words).reshape(2, -1)
-    return {"": Outcomes.of(similarities(space, first, second, settings))}
+def score(trial: Trial) -> ByMethod:
+    return {"": Outcomes.of(trial.similarities(trial.rows("word1"), trial.rows("word2")))}
 
 
 def metrics(sample: Sample) -> Iterator[Metric]:

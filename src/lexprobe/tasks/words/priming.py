@@ -13,13 +13,11 @@ from lexprobe.data.items.records import Part, or_none, read_records
 from lexprobe.data.items.word_parts import PARTS
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.spaces.similarity import similarity_matrix
-from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
+from lexprobe.spaces.words.lookup import UNKNOWN
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
-from lexprobe.tasks.benchmarks.kind import CORRELATION, UNBOUNDED, Kind, Metric
+from lexprobe.tasks.benchmarks.kind import CORRELATION, UNBOUNDED, Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.score import measure_for, similarities
 
 if TYPE_CHECKING:
     from lexprobe.tasks.benchmarks.sample import Sample
@@ -62,25 +60,20 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
     )
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+def score(trial: Trial) -> ByMethod:
     """Each target's similarity to its prime, to its relation's others, and to an unrelated one."""
-    rows_of = row_finder(items.word_table(settings.case), space)
-    primes, targets, unrelated = (
-        rows_of(items.columns.get(name, [""] * len(items)))
-        for name in ("prime", "target", "unrelated")
-    )
-    related = similarities(space, targets, primes, settings)
+    items, primes, targets = trial.items, trial.rows("prime"), trial.rows("target")
+    unrelated = trial.rows_of(items.columns.get("unrelated", [""] * len(items)))
+    related = trial.similarities(targets, primes)
     control = np.full(len(items), np.nan)
     for rows in items.subset_rows.values() or [np.arange(len(items))]:
         if len(known := rows[(primes[rows] != UNKNOWN) & (targets[rows] != UNKNOWN)]):
-            control[known] = _to_other_primes(space, targets[known], primes[known], settings)
-    values = np.column_stack([related, control, similarities(space, targets, unrelated, settings)])
+            control[known] = _to_other_primes(trial, targets[known], primes[known])
+    values = np.column_stack([related, control, trial.similarities(targets, unrelated)])
     return {"": Outcomes(values, ~np.isnan(related))}
 
 
-def _to_other_primes(
-    space: Space, targets: Ints, primes: Ints, settings: BenchmarkSettings
-) -> Floats:
+def _to_other_primes(trial: Trial, targets: Ints, primes: Ints) -> Floats:
     """Each target's mean similarity to the distinct primes, less itself and its own primes."""
     (rows, row_of), (columns, column_of) = (
         np.unique(side, return_inverse=True) for side in (targets, primes)
@@ -91,7 +84,7 @@ def _to_other_primes(
         is_other = some[:, None] != columns
         here = (start <= row_of) & (row_of < start + len(some))
         is_other[row_of[here] - start, column_of[here]] = False
-        matrix = similarity_matrix(space, some, columns, measure_for(space, settings))
+        matrix = similarity_matrix(trial.space, some, columns, trial.measure)
         with np.errstate(invalid="ignore"):
             means.append(np.sum(matrix, axis=1, where=is_other) / is_other.sum(axis=1))
     return np.concatenate(means)[row_of]

@@ -11,14 +11,12 @@ from lexprobe.data.items.records import read_table, records_of, spare_columns
 from lexprobe.data.items.word_parts import PARTS
 from lexprobe.data.sheets.table import Table
 from lexprobe.runtime.errors import UserError
-from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import UNKNOWN, row_finder
+from lexprobe.spaces.words.lookup import UNKNOWN
 from lexprobe.stats.groups import assign_folds
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
-from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric
+from lexprobe.tasks.benchmarks.kind import FITTED, Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
-from lexprobe.tasks.benchmarks.score import similarities
 from lexprobe.tasks.words.pair_classifier import N_FOLDS, classify_held_out, coordinates
 
 if TYPE_CHECKING:
@@ -65,31 +63,29 @@ def _with_columns(table: Table, settings: BenchmarkSettings) -> BenchmarkSetting
     return settings.model_copy(update={"columns": columns})
 
 
-def score(items: Items, space: Space, settings: BenchmarkSettings, *, threads: int) -> ByMethod:
+def score(trial: Trial) -> ByMethod:
     """Each pair's predicted relation, by its number."""
-    words = items.columns["concept"] + items.columns["relatum"]
-    rows = row_finder(items.word_table(settings.case), space)(words).reshape(2, -1)
+    columns, seed = trial.items.columns, trial.settings.seed
+    words = columns["concept"] + columns["relatum"]
+    rows = trial.rows_of(words).reshape(2, -1)
     covered = (rows != UNKNOWN).all(axis=0)
-    if not covered.any():
-        return {method: Outcomes.of(np.full(len(items), np.nan)) for method in METHODS}
-    rows = rows[:, covered]
-    # Words go in order of spelling, so spaces with the same items get the same folds.
-    spellings = np.array([*map(word_key, words)]).reshape(2, -1)[:, covered]
-    used = np.array([*dict.fromkeys(rows.ravel()[np.argsort(spellings, axis=None)].tolist())])
-    place_of_row = np.empty(len(space.words), np.int64)
-    place_of_row[used] = np.arange(len(used))
-    predictions = classify_held_out(
-        coordinates(space, used, settings.seed),
-        place_of_row[rows].T,
-        similarities(space, rows[0], rows[1], settings),
-        np.array(items.columns["relation"])[covered],
-        assign_folds(np.arange(len(used)), N_FOLDS, settings.seed),
-        settings.seed,
-    )
-    return {
-        method: Outcomes.of(Outcomes.spread(own, covered).values)
-        for method, own in zip(METHODS, predictions, strict=True)
-    }
+    predictions = np.full((len(METHODS), len(covered)), np.nan)
+    if covered.any():
+        rows = rows[:, covered]
+        # Words go in order of spelling, so spaces with the same items get the same folds.
+        spellings = np.array([*map(word_key, words)]).reshape(2, -1)[:, covered]
+        used = np.array([*dict.fromkeys(rows.ravel()[np.argsort(spellings, axis=None)].tolist())])
+        place_of_row = np.empty(len(trial.space.words), np.int64)
+        place_of_row[used] = np.arange(len(used))
+        predictions[:, covered] = classify_held_out(
+            coordinates(trial.space, used, seed),
+            place_of_row[rows].T,
+            trial.similarities(*rows),
+            np.array(columns["relation"])[covered],
+            assign_folds(np.arange(len(used)), N_FOLDS, seed),
+            seed,
+        )
+    return dict(zip(METHODS, map(Outcomes.of, predictions), strict=True))
 
 
 def metrics(sample: Sample) -> Iterator[Metric]:
