@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from lexprobe.corpus.annotation import TAGS
 from lexprobe.corpus.parsing.pipeline import BYTES_PER_WORKER, Analysis, load_pipeline
 from lexprobe.corpus.parsing.plan import BATCH_WORDS, check_installed
 from lexprobe.corpus.processes import in_processes
-from lexprobe.corpus.store import TAGS
 from lexprobe.corpus.tokens.characters import is_word
 from lexprobe.corpus.trees.dependencies import Trees, as_universal
 from lexprobe.corpus.trees.tree_rules import NO_HEAD
