@@ -6,9 +6,9 @@ import yaml
 from support.studies import REPOSITORY
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.study.install import init_study, workflow_command
 from lexprobe.study.reference import generated_files
 from lexprobe.study.study import Study, load_study, read_study
+from lexprobe.workflow.install import init_study, workflow_command
 
 CORPUS = "corpora: {a: {path: a.txt}}\n"
 STUDY_FILES = [REPOSITORY / "config.yaml", *sorted(REPOSITORY.glob("configs/*.yaml"))]

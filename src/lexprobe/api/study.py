@@ -13,8 +13,8 @@ from lexprobe.api.calls import StrPath, as_count, as_path, public
 from lexprobe.api.results import Result, for_notebook
 from lexprobe.runtime.errors import UserError, suggest
 from lexprobe.runtime.progress import log
-from lexprobe.study.install import init_study, workflow_command
 from lexprobe.study.yaml_file import read_yaml
+from lexprobe.workflow.install import init_study, workflow_command
 
 if TYPE_CHECKING:
     import pandas as pd

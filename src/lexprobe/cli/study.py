@@ -22,7 +22,7 @@ def run(
     ] = None,
 ) -> None:
     """Run the study in this folder."""
-    from lexprobe.study.install import workflow_command
+    from lexprobe.workflow.install import workflow_command
 
     command = workflow_command(args or [])
     os.execv(command[0], command)  # so that Snakemake gets the signals and gives the exit status
