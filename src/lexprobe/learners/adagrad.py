@@ -4,8 +4,7 @@ A layer is one matrix: its weights, and below them each weight's sum of squared 
 units end in a constant 1, whose weights are the biases, and so may the inputs.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,8 +49,7 @@ def _whole_tiles(count: int) -> int:
     return -(-count // TILE) * TILE
 
 
-@dataclass(frozen=True, eq=False)
-class Weights:
+class Weights(NamedTuple):
     """With no hidden units, the `hidden` layer is empty and `output` reads the inputs."""
 
     hidden: Float32s
@@ -67,43 +65,48 @@ class Weights:
         np.copyto(self.output, other.output)
 
 
+class _Work(NamedTuple):
+    """A network's sizes, and its working memory: a row for each word of a batch, in each layer."""
+
+    n_hidden: int
+    n_attributes: int
+    batch: Float32s
+    units: Float32s
+    blame: Float32s
+    outputs: Float32s
+    gradient: Float32s
+    places: Int32s
+
+
 class Trainer:
     """Runs networks of one shape. It owns working memory, so each thread needs its own."""
 
     def __init__(
         self, dim: int, n_hidden: int, n_attributes: int, batch_size: int, learning_rate: float
     ) -> None:
-        self._dim, self._n_hidden, self._n_attributes = dim, n_hidden, n_attributes
-        self._batch_size, self._rate = batch_size, learning_rate
+        self._dim, self._batch_size, self._rate = dim, batch_size, learning_rate
         widths = (dim, n_hidden, n_hidden, n_attributes)
-        self._work = tuple(padded_zeros(_whole_tiles(batch_size), width + 1) for width in widths)
-        self._gradient = padded_zeros(TILE, max(widths) + 1).ravel()
-        self._index = np.arange(max(*widths, batch_size) + 2 * TILE, dtype=np.int32)
+        batch, units, blame, outputs = (
+            padded_zeros(_whole_tiles(batch_size), width + 1) for width in widths
+        )
+        gradient = padded_zeros(TILE, max(widths) + 1).ravel()
+        places = np.arange(max(*widths, batch_size) + 2 * TILE, dtype=np.int32)
+        self._work = _Work(n_hidden, n_attributes, batch, units, blame, outputs, gradient, places)
 
     def first_weights(self, spread: float, rng: np.random.Generator) -> Weights:
         """Normal hidden weights, and output weights of zero, so that chance predicts nothing."""
-        output = new_layer(np.zeros((self._n_hidden or self._dim, self._n_attributes)))
-        if not self._n_hidden:
+        n_hidden = self._work.n_hidden
+        output = new_layer(np.zeros((n_hidden or self._dim, self._work.n_attributes)))
+        if not n_hidden:
             return Weights(padded_zeros(0, 1), output)
-        return Weights(new_layer(rng.normal(0, spread, (self._dim, self._n_hidden))), output)
+        return Weights(new_layer(rng.normal(0, spread, (self._dim, n_hidden))), output)
 
     def train(self, weights: Weights, vectors: Float32s, targets: Float32s, visits: Int32s) -> None:
         """One step for each batch of the rows `visits`. A NaN in `targets` has no error."""
-        batch, units, blame, errors = self._work
-        _train(
-            weights.hidden, weights.output, self._n_hidden, vectors, targets, self._n_attributes,
-            visits, self._batch_size, self._rate, batch, units, blame, errors, self._gradient,
-            self._index,
-        )  # fmt: skip
+        _train(weights, self._work, vectors, targets, visits, self._batch_size, self._rate)
 
     def predict(self, weights: Weights, vectors: Float32s, rows: Int32s) -> Float32s:
-        predictions = np.empty((len(rows), self._n_attributes), dtype=np.float32)
-        batch, units, _, outputs = self._work
-        _predict(
-            weights.hidden, weights.output, self._n_hidden, vectors, rows, batch, units, outputs,
-            self._index, predictions,
-        )  # fmt: skip
-        return predictions
+        return _predict(weights, self._work, vectors, rows)
 
 
 @instruction(Vector, Vector)
@@ -127,45 +130,29 @@ def _squash(units: Float32s, n: int, n_hidden: int) -> None:
 
 
 @kernel
-def _forward(
-    hidden: Float32s,
-    output: Float32s,
-    n_hidden: int,
-    vectors: Float32s,
-    rows: Int32s,
-    batch: Float32s,
-    units: Float32s,
-    outputs: Float32s,
-    index: Int32s,
-) -> Float32s:
+def _forward(weights: Weights, work: _Work, vectors: Float32s, rows: Int32s) -> Float32s:
     """Fills `batch`, `units` and `outputs` for these rows. Returns what the output layer read."""
     n = len(rows)
     for place in range(n):
         for column in range(0, vectors.shape[1], WIDTH):
-            store(batch, place, column, load(vectors, rows[place], column))
-    if n_hidden:
-        _multiply(units, batch, hidden, n, index)
-        _squash(units, n, n_hidden)
-    below = units if n_hidden else batch
-    _multiply(outputs, below, output, n, index)
+            store(work.batch, place, column, load(vectors, rows[place], column))
+    if work.n_hidden:
+        _multiply(work.units, work.batch, weights.hidden, n, work.places)
+        _squash(work.units, n, work.n_hidden)
+    below = work.units if work.n_hidden else work.batch
+    _multiply(work.outputs, below, weights.output, n, work.places)
     return below
 
 
 @kernel
 def _descend(
-    layer: Float32s,
-    below: Float32s,
-    errors: Float32s,
-    n: int,
-    rate: float,
-    scratch: Float32s,
-    index: Int32s,
+    layer: Float32s, below: Float32s, errors: Float32s, n: int, rate: float, work: _Work
 ) -> None:
     """One AdaGrad step. The gradient is used tile by tile, while it is in the nearest cache."""
     height, width = len(layer) // 2, layer.shape[1]
-    gradient, step = scratch[: TILE * width].reshape(TILE, width), splat(rate)
+    gradient, step = work.gradient[: TILE * width].reshape(TILE, width), splat(rate)
     for top in range(0, height, TILE):
-        add_tile(gradient, index, 0, below.T[top:], errors, index, 0, n, 0)
+        add_tile(gradient, work.places, 0, below.T[top:], errors, work.places, 0, n, 0)
         for row in range(top, top + TILE):
             for column in range(0, width, WIDTH):
                 slope = load(gradient, row - top, column)
@@ -176,26 +163,19 @@ def _descend(
 
 @kernel
 def _train(
-    hidden: Float32s,
-    output: Float32s,
-    n_hidden: int,
+    weights: Weights,
+    work: _Work,
     vectors: Float32s,
     targets: Float32s,
-    n_attributes: int,
     visits: Int32s,
     batch_size: int,
     rate: float,
-    batch: Float32s,
-    units: Float32s,
-    blame: Float32s,
-    errors: Float32s,
-    scratch: Float32s,
-    index: Int32s,
 ) -> None:
+    n_hidden, n_attributes, batch, units, blame, errors, _, places = work
     for start in range(0, len(visits), batch_size):
         rows = visits[start : start + batch_size]
         n = len(rows)
-        below = _forward(hidden, output, n_hidden, vectors, rows, batch, units, errors, index)
+        below = _forward(weights, work, vectors, rows)
         for place in range(n):
             error, target = errors[place], targets[rows[place]]
             for column in range(n_attributes):
@@ -204,33 +184,24 @@ def _train(
         if n_hidden:
             for place in range(0, n, TILE):
                 for unit in range(0, n_hidden, TILE):
-                    dot_tile(blame, errors, index, place, output, index, unit)
+                    dot_tile(blame, errors, places, place, weights.output, places, unit)
             for place in range(n):
                 for column in range(0, n_hidden, WIDTH):
                     value = load(units, place, column)
                     slope = splat(0.25) - value * value
                     store(blame, place, column, load(blame, place, column) * slope)
                 blame[place, n_hidden] = 0
-            _descend(hidden, batch, blame, n, rate, scratch, index)
-        _descend(output, below, errors, n, rate, scratch, index)
+            _descend(weights.hidden, batch, blame, n, rate, work)
+        _descend(weights.output, below, errors, n, rate, work)
 
 
 @kernel
-def _predict(
-    hidden: Float32s,
-    output: Float32s,
-    n_hidden: int,
-    vectors: Float32s,
-    rows: Int32s,
-    batch: Float32s,
-    units: Float32s,
-    outputs: Float32s,
-    index: Int32s,
-    predictions: Float32s,
-) -> None:
-    for start in range(0, len(rows), len(batch)):
-        some = rows[start : start + len(batch)]
-        _forward(hidden, output, n_hidden, vectors, some, batch, units, outputs, index)
+def _predict(weights: Weights, work: _Work, vectors: Float32s, rows: Int32s) -> Float32s:
+    predictions = np.empty((len(rows), work.n_attributes), dtype=np.float32)
+    for start in range(0, len(rows), len(work.batch)):
+        some = rows[start : start + len(work.batch)]
+        _forward(weights, work, vectors, some)
         for place in range(len(some)):
-            for column in range(predictions.shape[1]):
-                predictions[start + place, column] = outputs[place, column]
+            for column in range(work.n_attributes):
+                predictions[start + place, column] = work.outputs[place, column]
+    return predictions

@@ -10,11 +10,11 @@ from lexprobe.learners.kfold import KFold
 from lexprobe.learners.learner import Predictor, Problem
 from lexprobe.learners.nested import NestedLeaveOneOut, leaves_one_out
 from lexprobe.learners.scaling import Scaler, input_scaler
-from lexprobe.runtime.arrays import Floats
+from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.stats.groups import require_groups
-from lexprobe.study.learners import ClosedFormSettings, KernelSettings
+from lexprobe.stats.groups import MIN_GROUPS, require_groups
+from lexprobe.study.learners import ClosedFormSettings, KernelSettings, RidgeSettings
 
 
 class ClosedForm:
@@ -29,14 +29,9 @@ class ClosedForm:
         require_groups(problem.groups)
         self._offset = settings.log_offset
         self.targets = _to_log(problem.targets, self._offset)
-        self.solver: NestedLeaveOneOut | KFold
-        if leaves_one_out(problem.groups, settings):
-            with serial_libraries():
-                self.solver = NestedLeaveOneOut(
-                    problem.vectors, problem.groups, kernels, settings.penalties
-                )
-        else:
-            self.solver = KFold(problem.vectors, problem.groups, kernels, settings)
+        solver = NestedLeaveOneOut if leaves_one_out(problem.groups, settings) else KFold
+        with serial_libraries():
+            self.solver = solver(problem.vectors, problem.groups, kernels, settings)
 
     def cross_validate(self, *, threads: int) -> Floats:
         with serial_libraries():
@@ -71,8 +66,16 @@ def _to_log(targets: Floats, offset: float | None) -> Floats:
 def ridge(problem: Problem, settings: ClosedFormSettings) -> ClosedForm:
     """With the dot product as its kernel."""
     scale = input_scaler(problem.vectors, problem.blocks, settings.scaling)
-    linear = Kernel(gram=lambda a, b: np.inner(scale(a), scale(b)), features=scale)
-    return ClosedForm(problem, settings, [linear])
+    return ClosedForm(problem, settings, [Kernel.linear(scale)])
+
+
+def ridge_by_folds(vectors: Floats, targets: Floats, folds: Ints, threads: int) -> Floats:
+    """Each fold predicted from the others, on vectors that are scaled. NaN if folds are too few."""
+    n_folds = len(np.unique(folds))
+    if n_folds < MIN_GROUPS:
+        return np.full_like(targets, np.nan)
+    settings = RidgeSettings(exact_up_to=0, folds=n_folds, scaling="raw")
+    return ridge(Problem(vectors, targets, folds), settings).cross_validate(threads=threads)
 
 
 def kernel_ridge(problem: Problem, settings: KernelSettings) -> ClosedForm:

@@ -21,6 +21,10 @@ class Kernel:
     gram: Callable[[Floats, Floats], Floats]
     features: Callable[[Floats], Floats] | None = None
 
+    @classmethod
+    def linear(cls, features: Callable[[Floats], Floats]) -> Kernel:
+        return cls(lambda a, b: np.inner(features(a), features(b)), features)
+
     def towards(self, support: Floats, vectors: Floats) -> Floats:
         return self.gram(vectors, support)
 

@@ -6,8 +6,8 @@ word's leverage replaced by the mean leverage, and needs only sums over the trai
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from operator import add
 
 import numpy as np
 
@@ -22,27 +22,11 @@ from lexprobe.learners.gram import (
 from lexprobe.learners.learner import Predictor
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.threads import map_parts
-from lexprobe.stats.groups import assign_folds
+from lexprobe.stats.groups import assign_folds, group_rows
 from lexprobe.study.learners import ClosedFormSettings
 
 ROWS_AT_ONCE = 2048
 WORDS_FOR_SPREAD = 500
-
-
-@dataclass(frozen=True, eq=False)
-class _Sums:
-    """Sums over some words, of features x and ratings y."""
-
-    n: int
-    x: Floats
-    y: Floats
-    xy: Floats
-    yy: Floats
-
-    def __add__(self, other: _Sums) -> _Sums:
-        return _Sums(
-            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
-        )
 
 
 class KFold:
@@ -53,26 +37,25 @@ class KFold:
     ) -> None:
         self._vectors, self._groups, self._kernels = vectors, groups, kernels
         self._penalties = settings.penalties
-        self._folds = assign_folds(groups, settings.folds, settings.seed)
+        self._folds = group_rows(assign_folds(groups, settings.folds, settings.seed))
         shuffled = np.random.default_rng([settings.seed, 1]).permutation(len(vectors))
         self._landmarks = vectors[shuffled[: settings.landmarks]]
         self._sample = vectors[shuffled[:WORDS_FOR_SPREAD]]
 
     def held_out(self, targets: Floats, threads: int) -> Floats:
         """Predictions for every cell of `targets`, in its precision, missing cells included."""
-        folds = range(self._folds.max() + 1)
-        least = np.full((len(folds), targets.shape[1]), np.inf)
+        least = np.full((len(self._folds), targets.shape[1]), np.inf)
         best = np.full_like(targets, np.nan)
 
         def improve(model: _Ridge, fold: int) -> None:
             errors, weights, intercepts = model.solve(without=fold)
             wins = errors < least[fold, model.columns]
-            columns, rows = model.columns[wins], np.flatnonzero(self._folds == fold)
+            columns, rows = model.columns[wins], self._folds[fold]
             least[fold, columns] = errors[wins]
             best[np.ix_(rows, columns)] = (model.features[fold] @ weights + intercepts)[:, wins]
 
         for _, model in self._models(targets, threads):
-            map_parts(partial(improve, model), folds, threads)
+            map_parts(partial(improve, model), range(len(self._folds)), threads)
         return best
 
     def fit(self, targets: Floats, threads: int) -> Predictor:
@@ -93,8 +76,7 @@ class KFold:
         return Expansion(used, intercepts)
 
     def _models(self, targets: Floats, threads: int) -> Iterator[tuple[Predictor, _Ridge]]:
-        patterns = find_patterns(targets, self._groups)
-        folds = [np.flatnonzero(self._folds == fold) for fold in range(self._folds.max() + 1)]
+        patterns, folds = find_patterns(targets, self._groups), self._folds
         for kernel in self._kernels:
             to_features = kernel.features or _nystrom(kernel, self._landmarks)
             features = map_parts(partial(self._features, to_features), folds, threads)
@@ -124,11 +106,12 @@ class _Ridge:
         self._rated = [pattern.rated[rows] for rows in folds]
         self._penalties = np.array(penalties)
 
-        def add_up(fold: int) -> _Sums:
+        def add_up(fold: int) -> tuple[int, Floats, Floats, Floats, Floats]:
+            """The fold's number of words, and their sums of x, y, xy and y²."""
             x = features[fold][self._rated[fold]]
             y = targets[folds[fold][self._rated[fold]]].take(pattern.columns, axis=1)
             xy = (x.T.astype(y.dtype) @ y).astype(np.float64)
-            return _Sums(len(x), x.sum(0), y.sum(0, np.float64), xy, (y * y).sum(0, np.float64))
+            return len(x), x.sum(0), y.sum(0, np.float64), xy, (y * y).sum(0, np.float64)
 
         self._sums = map_parts(add_up, range(len(folds)), threads)
         self._xx = sum(self._products(fold) for fold in range(len(folds)))
@@ -140,17 +123,17 @@ class _Ridge:
     def solve(self, without: int | None) -> tuple[Floats, Floats, Floats]:
         """Per column: the least error among the penalties, and its weights and intercept."""
         # Sums of ratings are added up afresh: subtracting a fold would leave its rounding behind.
-        first, *others = (part for fold, part in enumerate(self._sums) if fold != without)
-        sums = sum(others, first)
+        others = (sums for fold, sums in enumerate(self._sums) if fold != without)
+        n, x, y, xy, yy = (reduce(add, terms) for terms in zip(*others, strict=True))
         xx = self._xx if without is None else self._xx - self._products(without)
         with np.errstate(divide="ignore", invalid="ignore"):  # a fold may hold all the ratings
-            x_mean, y_mean = sums.x / max(sums.n, 1), sums.y / sums.n
-            variances, axes = np.linalg.eigh(xx - np.outer(sums.x, x_mean))
-            along = axes.T @ (sums.xy - np.outer(sums.x, y_mean))
+            x_mean, y_mean = x / max(n, 1), y / n
+            variances, axes = np.linalg.eigh(xx - np.outer(x, x_mean))
+            along = axes.T @ (xy - np.outer(x, y_mean))
             shrink = 1 / (variances + self._penalties[:, None])
             explained = (2 * shrink - variances * shrink**2) @ np.square(along)
-            freedom = sums.n - 1 - shrink @ variances
-            errors = (sums.yy - sums.y * y_mean - explained) / freedom[:, None] ** 2
+            freedom = n - 1 - shrink @ variances
+            errors = (yy - y * y_mean - explained) / freedom[:, None] ** 2
         weights = axes @ (along * shrink[errors.argmin(axis=0)].T)
         return errors.min(axis=0), weights, y_mean - x_mean @ weights
 

@@ -43,16 +43,16 @@ class NestedLeaveOneOut:
     """Holds out one group at a time, and chooses among `kernels` x `penalties` without it."""
 
     def __init__(
-        self, vectors: Floats, groups: Ints, kernels: Sequence[Kernel], penalties: tuple[float, ...]
+        self, vectors: Floats, groups: Ints, kernels: Sequence[Kernel], settings: ClosedFormSettings
     ) -> None:
         self._vectors, self._groups = vectors, groups
-        self._kernels, self._penalties = kernels, penalties
+        self._kernels, self._penalties = kernels, settings.penalties
         self._grams = [kernel.gram(vectors, vectors) for kernel in kernels]
         self._spreads = [similarity_spread(gram) for gram in self._grams]
         self._candidates = [
             (index, penalty)
             for index, spread in enumerate(self._spreads)
-            for penalty in unbiased_penalties(penalties, spread, len(groups))
+            for penalty in unbiased_penalties(self._penalties, spread, len(groups))
         ]
 
     def held_out(self, targets: Floats, threads: int) -> Floats:
@@ -78,20 +78,22 @@ class NestedLeaveOneOut:
         ]
         return Expansion(terms, intercepts)
 
-    def _allows(self, candidate: tuple[int, float], pattern: Pattern) -> bool:
+    def _prepare(
+        self, candidate: tuple[int, float], patterns: list[Pattern]
+    ) -> tuple[Floats, list[Pattern]]:
+        """The candidate's inverse, and the patterns that have enough words for its penalty."""
         index, penalty = candidate
-        n_rated = int(pattern.rated.sum())
-        return penalty in unbiased_penalties(self._penalties, self._spreads[index], n_rated)
+        unbiased = partial(unbiased_penalties, self._penalties, self._spreads[index])
+        allowed = [each for each in patterns if penalty in unbiased(int(each.rated.sum()))]
+        return _bordered_inverse(self._grams[index], penalty), allowed
 
     def _attempt(
         self, targets: Floats, patterns: list[Pattern], candidate: tuple[int, float]
     ) -> tuple[Floats, Floats]:
         """For each cell, one candidate's inner error in that row's fold, and its prediction."""
-        inverse = _bordered_inverse(self._grams[candidate[0]], candidate[1])
+        inverse, allowed = self._prepare(candidate, patterns)
         errors, predictions = np.full_like(targets, np.inf), np.full_like(targets, np.nan)
-        for pattern in patterns:
-            if not self._allows(candidate, pattern):
-                continue
+        for pattern in allowed:
             folds = _Folds(inverse, pattern.rated, self._groups, targets.dtype)
             width = min(COLUMNS_AT_ONCE, max(1, MAX_PRODUCTS // folds.n_pairs))
             for first in range(0, len(pattern.columns), width):
@@ -104,13 +106,11 @@ class NestedLeaveOneOut:
         self, targets: Floats, patterns: list[Pattern], candidate: tuple[int, float]
     ) -> tuple[Floats, Floats]:
         """One candidate's error per attribute, and its dual weights above its intercepts."""
-        inverse = _bordered_inverse(self._grams[candidate[0]], candidate[1])
+        inverse, allowed = self._prepare(candidate, patterns)
         errors = np.full(targets.shape[1], np.inf)
         solution = np.zeros((len(inverse), targets.shape[1]))
         solution[-1] = np.nan
-        for pattern in patterns:
-            if not self._allows(candidate, pattern):
-                continue
+        for pattern in allowed:
             ratings = targets[pattern.cells]
             reduced, _ = _without_unrated(inverse, pattern.rated)
             smoother = _smoother(reduced, groups_by_size(self._groups[pattern.rated]))

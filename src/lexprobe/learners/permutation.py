@@ -68,9 +68,7 @@ def null_rhos(
     Kernel and penalty are chosen anew in every fold of every shuffle. An attribute's ratings move
     only among the words that have one. ρ is NaN where it is undefined.
     """
-    model = make_learner(problem, learner)
-    if not isinstance(model, ClosedForm):
-        raise TypeError(f"{type(learner).__name__} is not solved in closed form")
+    model = cast(ClosedForm, make_learner(problem, learner))
     n_words, n_attributes = problem.targets.shape
     patterns = find_patterns(problem.targets, problem.groups)
     if not (shuffles and patterns):

@@ -30,11 +30,10 @@ def held_out_scores(
 ) -> Draws:
     """ρ from text, from both, and its mean with shuffled images: (3, attributes, draws)."""
     resamples = Resamples.of(problem.groups, analysis.bootstrap, analysis.seed)
+    scale = input_scaler(problem.vectors, problem.blocks, settings.learner.scaling)
     with serial_libraries():
-        text = input_scaler(problem.vectors, problem.blocks, settings.learner.scaling)(
-            problem.vectors
-        )
-        text, visual = in_own_span(text), in_own_span(input_scaler(visual, (), "unit")(visual))
+        text = in_own_span(scale(problem.vectors))
+        visual = in_own_span(input_scaler(visual, (), "unit")(visual))
     scaled = replace(problem, vectors=text)
     progress = Progress("Predicting with and without vision", 2 + settings.shuffles)
 
@@ -63,13 +62,9 @@ def predict(
     """Held-out ratings. The weight of vision is chosen with the penalty, inside each fold."""
     widths = [problem.vectors.shape[1], visual.shape[1]]
     scales = [np.repeat(np.sqrt([1 - weight, weight]), widths) for weight in sorted(set(weights))]
-    kernels = [Kernel(partial(_gram, scale), partial(np.multiply, scale)) for scale in scales]
+    kernels = [Kernel.linear(partial(np.multiply, scale)) for scale in scales]
     joint = replace(problem, vectors=np.hstack([problem.vectors, visual]), blocks=())
     return ClosedForm(joint, learner, kernels).cross_validate(threads=threads)
-
-
-def _gram(scale: Floats, a: Floats, b: Floats) -> Floats:
-    return np.asarray(np.inner(a * scale, b * scale))
 
 
 def _swapped(groups: Ints, collections: Ints, random: np.random.Generator) -> Ints:

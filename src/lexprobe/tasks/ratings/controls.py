@@ -1,11 +1,12 @@
 """Controls for a score: what chance, word form and category give, and what survives them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import SupportsInt
 
 import numpy as np
 
 from lexprobe.data.ratings import Ratings
+from lexprobe.learners.closed_form import ridge_by_folds
 from lexprobe.learners.learner import Problem, cross_validate
 from lexprobe.learners.permutation import null_rhos
 from lexprobe.learners.scaling import in_own_span, input_scaler
@@ -138,7 +139,7 @@ class Controls:
         concrete, abstract, note = self._split_by_concreteness()
         rest = "The rest of the words that could be classed." if abstract.any() else note
         return [
-            replace(self._by_attribute(name, np.where(words[:, None], ridge, np.nan)), note=why)
+            self._by_attribute(name, np.where(words[:, None], ridge, np.nan), why)
             for name, words, why in (("concrete", concrete, rest), ("abstract", abstract, note))
         ]
 
@@ -187,26 +188,20 @@ class Controls:
         return pieces
 
     def _ridge_by_folds(self, folds: Ints) -> Floats:
-        n_folds = len(np.unique(folds))
-        if n_folds < MIN_GROUPS:
-            return np.full_like(self.problem.targets, np.nan)
-        ridge = RidgeSettings(exact_up_to=0, folds=n_folds, scaling="raw")
         with serial_libraries():
             scaled = input_scaler(self.problem.vectors, self.problem.blocks)(self.problem.vectors)
         vectors = in_own_span(scaled)  # each fold costs the cube of the dimensions
-        by_folds = replace(self.problem, vectors=vectors, groups=folds)
-        return cross_validate(by_folds, ridge, threads=self.threads)
+        return ridge_by_folds(vectors, self.problem.targets, folds, self.threads)
 
-    def _by_attribute(self, name: str, moved: Floats) -> Control:
+    def _by_attribute(self, name: str, moved: Floats, note: str = "") -> Control:
         rated, ties = self.problem.targets, self.problem.ties
         rho = correlations(moved, rated, ties, self.resamples, threads=self.threads)
-        return self._control(name, "attribute", np.sum(~np.isnan(moved).all(axis=1)), rho)
+        return self._control(name, "attribute", np.sum(~np.isnan(moved).all(axis=1)), rho, note)
 
     def _by_word(self, name: str, predicted: Floats) -> Control:
         words = word_rhos(predicted, self.problem.targets)
-        return self._control(
-            name, "word", np.sum(~np.isnan(words)), self.resamples.mean(words)[None]
-        )
+        rho = self.resamples.mean(words)[None]
+        return self._control(name, "word", np.sum(~np.isnan(words)), rho)
 
     def _within(self, name: str, predicted: Floats, blocks: Ints, note: str) -> Control:
         """Partial rank correlation, given the block. Words in block -1 are left out."""

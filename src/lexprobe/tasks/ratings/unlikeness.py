@@ -7,12 +7,12 @@ rated word to another. The two factors below were chosen on English norms of con
 
 import numpy as np
 
-from lexprobe.learners.learner import Problem, cross_validate
+from lexprobe.learners.closed_form import ridge_by_folds
+from lexprobe.learners.learner import Problem
 from lexprobe.learners.scaling import in_own_span, input_scaler
 from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.stats.bootstrap import defined_mean, ratio
-from lexprobe.stats.groups import MIN_GROUPS, assign_folds
-from lexprobe.study.learners import RidgeSettings
+from lexprobe.stats.groups import assign_folds
 
 TRANSFER_FACTOR = 4
 OUTLIER_SHARE = 0.05
@@ -70,15 +70,12 @@ class Unlikeness:
 
 def _growth_across_kinds(scaled: Floats, targets: Floats, groups: Ints, threads: int) -> Floats:
     """By what share each attribute's error grows if the quarter of the words that is held out lies
-    together, on the two main axes of the vectors, and is not drawn at random."""
+    together, on the two main axes of the vectors, and is not drawn at random. NaN if undefined."""
     vectors = in_own_span(scaled)
     axes = np.linalg.svd(vectors, full_matrices=False)[0]
     quadrants = (axes[:, :2] > 0) @ np.array([1, 2])[: axes.shape[1]]
     errors = []
     for folds in (quadrants, assign_folds(groups, 4, 0)):
-        if len(np.unique(folds)) < MIN_GROUPS:
-            return np.zeros(targets.shape[1])
-        ridge = RidgeSettings(scaling="raw", exact_up_to=0)
-        predicted = cross_validate(Problem(vectors, targets, folds), ridge, threads=threads)
+        predicted = ridge_by_folds(vectors, targets, folds, threads)
         errors.append(np.sqrt(defined_mean(np.square(predicted - targets))))
     return ratio(*errors) - 1
