@@ -59,7 +59,7 @@ def test_tables_sort_by_number_with_undefined_last_and_filter(visit, results):
     listing = visit(results).locator("[data-table=attributes]")
     listing.locator("summary").click()
     heading = listing.get_by_role("button", name="rho", exact=False)
-    rho = Tables(results / "tables").whole("attributes")["rho"]
+    rho = Tables(results / "tables", "norms")["attributes"]["rho"]
     for ascending in (False, True):
         heading.click()
         column = 1 + listing.locator("th").all_text_contents().index("rho")
@@ -76,7 +76,7 @@ def test_long_tables_show_more_on_request(visit, results):
     listing.locator("tbody tr").first.wait_for()
     assert len(cells(listing, 1)) == 25
     listing.get_by_role("button", name="Show more").click()
-    assert len(cells(listing, 1)) == len(Tables(results / "tables").whole("control_domains"))
+    assert len(cells(listing, 1)) == len(Tables(results / "tables", "norms")["control_domains"])
 
 
 @pytest.mark.parametrize("model", ["good", "noise"])
@@ -85,7 +85,7 @@ def test_lookup_shows_each_words_ratings_and_predictions(visit, results, model):
     alignment = Alignment.load(results / "aligned/norms.json")
     rated = alignment.ratings
     predicted = read_predictions(results / f"predictions/norms/text/{model}/ridge.csv", alignment)
-    scores = Tables(results / "tables").whole("words").query("model == @model")["rho"].to_numpy()
+    scores = Tables(results / "tables", "norms")["words"].query("model == @model")["rho"].to_numpy()
     for word in [*AWKWARD, "冰淇淋", rated.words[-1]]:
         lookup.get_by_label("Word").fill(unicodedata.normalize("NFD", word.upper()))
         lookup.get_by_label("Condition").select_option(f"text / {model} / ridge")

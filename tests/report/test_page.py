@@ -13,8 +13,8 @@ from lexprobe.data.output import read_csv, write_csv
 from lexprobe.report.page import write_report
 from lexprobe.runtime.code import PACKAGE
 from lexprobe.runtime.errors import UserError
-from lexprobe.tasks.ratings.align import Alignment
-from lexprobe.tasks.ratings.chapter import BESIDE, Gap, gaps, listings
+from lexprobe.tasks.ratings.align import Alignment, Gap
+from lexprobe.tasks.ratings.chapter import BESIDE, listings
 from lexprobe.tasks.ratings.columns import TABLES
 from lexprobe.tasks.ratings.report import lookup
 from lexprobe.tasks.ratings.report.prose import find
@@ -37,12 +37,12 @@ def change(folder, name, edit):
 
 
 def sentences(folder):
-    return " ".join(find(Tables(folder / "tables"), "norms", 0.95).sentences)
+    return " ".join(find(Tables(folder / "tables", "norms"), 0.95).sentences)
 
 
 def test_findings_come_first_and_give_the_tables_numbers(results):
     text = Page(results / "report.html").text
-    best = Tables(results / "tables").whole("scores").set_index("model").loc["good"]
+    best = Tables(results / "tables", "norms")["scores"].set_index("model").loc["good"]
     headline = (
         "The best of 2 conditions, text / good / ridge, predicts the ratings of held-out words "
         f"with a mean ρ of {best.rho:.3f} (95% interval {best.low:.3f} to {best.high:.3f})"
@@ -109,14 +109,14 @@ def test_findings_say_what_the_harder_controls_compare(copy):
 
 
 def test_every_score_stands_beside_its_controls_and_one_seed_has_no_spread(results):
-    tables = Tables(results / "tables")
-    found = {each["name"]: each for each in listings(tables, "norms")}
+    tables = Tables(results / "tables", "norms")
+    found = {each["name"]: each for each in listings(tables)}
     assert "seeds" not in found
     names = [column["name"] for column in found[BESIDE]["columns"]]
     rows = [dict(zip(names, row, strict=True)) for row in found[BESIDE]["rows"]]
     assert [row["model"] for row in rows] == ["good", "noise"]
-    shuffled = tables.whole("controls").query("control == 'shuffled'")
-    for column, table in {"shuffled": shuffled, "similarity": tables.whole("similarity")}.items():
+    shuffled = tables["controls"].query("control == 'shuffled'")
+    for column, table in {"shuffled": shuffled, "similarity": tables["similarity"]}.items():
         expected = dict(zip(table["model"], table["rho"], strict=True))
         assert {row["model"]: row[column] for row in rows} == pytest.approx(expected, abs=1e-6)
 
@@ -203,9 +203,9 @@ def test_packed_values_come_back_within_half_a_step():
 
 def test_missing_words_are_put_down_to_the_spaces_that_lack_them():
     entries = {"x/1": [None, None, "c"], "x/2": [None, None, "c"], "y/1": [None, "b", "c"]}
-    assert gaps(Alignment(None, None, ["a", "b", "c"], [2], entries)) == [
-        Gap(["x/1", "x/2"], 2, 1, ("a", "b")),
-        Gap(["y/1"], 1, 0, ("a",)),
+    assert Alignment(None, None, ["a", "b", "c"], [2], entries).gaps() == [
+        Gap(["x/1", "x/2"], ("a", "b"), 1),
+        Gap(["y/1"], ("a",), 0),
     ]
 
 

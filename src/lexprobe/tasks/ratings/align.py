@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,6 +24,15 @@ from lexprobe.stats.groups import connect, equal_by_chance
 
 COSTLY_SHARE = 0.05
 """A space is named in a warning if it alone costs the others this share of the rated words."""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Spaces that lack the same rated `words`. `n_alone` of those are in all the other spaces."""
+
+    spaces: list[str]
+    words: tuple[str, ...]
+    n_alone: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +60,17 @@ class Alignment:
         """The rated words that have no vector in this space."""
         pairs = zip(self.rated_words, self.entries[name], strict=True)
         return [word for word, entry in pairs if entry is None]
+
+    def gaps(self) -> list[Gap]:
+        """Many models of one corpus lack the same words, so each such set counts once."""
+        spaces: dict[tuple[str, ...], list[str]] = {}
+        for name in self.entries:
+            spaces.setdefault(tuple(self.missing(name)), []).append(name)
+        lacked_by = Counter(word for words in spaces for word in set(words))
+        return [
+            Gap(names, words, sum(lacked_by[word] == 1 for word in words))
+            for words, names in spaces.items()
+        ]
 
     def respelt(self, name: str) -> dict[str, str]:
         """The rated words whose entry in this space is spelt otherwise, with that entry."""
@@ -113,9 +134,16 @@ def shared_words(
             f"None of the {_some(ratings.words)} has a vector in every space. Check that all the "
             "spaces are in one language, or lower the corpus's min_count."
         )
-    _warn_of_costly_spaces(entries)
     groups = connect(len(rows), ([keys[row] for row in rows] for keys in links))
-    return Alignment(ratings.take(rows), groups, ratings.words, rows, entries)
+    alignment = Alignment(ratings.take(rows), groups, ratings.words, rows, entries)
+    for gap in (gaps := alignment.gaps()):
+        if len(gaps) > 1 and gap.n_alone >= COSTLY_SHARE * len(ratings.words):
+            log.warning(
+                "Every score leaves out %d rated words only because they have no vector in %s.",
+                gap.n_alone,
+                ", ".join(gap.spaces),
+            )
+    return alignment
 
 
 def _vector_keys(space: Space, entries: list[str | None]) -> list[str | None]:
@@ -134,7 +162,7 @@ def _content(space: Space, row: int) -> bytes:
 
 
 def _never_trained(word: str, name: str, space: Space) -> str:
-    """For a word that its corpus promised a vector, as `probe.stand_in` does before training."""
+    """For a word that its corpus promised a vector, as `stand_in` does before training."""
     cause, fix = "it never has a context there", "Raise"
     if space.meta.get("model", {}).get("subsample"):
         cause = "subsampling dropped it or all of its contexts in every epoch"
@@ -147,21 +175,3 @@ def _never_trained(word: str, name: str, space: Space) -> str:
 
 def _some(words: list[str]) -> str:
     return f"{len(words)} rated words ({', '.join(map(repr, words[:3]))}, ...)"
-
-
-def _warn_of_costly_spaces(entries: Mapping[str, list[str | None]]) -> None:
-    # Many models of one corpus lack the same words, so each set of missing words counts once.
-    lacking: dict[frozenset[int], list[str]] = {}
-    for name, found in entries.items():
-        rows = frozenset(row for row, entry in enumerate(found) if entry is None)
-        lacking.setdefault(rows, []).append(name)
-    if len(lacking) == 1:
-        return
-    for rows, names in lacking.items():
-        cost = len(rows.difference(*(other for other in lacking if other != rows)))
-        if cost >= COSTLY_SHARE * len(entries[names[0]]):
-            log.warning(
-                "Every score leaves out %d rated words only because they have no vector in %s.",
-                cost,
-                ", ".join(names),
-            )

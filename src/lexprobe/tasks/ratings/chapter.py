@@ -3,8 +3,6 @@
 templates/chapter.html.j2 lays it out.
 """
 
-from collections import Counter
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -44,7 +42,6 @@ TITLES = {
 
 def chapter(record: Record) -> Chapter:
     """Without ratings there is still a chapter, which says so."""
-    tables = Tables(record.tables)
     alignments = {
         name: Alignment.load(record.folder / "aligned" / f"{name}.json")
         for name in record.study.ratings
@@ -58,34 +55,35 @@ def chapter(record: Record) -> Chapter:
         citable=REFERENCES,
         references=[entry(name).citation for name in datasets if name],
         template="tasks/ratings/templates/chapter.html.j2",
-        content=[_section(record, tables, *item) for item in alignments.items()],
-        pages={"lookup.html": partial(lookup_text, record, tables, alignments)},
+        content=[_section(record, *item) for item in alignments.items()],
+        pages={"lookup.html": partial(lookup_text, record, alignments)},
     )
 
 
-def _section(record: Record, tables: Tables, name: str, alignment: Alignment) -> dict[str, Any]:
-    captions = Path(__file__).with_name("captions")
+def _section(record: Record, name: str, alignment: Alignment) -> dict[str, Any]:
+    tables, captions = Tables(record.tables, name), Path(__file__).with_name("captions")
     return {
         "name": name,
-        "findings": find(tables, name, record.study.analysis.confidence),
-        "summary": summarise(tables.of("scores", name), name),
+        "findings": find(tables, record.study.analysis.confidence),
+        "summary": summarise(tables),
         "figures": {
             record.figures / name / f"{stem}.png": (captions / f"{stem}.rst").read_text("utf-8")
             for stem in FIGURES
         },
-        "listings": listings(tables, name),
+        "listings": listings(tables),
         "n_rated": len(alignment.rated_words),
         "n_words": len(alignment.rows),
-        "gaps": gaps(alignment),
+        "gaps": alignment.gaps(),
+        "most_missing": MAX_MISSING_WORDS,
     }
 
 
-def listings(tables: Tables, ratings: str) -> list[Listing]:
+def listings(tables: Tables) -> list[Listing]:
     """Each table that has rows, without its empty columns. Long ones keep the best conditions."""
-    ranked = best_first(tables.of("scores", ratings))
+    ranked = best_first(tables["scores"])
     found = []
     for name, title in TITLES.items():
-        table = _beside_controls(tables, ratings) if name == BESIDE else tables.of(name, ratings)
+        table = _beside_controls(tables) if name == BESIDE else tables[name]
         if table.empty or (name == "seeds" and table["n_seeds"].max() == 1):
             continue
         if keys := [column for column in CONDITION if column in table]:
@@ -96,9 +94,9 @@ def listings(tables: Tables, ratings: str) -> list[Listing]:
     return found
 
 
-def _beside_controls(tables: Tables, ratings: str) -> pd.DataFrame:
+def _beside_controls(tables: Tables) -> pd.DataFrame:
     """Each condition's mean ρ over attributes, with a column for each control of its space."""
-    scores, controls, similarity = (tables.of(name, ratings) for name in BESIDE_STEMS)
+    scores, controls, similarity = (tables[name] for name in BESIDE_STEMS)
     if controls.empty:
         return controls
     controls = controls[controls["measure"] == "attribute"]
@@ -107,24 +105,3 @@ def _beside_controls(tables: Tables, ratings: str) -> pd.DataFrame:
         similarity=similarity.set_index(SPACE)["rho"]
     )
     return scores[[*CONDITION, "rho"]].join(wide, on=SPACE)
-
-
-@dataclass(frozen=True)
-class Gap:
-    """Spaces that lack the same rated words. `n_alone` of those are in all the other spaces."""
-
-    spaces: list[str]
-    n_missing: int
-    n_alone: int
-    examples: tuple[str, ...]
-
-
-def gaps(alignment: Alignment) -> list[Gap]:
-    spaces: dict[tuple[str, ...], list[str]] = {}
-    for name in alignment.entries:
-        spaces.setdefault(tuple(alignment.missing(name)), []).append(name)
-    lacked_by = Counter(word for words in spaces for word in set(words))
-    return [
-        Gap(names, len(words), sum(lacked_by[w] == 1 for w in words), words[:MAX_MISSING_WORDS])
-        for words, names in spaces.items()
-    ]

@@ -1,7 +1,6 @@
 """The paper's four figures, drawn from the finished tables, each with its numbers as CSV."""
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from collections.abc import Generator
 from pathlib import Path
 
 import pandas as pd
@@ -24,69 +23,35 @@ MAX_GROUPS = 40
 HEADINGS = ["model", "corpus", "learner"]
 PER_WORD = "Spearman’s ρ per word"
 
-
-@dataclass(frozen=True)
-class OfRatings:
-    """The tables of one set of ratings."""
-
-    tables: Tables
-    ratings: str
-
-    def table(self, name: str) -> pd.DataFrame:
-        return self.tables.of(name, self.ratings)
-
-    def conditions(self) -> pd.DataFrame:
-        """The best `MAX_CONDITIONS`, by model, corpus and learner, each in the study's order.
-
-        The best of each of the study's models come first, lest a sweep crowd out the others.
-        """
-        scores = self.table("scores")
-        order = scores[HEADINGS].apply(lambda names: pd.Series(pd.factorize(names)[0]))
-        ranked = best_first(scores)
-        entries = ranked.assign(model=ranked["model"].str.partition("~")[0])
-        chosen = entries.duplicated(HEADINGS).sort_values(kind="stable").index[:MAX_CONDITIONS]
-        kept = order.loc[chosen].sort_values(HEADINGS)
-        return scores.loc[kept.index, HEADINGS]
-
-    def left_out(self) -> list[str]:
-        total = len(self.table("scores"))
-        swept = self.table("scores")["model"].str.contains("~").any()
-        note = f"The best {MAX_CONDITIONS} of {total:,} conditions"
-        note += ", each model’s best first." if swept else "."
-        return [f"{note} The CSV file has them all."] if total > MAX_CONDITIONS else []
-
-
 Drawing = tuple[Figure, pd.DataFrame]
 
 
-def draw_figures(tables_dir: Path, ratings_name: str, out_dir: Path) -> None:
+def draw_figures(tables: Path, ratings: str, out: Path) -> None:
     """Write attributes, domains, categories and entropy, each as .pdf, .png and .csv."""
-    for name, figure, numbers in drawings(tables_dir, ratings_name):
-        save(figure, out_dir / name)
-        write_csv(out_dir / f"{name}.csv", numbers)
+    for name, figure, numbers in drawings(tables, ratings):
+        save(figure, out / name)
+        write_csv(out / f"{name}.csv", numbers)
 
 
-def drawings(tables_dir: Path, ratings_name: str) -> Generator[tuple[str, Figure, pd.DataFrame]]:
+def drawings(folder: Path, ratings: str) -> Generator[tuple[str, Figure, pd.DataFrame]]:
     """Each figure's name, the figure and its numbers. Our style is in force while it is yielded."""
-    own = OfRatings(Tables(tables_dir), ratings_name)
-    for name in FIGURES:
-        draw, labels = _DRAWERS[name]
-        names = own.table("scores")[CONDITION], own.table(name)[labels]
-        with journal_style({text for frame in names for text in frame.to_numpy().flat}):
-            yield name, *draw(own)
+    tables = Tables(folder, ratings)
+    for name, draw in zip(FIGURES, (_attributes, _domains, _categories, _entropy), strict=True):
+        labels = (tables[table].select_dtypes(exclude="number") for table in ("scores", name))
+        with journal_style({text for frame in labels for text in frame.to_numpy().flat}):
+            yield name, *draw(tables)
 
 
-def _attributes(own: OfRatings) -> Drawing:
-    table = own.table("attributes")
+def _attributes(tables: Tables) -> Drawing:
+    table = tables["attributes"]
     domains = table["domain"]
     informative = 1 < domains.nunique() <= MAX_GROUPS and (domains != table["attribute"]).any()
-    table["group"] = domains if informative else ""
-    figure = _grid(own, table, "attribute", "Spearman’s ρ")
-    return figure, table.drop(columns="group")
+    grouped = table.assign(group=domains if informative else "")
+    return _grid(tables["scores"], grouped, "attribute", "Spearman’s ρ"), table
 
 
-def _domains(own: OfRatings) -> Drawing:
-    table, conditions = own.table("domains"), own.conditions()
+def _domains(tables: Tables) -> Drawing:
+    table, conditions = tables["domains"], _conditions(tables["scores"])
     measure = "Mean Spearman’s ρ"
     if table["rho"].isna().all():
         return notice("No domain has a defined correlation."), table
@@ -97,7 +62,7 @@ def _domains(own: OfRatings) -> Drawing:
         or conditions["learner"].nunique() > MAX_PANELS
         or table["domain"].nunique() > MAX_DOT_ROWS
     ):
-        return _grid(own, shown, "domain", measure), table
+        return _grid(tables["scores"], shown, "domain", measure), table
     shown = conditions.merge(shown)
     positions, rows = pd.factorize(shown["domain"])
     shown["row"], shown["panel"] = positions, shown["learner"]
@@ -105,34 +70,34 @@ def _domains(own: OfRatings) -> Drawing:
     return dot_chart(shown, shorten(list(rows)), measure), table
 
 
-def _categories(own: OfRatings) -> Drawing:
-    table = own.table("categories")
+def _categories(tables: Tables) -> Drawing:
+    table = tables["categories"]
     if table["rho"].isna().all():
-        return _words(own)
+        return _words(tables)
     shown = _by_falling_mean(_with_sizes(table, "category", "n_words"), "category")
-    return _grid(own, shown, "category", f"Mean {PER_WORD}"), table
+    return _grid(tables["scores"], shown, "category", f"Mean {PER_WORD}"), table
 
 
-def _words(own: OfRatings) -> Drawing:
+def _words(tables: Tables) -> Drawing:
     """Without categories, the spread over all words."""
-    by_condition = own.table("words").groupby(CONDITION, sort=False)["rho"]
+    by_condition = tables["words"].groupby(CONDITION, sort=False)["rho"]
     shares = {f"percentile_{share}": share / 100 for share in (5, 25, 50, 75, 95)}
     columns = {name: by_condition.quantile(share) for name, share in shares.items()}
     table = pd.DataFrame({"n_words": by_condition.count()} | columns).reset_index()
-    shown = own.conditions().merge(table)
+    shown = _conditions(tables["scores"]).merge(table)
     if not shown["n_words"].any():
         return notice("No word has a defined correlation across the attributes."), table
     models, keys = compact(shown["model"])
     names = _names(shown.assign(model=models)[CONDITION])
     figure = box_chart(shown[list(shares)], names, PER_WORD)
-    notes = ["Median, quartiles, and 5th and 95th percentiles.", *own.left_out()]
+    notes = ["Median, quartiles, and 5th and 95th percentiles.", *_left_out(tables["scores"])]
     footnote(figure, notes + keys)
     return figure, table
 
 
-def _entropy(own: OfRatings) -> Drawing:
-    best = best_first(own.table("scores")).iloc[0]
-    table = matching(own.table("entropy"), best, CONDITION)
+def _entropy(tables: Tables) -> Drawing:
+    best = best_first(tables["scores"]).iloc[0]
+    table = matching(tables["entropy"], best, CONDITION)
     if table["predicted"].isna().all():
         return notice("No cluster has a defined entropy."), table
     table = table.sort_values(["predicted", "text"], kind="stable")
@@ -154,9 +119,9 @@ def _entropy(own: OfRatings) -> Drawing:
     return figure, table
 
 
-def _grid(own: OfRatings, table: pd.DataFrame, key: str, measure: str) -> Figure:
+def _grid(scores: pd.DataFrame, table: pd.DataFrame, key: str, measure: str) -> Figure:
     """A heat map of `key` by condition. Rows are gathered by the column `group`, if any."""
-    conditions, notes = own.conditions(), own.left_out()
+    conditions, notes = _conditions(scores), _left_out(scores)
     table = table if "group" in table else table.assign(group="")
     groups = {group: position for position, group in enumerate(table["group"].unique())}
     labelled = (n_rows := table[key].nunique()) <= MAX_LABELLED_ROWS
@@ -181,6 +146,25 @@ def _grid(own: OfRatings, table: pd.DataFrame, key: str, measure: str) -> Figure
     return figure
 
 
+def _conditions(scores: pd.DataFrame) -> pd.DataFrame:
+    """The best `MAX_CONDITIONS`, by model, corpus and learner, each in the study's order.
+
+    The best of each of the study's models come first, lest a sweep crowd out the others.
+    """
+    order = scores[HEADINGS].apply(lambda names: pd.Series(pd.factorize(names)[0]))
+    ranked = best_first(scores)
+    entries = ranked.assign(model=ranked["model"].str.partition("~")[0])
+    chosen = entries.duplicated(HEADINGS).sort_values(kind="stable").index[:MAX_CONDITIONS]
+    kept = order.loc[chosen].sort_values(HEADINGS)
+    return scores.loc[kept.index, HEADINGS]
+
+
+def _left_out(scores: pd.DataFrame) -> list[str]:
+    note = f"The best {MAX_CONDITIONS} of {len(scores):,} conditions"
+    note += ", each model’s best first." if scores["model"].str.contains("~").any() else "."
+    return [f"{note} The CSV file has them all."] if len(scores) > MAX_CONDITIONS else []
+
+
 def _names(parts: pd.DataFrame) -> list[str]:
     columns = [shorten(list(column)) for _, column in parts.items()]
     return [condition_name(row) for row in zip(*columns, strict=True)]
@@ -197,12 +181,3 @@ def _with_sizes(table: pd.DataFrame, key: str, size: str) -> pd.DataFrame:
 def _by_falling_mean(table: pd.DataFrame, key: str) -> pd.DataFrame:
     means = table.groupby(key)["rho"].transform("mean")
     return table.loc[means.sort_values(ascending=False, kind="stable").index]
-
-
-# Each figure is named after its table. Beside it are the columns that give its labels.
-_DRAWERS: dict[str, tuple[Callable[[OfRatings], Drawing], list[str]]] = {
-    "attributes": (_attributes, ["attribute", "domain"]),
-    "domains": (_domains, ["domain"]),
-    "categories": (_categories, ["category"]),
-    "entropy": (_entropy, ["cluster"]),
-}

@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,9 +21,9 @@ MAX_VALUES = 4_000_000  # For each set of ratings: 10.7 MB of the page.
 MISSING = 2**16 - 1
 
 
-def lookup_text(record: Record, tables: Tables, alignments: Mapping[str, Alignment]) -> str:
+def lookup_text(record: Record, alignments: Mapping[str, Alignment]) -> str:
     """The owner's page, which holds the ratings."""
-    found = {name: profiles(record.folder, tables, name, one) for name, one in alignments.items()}
+    found = {name: profiles(record, name, one) for name, one in alignments.items()}
     return render("tasks/ratings/templates/lookup.html.j2", study=record.study, profiles=found)
 
 
@@ -38,26 +37,24 @@ def pack(values: Floats) -> dict[str, Any]:
     return {"low": low.tolist(), "step": step.tolist(), "codes": text}
 
 
-def profiles(results_dir: Path, tables: Tables, name: str, alignment: Alignment) -> dict[str, Any]:
+def profiles(record: Record, name: str, alignment: Alignment) -> dict[str, Any]:
     """Rated and predicted profiles, for as many of the best conditions as `MAX_VALUES` allows.
 
     Words are dropped only if the best condition alone is too large. `note` says what is left out.
     """
-    ratings, scores = alignment.ratings, best_first(tables.of("scores", name))
+    tables = Tables(record.tables, name)
+    ratings, scores = alignment.ratings, best_first(tables["scores"])
     width = len(ratings.attributes) + 1
     n_words = min(len(ratings.words), MAX_VALUES // (2 * width))
     n_conditions = min(len(scores), MAX_VALUES // (n_words * width) - 1)
     words, rows = ratings.words[:n_words], alignment.rows[:n_words]
 
-    word_scores = tables.of("words", name)
     conditions, entries = [], {}
     for _, condition in scores.head(n_conditions).iterrows():
         space = f"{condition['corpus']}/{condition['model']}"
-        path = results_dir / "predictions" / name / space / f"{condition['learner']}.csv"
-        predicted, scored = (
-            read_predictions(path, alignment),
-            matching(word_scores, condition, CONDITION),
-        )
+        path = record.folder / "predictions" / name / space / f"{condition['learner']}.csv"
+        predicted = read_predictions(path, alignment)
+        scored = matching(tables["words"], condition, CONDITION)
         if list(scored["word"]) != ratings.words:
             raise UserError(f"{path} has other words than the study's tables. Run the study again.")
         used = [alignment.entries[space][row] for row in rows]

@@ -1,5 +1,6 @@
 """What one set of ratings shows, in plain sentences and as the rows of two small tables."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,35 +32,32 @@ class Findings:
     claims: list[dict[str, Any]]
 
 
-def find(tables: Tables, ratings: str, confidence: float) -> Findings:
-    scores = best_first(tables.of("scores", ratings))
+def find(tables: Tables, confidence: float) -> Findings:
+    scores = best_first(tables["scores"])
     best = scores.iloc[0]
-    claims = _claims(tables.of("claims", ratings))
+    claims = _claims(tables["claims"])
     if pd.isna(best["rho"]):
         reason = (
             "No correlation is defined: the ratings or their predictions are constant or too few."
         )
         return Findings(reason, [], [], claims)
-
-    def of_best(table: str, columns: list[str] = CONDITION) -> pd.DataFrame:
-        return matching(tables.of(table, ratings), best, columns)
-
-    controls = of_best("controls", SPACE)
+    controls = matching(tables["controls"], best, SPACE)
+    by_attribute = controls[controls["measure"] == "attribute"]
     sentences = [
-        *_lead(scores, of_best("differences")),
-        *_seeds(best, tables.of("seeds", ratings)),
-        *_against_controls(controls[controls["measure"] == "attribute"]),
+        *_lead(scores, matching(tables["differences"], best, CONDITION)),
+        *_seeds(best, tables["seeds"]),
+        *_against_controls(by_attribute),
         *_concreteness(controls),
-        *_domains(of_best("domains")),
-        *_attributes(of_best("attributes")),
+        *_domains(matching(tables["domains"], best, CONDITION)),
+        *_attributes(matching(tables["attributes"], best, CONDITION)),
         *_words(best, controls[controls["control"] == "mean_profile"]),
         *_clusters(best),
         *_verdicts(claims),
         *_reversals(claims),
     ]
-    own = {"label": _name(best), "measure": "attribute", **best[["n_words", "rho", "low", "high"]]}
-    rows = [{**row, "label": CONTROLS[row["control"]]} for _, row in controls.iterrows()]
-    rows = [own, *(row for row in rows if row["measure"] == "attribute")] if rows else []
+    own = {"label": _name(best), **best[["n_words", "rho", "low", "high"]]}
+    beside = [{**row, "label": CONTROLS[row["control"]]} for _, row in by_attribute.iterrows()]
+    rows = [own, *beside] if beside else []
     return Findings(_headline(best, len(scores), confidence), sentences, rows, claims)
 
 
@@ -153,19 +151,17 @@ def _domains(domains: pd.DataFrame) -> list[str]:
     return [f"Predicted best: {listed(names[:count])}. Worst: {listed(names[::-1][:count])}."]
 
 
-def _attributes(attributes: pd.DataFrame) -> list[str]:
-    sentences = []
+def _attributes(attributes: pd.DataFrame) -> Iterator[str]:
     if tested := attributes["q"].count():
         found = (attributes["q"] <= FALSE_DISCOVERY_RATE).sum()
-        sentences.append(
+        yield (
             f"Better than chance at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}: "
             f"{found:,} of {counted(tested, 'attribute')}."
         )
     if undefined := list(attributes.loc[attributes["rho"].isna(), "attribute"]):
         more = [f"{len(undefined) - MAX_NAMED:,} more"] if len(undefined) > MAX_NAMED else []
         names = listed([*undefined[:MAX_NAMED], *more])
-        sentences.append(f"The correlation is undefined for {names}, which the mean leaves out.")
-    return sentences
+        yield f"The correlation is undefined for {names}, which the mean leaves out."
 
 
 def _words(best: Row, mean_profile: pd.DataFrame) -> list[str]:
@@ -189,13 +185,10 @@ def _clusters(best: Row) -> list[str]:
     ]
 
 
-def _claims(claims: pd.DataFrame) -> list[dict[str, Any]]:
-    def checks(claim: str) -> list[Row]:
-        others = claims[(claims["claim"] == claim) & (claims["test"] != "paper")]
-        return [row for _, row in others.iterrows()]
-
-    own = claims[claims["test"] == "paper"]
-    return [{**row, "checks": checks(row["claim"])} for _, row in own.iterrows()]
+def _claims(claims: pd.DataFrame) -> list[dict[Any, Any]]:
+    """The paper's own test is the first row of each claim."""
+    tests = (rows.to_dict("records") for _, rows in claims.groupby("claim", sort=False))
+    return [{**paper, "checks": checks} for paper, *checks in tests]
 
 
 def _verdicts(claims: list[dict[str, Any]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The finished tables on ratings, each read once and served per set of ratings."""
+"""The finished tables, as far as they concern one set of ratings."""
 
 from pathlib import Path
 
@@ -8,26 +8,20 @@ from lexprobe.runtime.errors import UserError, suggest
 from lexprobe.tasks.ratings.columns import TABLES
 
 
-class Tables:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._read: dict[str, pd.DataFrame] = {}
+class Tables(dict[str, pd.DataFrame]):
+    """Each table's rows for `ratings`, without the column that names them, read on first use."""
 
-    def whole(self, table: str) -> pd.DataFrame:
-        if table not in self._read:
-            self._read[table] = TABLES[table].read(self.folder)
-        return self._read[table]
-
-    def ratings_names(self) -> list[str]:
-        return list(self.whole("scores")["ratings"].unique())
-
-    def of(self, table: str, ratings: str) -> pd.DataFrame:
-        """The rows of `table` for one set of ratings, without the column that names it."""
-        if ratings not in (names := self.ratings_names()):
-            scores = self.folder / "scores.csv"
+    def __init__(self, folder: Path, ratings: str) -> None:
+        self.folder, self.ratings = folder, ratings
+        if ratings not in (names := list(TABLES["scores"].read(folder)["ratings"].unique())):
+            scores = TABLES["scores"].path(folder)
             raise UserError(f"{scores} has no ratings '{ratings}'. {suggest(ratings, names)}")
-        frame = self.whole(table)
-        return frame[frame["ratings"] == ratings].drop(columns="ratings").reset_index(drop=True)
+
+    def __missing__(self, name: str) -> pd.DataFrame:
+        table = TABLES[name].read(self.folder)
+        own = table[table["ratings"] == self.ratings]
+        self[name] = own.drop(columns="ratings").reset_index(drop=True)
+        return self[name]
 
 
 def best_first(scores: pd.DataFrame) -> pd.DataFrame:

@@ -32,39 +32,19 @@ _LATEX = str.maketrans(
 
 @dataclass(frozen=True)
 class Summary:
-    """`rho[corpus, learner][model]`. A condition that the study does not have is absent."""
+    """The table as it is printed: `body[a row's stubs][column]`, where the study has that cell."""
 
-    rho: dict[tuple[str, str], dict[str, float]]
-    models: list[str]
+    stubs: list[str]
+    columns: list[str]
+    body: dict[tuple[str, ...], dict[str, float]]
     best: float
     caption: str
+    turned: bool = False
+    """Whether models go down the side, as a sweep's many long names must."""
 
     def is_best(self, value: float) -> bool:
         """Scores that are printed alike are marked alike."""
         return number(value) == number(self.best) != UNDEFINED
-
-    @property
-    def turned(self) -> bool:
-        """Whether models go down the side, as a sweep's many long names must."""
-        return len(self.models) > max(MOST_MODELS_ACROSS, len(self.rho))
-
-    @property
-    def stubs(self) -> list[str]:
-        return ["Model"] if self.turned else ["Corpus", "Learner"]
-
-    @property
-    def columns(self) -> list[str]:
-        return [condition_name(key) for key in self.rho] if self.turned else self.models
-
-    @property
-    def body(self) -> dict[tuple[str, ...], dict[str, float]]:
-        """`body[a row's stubs][column]`, as it is printed."""
-        if not self.turned:
-            return {tuple(key): row for key, row in self.rho.items()}
-        return {
-            (model,): {condition_name(k): row[model] for k, row in self.rho.items() if model in row}
-            for model in self.models
-        }
 
     def rows(self, columns: list[str], name: Callable[[str], str], bold: str) -> list[list[str]]:
         """The body as text. `name` escapes a name, and `bold` is the format of the best score."""
@@ -79,29 +59,40 @@ class Summary:
         ]
 
 
-def summarise(scores: pd.DataFrame, ratings_name: str) -> Summary:
-    """Names keep the study's order."""
-    rho = {
+def summarise(tables: Tables) -> Summary:
+    scores = tables["scores"]
+    rho, models, best = _by_model(scores), list(scores["model"].unique()), scores["rho"].max()
+    caption = (
+        f"Spearman correlation between held-out predictions and the ratings ({tables.ratings}; "
+        f"{counted(scores['n_words'].max(), 'word')}), "
+        f"averaged over {counted(scores['n_attributes'].max(), 'attribute')}. The best is in bold."
+    )
+    if len(models) <= max(MOST_MODELS_ACROSS, len(rho)):
+        return Summary(["Corpus", "Learner"], models, rho, best, caption)
+    body: dict[tuple[str, ...], dict[str, float]] = {
+        (model,): {condition_name(key): row[model] for key, row in rho.items() if model in row}
+        for model in models
+    }
+    return Summary(["Model"], list(map(condition_name, rho)), body, best, caption, turned=True)
+
+
+def write_summary(tables: Path, ratings: str, out: Path) -> None:
+    """Write table3.csv, table3.md and table3.tex."""
+    own = Tables(tables, ratings)
+    summary, models = summarise(own), own["scores"]["model"].unique()
+    body = [[*key, *map(row.get, models)] for key, row in _by_model(own["scores"]).items()]
+    write_csv(out / "table3.csv", pd.DataFrame(body, columns=["corpus", "learner", *models]))
+    write_text(out / "table3.md", _markdown(summary))
+    write_text(out / "table3.tex", _latex(summary))
+
+
+def _by_model(scores: pd.DataFrame) -> dict[tuple[str, ...], dict[str, float]]:
+    """Each model's ρ, by corpus and learner. Names keep the study's order."""
+    return {
         (str(corpus), str(learner)): dict(zip(row["model"], row["rho"], strict=True))
         for corpus, part in scores.groupby("corpus", sort=False)
         for learner, row in part.groupby("learner", sort=False)
     }
-    caption = (
-        f"Spearman correlation between held-out predictions and the ratings ({ratings_name}; "
-        f"{counted(scores['n_words'].max(), 'word')}), "
-        f"averaged over {counted(scores['n_attributes'].max(), 'attribute')}. The best is in bold."
-    )
-    return Summary(rho, list(scores["model"].unique()), scores["rho"].max(), caption)
-
-
-def write_summary(tables_dir: Path, ratings_name: str, out_dir: Path) -> None:
-    """Write table3.csv, table3.md and table3.tex."""
-    summary = summarise(Tables(tables_dir).of("scores", ratings_name), ratings_name)
-    body = [[*key, *map(row.get, summary.models)] for key, row in summary.rho.items()]
-    frame = pd.DataFrame(body, columns=["corpus", "learner", *summary.models])
-    write_csv(out_dir / "table3.csv", frame)
-    write_text(out_dir / "table3.md", _markdown(summary))
-    write_text(out_dir / "table3.tex", _latex(summary))
 
 
 def _markdown(summary: Summary) -> str:
