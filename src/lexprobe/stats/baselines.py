@@ -18,14 +18,6 @@ FEATURE_PENALTY = 1.0
 MIN_PROFILE_VARIANCE = 4  # times what sampling alone gives the attributes' means
 
 
-def mean_of_others(rated: Floats, pools: Ints, groups: Ints) -> Floats:
-    """The mean rating of each word's pool, without the word's group. NaN if no word is left."""
-    _, held_out = np.unique(np.column_stack([pools, groups]), axis=0, return_inverse=True)
-    pool_sums, pool_sizes = _sums_and_sizes(rated, pools)
-    own_sums, own_sizes = _sums_and_sizes(rated, held_out)
-    return ratio(pool_sums - own_sums, pool_sizes - own_sizes)
-
-
 def mean_profile(rated: Floats, groups: Ints) -> Floats:
     """Each word predicted by the mean of all other words."""
     return _mean_outside(np.ascontiguousarray(rated), np.unique(groups, return_inverse=True)[1])
@@ -41,7 +33,10 @@ def has_profile(rated: Floats) -> bool:
 
 def category_mean(rated: Floats, categories: Ints, groups: Ints) -> Floats:
     """The mean of the other words in each word's category; where there are none, of all others."""
-    means = mean_of_others(rated, categories, groups)
+    _, held_out = np.unique(np.column_stack([categories, groups]), axis=0, return_inverse=True)
+    sums, sizes = _sums_and_sizes(rated, categories)
+    own_sums, own_sizes = _sums_and_sizes(rated, held_out)
+    means = ratio(sums - own_sums, sizes - own_sizes)
     return np.where(np.isnan(means) | (categories < 0)[:, None], mean_profile(rated, groups), means)
 
 

@@ -43,17 +43,17 @@ def test_shares_are_the_gains_in_r_squared_of_regressions_on_dummies():
         x = np.hstack([np.eye(code.max() + 1)[code] for code in codes])
         return 1 - np.var(y - x @ np.linalg.lstsq(x, y)[0]) / np.var(y)
 
-    shares, pairs = variance_shares(scores), list(itertools.combinations(range(3), 2))
+    shares, pairs = variance_shares(scores, "012"), list(itertools.combinations(range(3), 2))
     for i in range(3):
-        assert shares.effects[i,] == pytest.approx(explained([i]))
+        assert shares[str(i)] == pytest.approx(explained([i]))
     for i, j in pairs:
-        assert shares.effects[i, j] == pytest.approx(explained([i, j]) - explained([i], [j]))
-    assert shares.higher == pytest.approx(explained([0, 1, 2]) - explained(*pairs))
-    assert shares.repeats == pytest.approx(1 - explained([0, 1, 2]))
+        assert shares[f"{i} × {j}"] == pytest.approx(explained([i, j]) - explained([i], [j]))
+    assert shares["three or more"] == pytest.approx(explained([0, 1, 2]) - explained(*pairs))
+    assert shares["seed"] == pytest.approx(1 - explained([0, 1, 2]))
 
 
 def test_equal_scores_have_no_shares():
-    assert np.isnan(list(variance_shares(np.full((3, 2, 1), 0.1)).effects.values())).all()
+    assert np.isnan(list(variance_shares(np.full((3, 2, 1), 0.1), "ab").values())).all()
 
 
 def test_choosing_among_noise_gains_nothing_on_the_other_half():

@@ -92,10 +92,5 @@ class Sample:
         return self.total(np.ones(len(self.rows)))
 
 
-def main_metric(items: Items, outcomes: Outcomes, among: Bools) -> Metric:
-    """The benchmark's main metric on the covered items of `among`. `draws[0]` is its value."""
-    return next(Sample(items, outcomes, np.flatnonzero(among & outcomes.covered)).metrics())
-
-
 def _upright(values: ArrayLike) -> Floats:
     return np.asarray(values, np.float64).reshape(-1, 1)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lexprobe.data.catalogue import entry
 from lexprobe.report.chapter import Chapter, Record
-from lexprobe.report.listings import Row, listing
+from lexprobe.report.listings import listing
 from lexprobe.report.wording import counted, estimate, listed, number, values
 from lexprobe.study.study import Study
 from lexprobe.tasks.grounding.columns import TABLES
@@ -115,8 +115,8 @@ def _gains(rows: pd.DataFrame) -> str:
         outcome = f"The mean gain is clear, but none is shown for any one of the {tested}."
     return (
         f"{start} mean ρ is {number(overall['text'])} from text and {number(overall['fused'])} "
-        f"from both, a difference of {_estimate(overall, 'difference', 'low', 'high')}; shuffled, "
-        f"it is {number(overall['shuffled'])}. {outcome}"
+        f"from both, a difference of {estimate(*overall[['difference', 'low', 'high']])}; "
+        f"shuffled, it is {number(overall['shuffled'])}. {outcome}"
         + (f" It is worse for {_some(worse)}." if len(worse) else "")
         + (_EXPLORATORY if overall["exploratory"] else "")
     )
@@ -131,21 +131,17 @@ def _scores(rows: pd.DataFrame) -> str:
     )
     if pd.isna(text["score"]):
         return f"{start} too few, or too alike, for a comparison."
-    score, gap = ("score", "low", "high"), ("difference", "difference_low", "difference_high")
+    score, gap = ["score", "low", "high"], ["difference", "difference_low", "difference_high"]
     others = [
-        f"{row['space']} {_estimate(row, *score)} (difference {_estimate(row, *gap)})"
+        f"{row['space']} {estimate(*row[score])} (difference {estimate(*row[gap])})"
         for _, row in rows.iloc[1:].iterrows()
     ]
     return (
-        f"{start} {text['space']} has {text['metric']} {_estimate(text, *score)} where chance "
+        f"{start} {text['space']} has {text['metric']} {estimate(*text[score])} where chance "
         f"is {number(text['chance'])}; {listed(others)}."
         + ("" if (rows["difference_low"] > 0).any() else " None is shown to beat the text.")
         + (_EXPLORATORY if text["exploratory"] else "")
     )
-
-
-def _estimate(row: Row, value: str, low: str, high: str) -> str:
-    return estimate(row[value], row[low], row[high])
 
 
 def _some(names: pd.Series[str]) -> str:

@@ -57,9 +57,7 @@ def vision_gains(
     domains = domains_of(ratings)
     levels = {
         "overall": {"": np.arange(len(ratings.attributes))},
-        "domain": {
-            name: np.flatnonzero(domains.codes == at) for at, name in enumerate(domains.names)
-        },
+        "domain": domains.members(),
         "attribute": {name: np.array([at]) for at, name in enumerate(ratings.attributes)},
     }
     table = []

@@ -8,7 +8,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.stats.bootstrap import Resamples
 from lexprobe.stats.intervals import widened
 from lexprobe.study.analysis import AnalysisSettings
-from lexprobe.study.settings import Method
+from lexprobe.study.learners import LearnerSettings
 from lexprobe.tasks.ratings.align import Alignment
 from lexprobe.tasks.ratings.clusters import cluster_entropy, gold_clusters
 from lexprobe.tasks.ratings.controls import Controls
@@ -24,8 +24,8 @@ def analyse_space(
     name: str,
     space: Path,
     predictions: Mapping[str, Path],
-    learners: Mapping[str, Method],
-    settings: AnalysisSettings,
+    learners: Mapping[str, LearnerSettings],
+    analysis: AnalysisSettings,
     out: Path,
     *,
     threads: int,
@@ -33,8 +33,8 @@ def analyse_space(
     """Score each learner's predictions from the space `name`, run its controls, and save all."""
     aligned, opened = Alignment.load(alignment).of_spaces([name]), Space.load(space)
     ratings, problem = aligned.ratings, aligned.problem(name, opened)
-    resamples = Resamples.of(problem.groups, settings.bootstrap, settings.seed)
-    clusters = gold_clusters(ratings, settings)
+    resamples = Resamples.of(problem.groups, analysis.bootstrap, analysis.seed)
+    clusters = gold_clusters(ratings, analysis)
     categories = Labels.of(ratings.categories or [])
     if not categories.names:
         categories = clusters
@@ -42,23 +42,23 @@ def analyse_space(
     cells = {}
     for learner, path in predictions.items():
         predicted = read_predictions(path, aligned)
-        scores = score(predicted, problem, learners[learner], resamples, settings, threads=threads)
+        scores = score(predicted, problem, learners[learner], resamples, analysis, threads=threads)
         by_category = resamples.means(scores.words, categories.codes, len(categories.names))
         cells[learner] = CellFindings(
             scores,
-            widened(by_category, len(predicted), settings),
+            widened(by_category, len(predicted), analysis),
             words_by_chance(predicted, problem),
-            cluster_entropy(predicted, clusters, resamples, settings),
+            cluster_entropy(predicted, clusters, resamples, analysis),
         )
 
     units = unit_length(problem.vectors)
-    text_entropy = cluster_entropy(units, clusters, resamples, settings)
+    text_entropy = cluster_entropy(units, clusters, resamples, analysis)
     controls, similarity = [], None
-    if settings.controls:
+    if analysis.controls:
         rows = aligned.space_rows(name, opened)
         entries = [opened.words[row] for row in rows]
         counts = None if opened.counts is None else opened.counts[rows]
-        controls = Controls(problem, ratings, entries, counts, resamples, settings, threads).run()
-        n_words, rho = representational_similarity(units, ratings.values, problem.groups, settings)
+        controls = Controls(problem, ratings, entries, counts, resamples, analysis, threads).run()
+        n_words, rho = representational_similarity(units, ratings.values, problem.groups, analysis)
         similarity = Similarity(n_words, rho)
     SpaceFindings(cells, categories, clusters, text_entropy, controls, similarity).save(out)

@@ -29,6 +29,9 @@ class Labels:
     def sizes(self) -> Ints:
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.names))
 
+    def members(self) -> dict[str, Ints]:
+        return {name: np.flatnonzero(self.codes == code) for code, name in enumerate(self.names)}
+
     def each(self) -> list[str]:
         """Every item's label."""
         return [self.names[code] if code >= 0 else "" for code in self.codes]

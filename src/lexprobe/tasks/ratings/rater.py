@@ -63,11 +63,11 @@ class Rater:
         self._features = alignment.features(name, space)
         problem = alignment.problem_on(self._features)
         model = make_learner(problem, learner)
-        self._held_out = model.cross_validate(threads=threads)
+        predicted = model.cross_validate(threads=threads)
         self._predict = model.fit(threads=threads)
         self.rated = {row: place for place, row in enumerate(alignment.space_rows(name, space))}
         self._groups, self._limits = problem.groups, _limits(problem)
-        self._held_out = np.clip(self._held_out, *self._limits[:, self._groups])
+        self._held_out = np.clip(predicted, *self._limits[:, self._groups])
         columns = zip(self._held_out.T, problem.targets.T, strict=True)
         self._bands = [ErrorBands(held_out, rated, confidence) for held_out, rated in columns]
         with serial_libraries():

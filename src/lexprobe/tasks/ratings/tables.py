@@ -157,7 +157,7 @@ def _gap(control: Control, controls: Mapping[tuple[str, str], Control]) -> Draws
 
 
 def _by_domain(rho: Draws, domains: Labels, intervals: Intervals) -> dict[str, Any]:
-    members = [rho[domains.codes == code] for code in range(len(domains.names))]
+    members = [rho[own] for own in domains.members().values()]
     return {
         "domain": domains.names,
         "n_attributes": np.array([np.sum(~np.isnan(part[:, 0])) for part in members]),

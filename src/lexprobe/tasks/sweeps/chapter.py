@@ -26,10 +26,15 @@ def chapter(record: Record) -> Chapter | None:
     if not (grids := record.study.grids()):
         return None
     tables = {name: TABLES[name].read(record.tables) for name in TITLES}
+    findings = []
+    for model in grids:
+        # The findings of all sweeps stand in one list, so each one's first says whose they are.
+        for at, sentence in enumerate(_findings(model, tables)):
+            findings.append(sentence if at else f"The sweep {model}: {sentence}")
     return Chapter(
         "sweeps",
         "Sweeps",
-        [sentence for model in grids for sentence in _named(model, *_findings(model, tables))],
+        findings,
         [listing(name, TITLES[name], table) for name, table in tables.items()],
         {
             record.figures / f"sweep-{model}.png": "How much of the variance in each task’s "
@@ -40,13 +45,8 @@ def chapter(record: Record) -> Chapter | None:
     )
 
 
-def _named(model: str, *sentences: str) -> list[str]:
-    """The findings of all sweeps stand in one list, so each one's first says whose they are."""
-    return [f"The sweep {model}: {first}" for first in sentences[:1]] + list(sentences[1:])
-
-
 def _findings(model: str, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
-    best, variance = (tables[name] for name in ("sweep_best", "sweep_variance"))
+    best, variance = tables["sweep_best"], tables["sweep_variance"]
     best = best[(best["model"] == model) & best["score"].notna()]
     variance = variance[(variance["model"] == model) & variance["share"].notna()]
     if variance["effect"].nunique() > 1:

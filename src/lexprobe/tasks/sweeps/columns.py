@@ -11,5 +11,3 @@ TABLES = declare(
     },
     text="model task metric chosen effect setting value",
 )
-PAIRED, HIGHER, SEED = " × ", "three or more", "seed"
-"""In `effect`: what joins the settings of a pair, and the names of the rest of the variance."""

@@ -15,15 +15,15 @@ CELL_WIDTH, CELL_HEIGHT = 20, 12
 DARK_FROM = 0.55
 
 
-def draw_variance(tables: Path, model: str, out: Path) -> None:
-    """Write `out`, a PNG file, and a PDF beside it."""
+def draw_variance(tables: Path, model: str, png: Path) -> None:
+    """Write `png`, and a PDF beside it."""
     table = TABLES["sweep_variance"].read(tables)
     table = table[table["model"] == model]
     shares = table.pivot(index="task", columns="effect", values="share")
     shares = shares.reindex(index=table["task"].unique(), columns=table["effect"].unique())
     with canvas.journal_style([*shares.index, *shares.columns]):
         figure = canvas.notice("No setting varies.") if shares.empty else _grid(shares)
-        canvas.save(figure, out)
+        canvas.save(figure, png)
 
 
 def _grid(shares: pd.DataFrame) -> Figure:

@@ -19,7 +19,7 @@ from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import CORRELATION, Metric
 from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.benchmarks.resampling import MIN_UNITS, Resampling
-from lexprobe.tasks.benchmarks.sample import Sample, main_metric
+from lexprobe.tasks.benchmarks.sample import Sample
 from lexprobe.tasks.ratings.align import Alignment
 
 Bounds = tuple[float, float]
@@ -59,7 +59,7 @@ def benchmark_task(
         return resampling.interval(draws, bounds, analysis.confidence)
 
     shared = np.logical_and.reduce([one.covered for one in outcomes.values()])
-    main = main_metric(items, next(iter(outcomes.values())), shared)
+    main = metric(next(iter(outcomes)), np.flatnonzero(shared))
     return Task(main.name, items.unit_numbers, shared, score, main.bounds, interval, chance)
 
 

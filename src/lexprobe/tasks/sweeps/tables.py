@@ -1,8 +1,8 @@
 """The tables of swept models: which settings matter for each task, and which are best."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import load_outcomes
 from lexprobe.tasks.ratings.align import Alignment
 from lexprobe.tasks.ratings.predictions import read_predictions
-from lexprobe.tasks.sweeps.columns import HIGHER, PAIRED, SEED, TABLES
+from lexprobe.tasks.sweeps.columns import TABLES
 from lexprobe.tasks.sweeps.halves import Task, benchmark_task, choose, ratings_task
 from lexprobe.tasks.sweeps.variance import variance_shares
 
@@ -64,7 +64,9 @@ def write_sweep_tables(
             key = {"model": model, "task": name, "metric": task.metric}
             scores = _scores(task, grid)
             rows["sweep_best"].append(key | _best(task, grid, analysis))
-            rows["sweep_variance"] += [key | row for row in _variance(scores, grid)]
+            for effect, share in variance_shares(scores, list(_varied(grid))).items():
+                row = {"effect": effect, "share": share, "sd": scores.std()}
+                rows["sweep_variance"].append(key | row)
             rows["sweep_values"] += [key | row for row in _values(scores, grid)]
     for name, table in TABLES.items():
         table.write(folder, rows[name])
@@ -86,19 +88,8 @@ def _best(task: Task, grid: Grid, analysis: AnalysisSettings) -> Row:
     if cell is None:
         return row
     varied = _varied(grid)
-    values = next(itertools.islice(itertools.product(*varied.values()), cell, None))
+    values = list(product(*varied.values()))[cell]
     return {"chosen": " ".join(map("{}={}".format, varied, values, strict=True)), **row}
-
-
-def _variance(scores: Floats, grid: Grid) -> Iterator[Row]:
-    keys, shares = list(_varied(grid)), variance_shares(scores)
-    effects = {PAIRED.join(keys[i] for i in axes): one for axes, one in shares.effects.items()}
-    if len(keys) > 2:
-        effects[HIGHER] = shares.higher
-    if scores.shape[-1] > 1:
-        effects[SEED] = shares.repeats
-    for effect, share in effects.items():
-        yield {"effect": effect, "share": share, "sd": scores.std()}
 
 
 def _values(scores: Floats, grid: Grid) -> Iterator[Row]:
