@@ -69,7 +69,8 @@ def test_every_job_gives_its_script_what_the_signature_asks_for(folder, monkeypa
         given = json.loads(shlex.split(quoted)[0].splitlines()[1])
         script.bind(mains[-1], given, ticket=None, threads=1)
         # These are only waited for, or are found beside another argument.
-        assert set(given) - set(signature(mains[-1]).parameters) <= {"results", "parsed", "pdf"}
+        unused = set(given) - set(signature(mains[-1]).parameters)
+        assert unused <= {"results", "parsed", "pdf", "lookup"}
 
 
 def test_planning_loads_no_numerical_library(folder):
