@@ -33,9 +33,8 @@ def read_fasttext(path: Path, wanted: Collection[str] | None) -> Space:
         dim, n_buckets, shortest, longest = _ARGUMENTS.unpack(_take(stream, _ARGUMENTS.size))
         n_entries, n_words, n_pruned = _DICTIONARY.unpack(_take(stream, _DICTIONARY.size))
         rows = Collector(path, dim, wanted)
-        found, after = _read_dictionary(stream, n_entries, n_words, rows)
-        after += _take(stream, max(0, _MATRIX.size - len(after)))
-        quantised, *shape = _MATRIX.unpack_from(after)
+        found = _read_dictionary(stream, n_entries, n_words, rows)
+        quantised, *shape = _MATRIX.unpack(_take(stream, _MATRIX.size))
         if quantised or n_pruned >= 0:
             raise UserError(f"{path} is a quantised fastText model. Use its .bin or .vec file.")
         sane = n_buckets >= 0 and 0 <= shortest <= _MAX_NGRAM and 0 <= longest <= _MAX_NGRAM
@@ -50,7 +49,7 @@ def read_fasttext(path: Path, wanted: Collection[str] | None) -> Space:
 
         pieces = [rows_of(row, word) for row, word in found.items()]
         needed, columns = np.unique(np.concatenate([[0], *pieces]), return_inverse=True)
-        matrix = _read_rows(stream, after[_MATRIX.size :], needed, shape[0], dim)
+        matrix = _read_rows(stream, needed, shape[0], dim)
     sizes = np.array([len(piece) for piece in pieces], np.int64)
     weights = np.repeat(1 / sizes, sizes).astype(np.float32)
     means = csr_array((weights, columns[1:], np.r_[0, sizes.cumsum()]), (len(sizes), len(needed)))
@@ -92,14 +91,15 @@ def _rows_of(
 
 def _read_dictionary(
     stream: BinaryIO, n_entries: int, n_words: int, rows: Collector
-) -> tuple[dict[int, str], bytes]:
-    """The wanted words by their rows, and the bytes that were read past the last entry."""
+) -> dict[int, str]:
+    """The wanted words by their rows. Nothing is read past the last entry."""
     found: dict[int, str] = {}
     words: list[str] = []
     block, at = b"", 0
     for row in range(n_entries):
         while not 0 <= (end := block.find(b"\0", at)) <= len(block) - _ENTRY_TAIL:
-            more = stream.read(_BYTES_PER_READ)
+            surely_left = 1 + (n_entries - row - 1) * _ENTRY_TAIL
+            more = stream.read(min(_BYTES_PER_READ, surely_left))
             if not more or len(block) - at > MAX_WORD_BYTES:
                 raise EOFError("the fastText model's dictionary ends early")
             block, at = block[at:] + more, 0
@@ -110,19 +110,16 @@ def _read_dictionary(
                 found |= {row + 1 - len(words) + kept: words[kept] for kept in rows.choose(words)}
                 words = []
         at = end + _ENTRY_TAIL
-    return found, block[at:]
+    return found
 
 
-def _read_rows(stream: BinaryIO, ahead: bytes, needed: Ints, n_rows: int, dim: int) -> Float32s:
-    """These ascending rows of the matrix that starts with `ahead` and goes on in `stream`."""
-    size, origin = 4 * dim, stream.tell() - len(ahead)
+def _read_rows(stream: BinaryIO, needed: Ints, n_rows: int, dim: int) -> Float32s:
+    """These ascending rows of the matrix that starts where `stream` stands."""
+    size, origin = 4 * dim, stream.tell()
 
     def read(first: int, stop: int) -> bytes:
-        known = ahead[first * size : stop * size]
-        if missing := (stop - first) * size - len(known):
-            stream.seek(origin + stop * size - missing)  # forwards only, for compressed files
-            return known + _take(stream, missing)
-        return known
+        stream.seek(origin + first * size)  # forwards only, for compressed files
+        return _take(stream, (stop - first) * size)
 
     values = bytearray()
     stretches = needed // max(1, _BYTES_PER_READ // size)
