@@ -7,8 +7,7 @@ from pathlib import Path
 from lexprobe.data.text import open_bytes, refuse_r_and_spss, refuse_web_page
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.files.array_words import NUMPY_MARK
-from lexprobe.spaces.files.numpy_files import read_array
-from lexprobe.spaces.files.vector_files import is_binary, read_binary, read_text
+from lexprobe.spaces.files.vector_files import is_binary, read_array, read_binary, read_text
 from lexprobe.spaces.space import Space
 
 _START_BYTES = 1 << 20

@@ -1,4 +1,4 @@
-"""Readers of word2vec's binary format, and of text: word2vec's, GloVe's, `.vec` and tables."""
+"""Readers of NumPy arrays, word2vec's binary format, and text (word2vec, GloVe, `.vec`, tables)."""
 
 import codecs
 import io
@@ -15,7 +15,9 @@ import numpy as np
 from lexprobe.data.text import open_bytes
 from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.files import stored_names
 from lexprobe.runtime.progress import log
+from lexprobe.spaces.files.array_words import is_array, words_beside
 from lexprobe.spaces.files.collect import MAX_WORD_BYTES, Collector, shown
 from lexprobe.spaces.files.vector_tables import Line, Table, find_table
 from lexprobe.spaces.space import Space
@@ -32,6 +34,32 @@ _START_BYTES = 1 << 12
 _TEXT_PER_STRAY_BYTE = 20  # in random bytes, one in eight is not text
 _MAY_BE_A_TITLE = " If it is a title or a second header, remove it."
 _FORMATS = "Give a word2vec, GloVe or fastText file, a CSV table or a .npy array."
+
+
+def read_array(path: Path, wanted: Collection[str] | None) -> Space:
+    """The array is mapped into memory, so only the wanted rows are read."""
+    if not is_array(path):
+        raise UserError(f"{path} is a compressed NumPy array. Decompress it first.")
+    if path.name in stored_names(path.parent):
+        raise UserError(f"{path} is part of a stored space. Name its folder, {path.parent}.")
+    try:
+        matrix = np.lib.format.open_memmap(path, mode="r")
+    except Exception as error:  # NumPy parses the header as Python, which fails in many ways
+        raise UserError(
+            f"{path} is cut short, or holds Python objects, which could run code when loaded. "
+            "Save one array of numbers with numpy.save, with a row for each word."
+        ) from error
+    if matrix.ndim != 2 or matrix.dtype.kind not in "fiub":
+        raise UserError(
+            f"{path} is an array of {matrix.dtype.name} with shape {matrix.shape}. "
+            "Save one array of numbers with numpy.save, with a row for each word."
+        )
+    word_list, entries = words_beside(path, *matrix.shape)
+    log.info("%s: its words are read from %s", path, word_list)
+    rows = Collector(path, matrix.shape[1], wanted, words_from=word_list)
+    words = [rows.decode(entry, number) for number, entry in enumerate(entries, 1)]
+    rows.pick(words, matrix, range(len(words)))
+    return rows.space()
 
 
 def is_binary(start: bytes) -> bool:
