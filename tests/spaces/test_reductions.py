@@ -12,7 +12,7 @@ from lexprobe.spaces.matrices import SparseVectors
 from lexprobe.spaces.open import open_space
 from lexprobe.spaces.reductions import lda, nmf
 from lexprobe.spaces.reductions.ica import unmix
-from lexprobe.spaces.reductions.random_indexing import IndexVectors
+from lexprobe.spaces.reductions.random_indexing import projector
 from lexprobe.spaces.reductions.svd import truncated_svd
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse import rows as sparse_rows
@@ -153,7 +153,8 @@ def test_random_indexing_is_the_matrix_times_the_index(tmp_path, weighting):
     assert model.counting() is None
     matrix = train(store, tmp_path / "none", reduction="none", weighting=weighting).vectors[:]
     space = train(store, tmp_path / "random", reduction="random", dim=50, weighting=weighting)
-    index = IndexVectors(200, model).project(SparseRows.from_scipy(np.eye(200)).blocks[0])
+    raw = CountSettings(reduction="random", dim=50, weighting="raw")
+    index = projector(store, raw, 200, 1)(SparseRows.from_scipy(np.eye(200)).blocks[0])
     assert ((index != 0).sum(axis=1) == 8).all()
     products = index @ index.T
     np.testing.assert_allclose(products.diagonal(), 1, rtol=1e-6)
@@ -178,8 +179,8 @@ def test_lda_finds_planted_topics_and_fits_as_well_as_scikit_learns():
     planted = rng.dirichlet(np.full(80, 0.1), 5)
     counts = rng.multinomial(100, rng.dirichlet(np.full(5, 0.3), 200) @ planted) * 1.0
     matrix, transposed = both_ways(counts)
-    priors = {"alpha": 0.1, "beta": 0.01}
-    topics = lda.fit_topics(matrix, transposed, 5, **priors, iterations=200, seed=1, threads=1)
+    model = CountSettings(reduction="lda", weighting="raw", dim=5, alpha=0.1, beta=0.01)
+    topics = lda.fit_topics(matrix, transposed, model, 1)
     assert np.corrcoef(planted, topics.terms.T)[:5, 5:].max(axis=1).min() > 0.98
 
     def perplexity(theta, phi):

@@ -1,6 +1,7 @@
 """Vectors for new rows of counts, such as those of phrases, in a count model's finished space."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,9 @@ from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.counts.counting import count_part
 from lexprobe.spaces.counts.weighted_matrix import weighted_and_transposed, weighting_of
-from lexprobe.spaces.counts.weighting import Weighting, fit_weighting
 from lexprobe.spaces.matrices import check_fits_dense
 from lexprobe.spaces.reductions.nmf import best_factor
-from lexprobe.spaces.reductions.random_indexing import IndexVectors, all_rows
+from lexprobe.spaces.reductions.random_indexing import projector
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.products import times
 from lexprobe.spaces.sparse.rows import SparseRows
@@ -34,10 +34,8 @@ def fold_in(
     """
     settings = _settings_of(space, store)
     if settings.reduction == "random":
-        every = all_rows(store, settings, threads)
-        weighting = fit_weighting(settings, settings.contexts(), every, new_rows.n_columns)
-        index = IndexVectors(new_rows.n_columns, settings)
-        return np.concatenate([index.project(weighting.weigh(one)) for one in new_rows.blocks])
+        project = projector(store, settings, new_rows.n_columns, threads)
+        return np.concatenate([project(block) for block in new_rows.blocks])
     # Beside the counts, since the system's temporary folder is often small or held in memory.
     with scratch_folder(store.folder.parent) as scratch:
         if not counts:
@@ -45,7 +43,7 @@ def fold_in(
             count_part(store, settings.contexts(), counts[0], threads=threads)
         counted = SparseRows.open(counts)
         weighting = weighting_of(counted, settings)
-        weighted = _weighted(new_rows, weighting, threads)
+        weighted = replace(new_rows, blocks=map_parts(weighting.weigh, new_rows.blocks, threads))
         if settings.reduction == "none":
             check_fits_dense(weighted.n_rows, space.dim)
             return np.asarray(weighted.to_scipy().toarray(), dtype=np.float32)
@@ -72,10 +70,6 @@ def projection(transposed: SparseRows, vectors: Float32s, threads: int) -> Float
     with serial_libraries():
         inverse = np.linalg.pinv(loadings.T @ loadings, rcond=NOISE, hermitian=True)
         return np.asarray(loadings @ (inverse @ (units.T @ wide)), dtype=np.float32)
-
-
-def _weighted(rows: SparseRows, weighting: Weighting, threads: int) -> SparseRows:
-    return SparseRows(map_parts(weighting.weigh, rows.blocks, threads), rows.n_columns)
 
 
 def _settings_of(space: Space, store: TokenStore) -> CountSettings:

@@ -67,10 +67,9 @@ def weighted_and_transposed(
     matrix = weighted(counts, weighting, folder, threads)
     if not weighting.contexts.symmetric:
         return matrix, transpose(matrix, folder / "transposed", threads)
-    weigh = weighting.for_transpose()
-    return matrix, write_weighted(
-        counts, weigh, folder / "transposed", threads
-    ) if weigh else matrix
+    if weigh := weighting.for_transpose():
+        return matrix, write_weighted(counts, weigh, folder / "transposed", threads)
+    return matrix, matrix
 
 
 def write_weighted(

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexprobe.kernels.jit import kernel
-from lexprobe.runtime.arrays import Bools, Float32s, Floats, Int32s, Ints
+from lexprobe.runtime.arrays import Bools, Float32s, Floats
 from lexprobe.spaces.sparse.rows import Block
 from lexprobe.study.contexts import Contexts
 from lexprobe.study.models import MUTUAL_INFORMATION, WeightingSettings
@@ -63,9 +63,8 @@ class Weighting:
         else:
             values = _scaled(_logs(block) if kind == "logentropy" else block, by_row, by_column)
         if kind in ("pmi", "ppmi"):
-            kept = _where(
-                block, values, values > 1 if kind == "ppmi" else (values > 0) & (values != 1)
-            )
+            is_kept = values > 1 if kind == "ppmi" else (values > 0) & (values != 1)
+            kept = _where(block, values, is_kept)
             np.log(kept.values, out=kept.values)
             return kept
         if kind == "lmi":
@@ -131,10 +130,6 @@ def _over(numerator: float, totals: Floats) -> Floats:
 
 def _logs(block: Block) -> Block:
     return block._replace(values=np.log1p(block.values))
-
-
-def _where(block: Block, values: Float32s, kept: Bools) -> Block:
-    return Block(block.first_row, *_keep(block.starts, block.columns, values, kept))
 
 
 @kernel
@@ -211,9 +206,9 @@ def _g_term(observed: float, excess: float) -> float:
 
 
 @kernel
-def _keep(
-    starts: Ints, columns: Int32s, values: Float32s, kept: Bools
-) -> tuple[Ints, Int32s, Float32s]:
+def _where(block: Block, values: Float32s, kept: Bools) -> Block:
+    """The block with these `values`, and with only the cells that are `kept`."""
+    first_row, starts, columns, _ = block
     new_starts = np.zeros(len(starts), dtype=np.int64)
     new_columns = np.empty(len(values), dtype=np.int32)
     new_values = np.empty(len(values), dtype=np.float32)
@@ -223,4 +218,4 @@ def _keep(
             new_columns[n_kept], new_values[n_kept] = columns[cell], values[cell]
             n_kept += np.uint64(kept[cell])
         new_starts[row + 1] = n_kept
-    return new_starts, new_columns[:n_kept], new_values[:n_kept]
+    return Block(first_row, new_starts, new_columns[:n_kept], new_values[:n_kept])

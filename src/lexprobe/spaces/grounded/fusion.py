@@ -1,7 +1,5 @@
 """The space of an entry with `fuse`: text and vision side by side, or reduced together."""
 
-from typing import Any, NamedTuple
-
 import numpy as np
 from scipy.linalg import eigh
 from sklearn.linear_model import RidgeCV
@@ -12,19 +10,12 @@ from lexprobe.runtime.progress import log
 from lexprobe.runtime.threads import serial_libraries
 from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.pretrained.build import Ingredients
-from lexprobe.spaces.pretrained.seen import Seen, fused_meta, fused_words, match_seen
+from lexprobe.spaces.pretrained.seen import Seen, fused_words, match_seen
 from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import FusionSettings
 
 PENALTIES = 2.0 ** np.arange(-8, 9)
 _ROWS_AT_ONCE = 4096  # in float64, which would double the whole matrix
-
-
-class Spread(NamedTuple):
-    visual: Float32s
-    penalty: float
-    r2: float
-    """The share of the seen words' visual variance that the map predicts, leaving one out."""
 
 
 def fused_space(given: Ingredients) -> Space:
@@ -41,13 +32,13 @@ def fuse(text: Space, visual: Space, settings: FusionSettings) -> Space:
             "sparse. Give that model a reduction such as `svd`, or use `method: topics`."
         )
     seen = match_seen(text, visual)
-    words, own = fused_words(text, seen, spread=settings.spread)
+    words, own = fused_words(text, visual, seen, spread=settings.spread)
     units = unit_length(np.asarray(words.vectors, np.float32))
-    meta: dict[str, Any] = fused_meta(text, visual, seen)
+    facts: dict[str, float] = {}
     with serial_libraries():
         pictured = _visual_components(seen, settings)
         if len(own) < len(units):
-            pictured, meta["spread_penalty"], meta["spread_r2"] = spread(units, own, pictured)
+            pictured, facts = _spread(units, own, pictured)
         blocks = [(1 - settings.weight, units), (settings.weight, pictured)]
         vectors = np.hstack([np.float32(share**0.5) * block for share, block in blocks if share])
         if settings.method == "svd":
@@ -57,23 +48,23 @@ def fuse(text: Space, visual: Space, settings: FusionSettings) -> Space:
                     f"The joint matrix of '{settings.text}' and '{settings.visual}' has only "
                     f"{vectors.shape[1]} dimensions. Lower `dim` from {settings.dim}."
                 )
-    return Space(words.words, vectors, meta, words.counts)
+    return Space(words.words, vectors, words.meta | facts, words.counts)
 
 
-def spread(text: Float32s, own: Ints, visual: Float32s) -> Spread:
+def _spread(text: Float32s, own: Ints, visual: Float32s) -> tuple[Float32s, dict[str, float]]:
     """Unit visual vectors for all rows of `text`, of which the rows `own` keep `visual`.
 
     The others are predicted by ridge regression, whose penalty is chosen by leaving one out.
+    `spread_r2` is the share of the seen words' visual variance that it then predicts.
     """
-    with serial_libraries():
-        ridge = RidgeCV(PENALTIES).fit(text[own].astype(np.float64), visual.astype(np.float64))
-        # Without the visual mean, towards which a large penalty would turn every word.
-        weights = ridge.coef_.reshape(-1, text.shape[1]).T.astype(np.float32)
-        predicted = unit_length(text @ weights - text[own].mean(axis=0) @ weights)
+    ridge = RidgeCV(PENALTIES).fit(text[own].astype(np.float64), visual.astype(np.float64))
+    # Without the visual mean, towards which a large penalty would turn every word.
+    weights = ridge.coef_.reshape(-1, text.shape[1]).T.astype(np.float32)
+    predicted = unit_length(text @ weights - text[own].mean(axis=0) @ weights)
     predicted[own] = visual
     r2 = 1 + float(ridge.best_score_ / visual.var(axis=0).mean())
     log.info("Vision is spread from %d words to %d, with R² %.3f.", len(own), len(text), r2)
-    return Spread(predicted, float(ridge.alpha_), round(r2, 6))
+    return predicted, {"spread_penalty": float(ridge.alpha_), "spread_r2": round(r2, 6)}
 
 
 def components(matrix: Float32s, dim: int) -> Float32s:

@@ -12,11 +12,11 @@ from scipy import sparse
 from lexprobe.runtime.arrays import Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.pretrained.build import Ingredients
-from lexprobe.spaces.pretrained.seen import Seen, fused_meta, fused_words, match_seen
+from lexprobe.spaces.pretrained.seen import Seen, fused_words, match_seen
 from lexprobe.spaces.reductions.lda import fit_topics
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.rows import SparseRows, as_scipy
-from lexprobe.study.models import ReductionSettings
+from lexprobe.study.models import CountSettings
 from lexprobe.study.vectors import FusionSettings
 
 
@@ -38,22 +38,15 @@ def joint_topics(text: Space, visual: Space, settings: FusionSettings, *, thread
                 f"numbers. For `{key}`, name {fix}."
             )
     seen = match_seen(text, visual)
-    words, own = fused_words(text, seen, spread=settings.spread)
+    words, own = fused_words(text, visual, seen, spread=settings.spread)
     if visual.meta.get("root_histograms"):
         seen = seen._replace(vectors=np.square(seen.vectors))
     documents = _documents(words, own, seen, settings.weight)
-    priors = ReductionSettings()
-    topics = fit_topics(
-        SparseRows.from_scipy(documents),
-        SparseRows.from_scipy(documents.T),
-        settings.dim,
-        alpha=priors.alpha,
-        beta=priors.beta,
-        iterations=settings.iterations,
-        seed=settings.seed,
-        threads=threads,
-    )
-    meta = fused_meta(text, visual, seen) | topics.facts
+    own_keys = settings.model_dump(include={"dim", "iterations", "seed"})
+    model = CountSettings(reduction="lda", weighting="raw", **own_keys)
+    matrix, transposed = SparseRows.from_scipy(documents), SparseRows.from_scipy(documents.T)
+    topics = fit_topics(matrix, transposed, model, threads)
+    meta = words.meta | topics.facts
     return Space(words.words, np.ascontiguousarray(topics.of_rows), meta, words.counts)
 
 

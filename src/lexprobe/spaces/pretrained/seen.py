@@ -1,6 +1,7 @@
 """Words that were seen, since they have images or norms, and their rows in a text space."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -48,22 +49,21 @@ def match_seen(text: Space, visual: Space) -> Seen:
     return Seen(np.array(rows, np.int64), vectors, n_images, collections)
 
 
-def fused_words(text: Space, seen: Seen, *, spread: bool) -> tuple[Space, Ints]:
-    """The part of the text space that a fusion keeps, and the seen words' rows in it."""
+def fused_words(text: Space, visual: Space, seen: Seen, *, spread: bool) -> tuple[Space, Ints]:
+    """The part of the text space that a fusion keeps, and the seen words' rows in it.
+
+    It has the fusion's `meta`, in which `seen` has each seen word's number of images. Any other
+    word's visual part is inferred.
+    """
     rows = np.flatnonzero(text.has_vector) if spread else seen.rows
     kept = text if len(rows) == len(text.words) else text.subset(rows)
-    return kept, np.searchsorted(rows, seen.rows)
-
-
-def fused_meta(text: Space, visual: Space, seen: Seen) -> dict[str, Any]:
-    """`seen` has each seen word's number of images. Any other word's visual part is inferred."""
-    words = [text.words[row] for row in seen.rows]
-    return {
+    meta: dict[str, Any] = {
         "normalising": text.meta.get("normalising"),
         **{key: text.meta[key] for key in ("language", "entry_tags") if key in text.meta},
-        "seen": dict(zip(words, seen.n_images, strict=True)),
+        "seen": {text.words[row]: n for row, n in zip(seen.rows, seen.n_images, strict=True)},
         **inherited_norms([text, visual]),
     }
+    return replace(kept, meta=meta), np.searchsorted(rows, seen.rows)
 
 
 def inherited_norms(parts: Iterable[Space]) -> dict[str, list[str]]:

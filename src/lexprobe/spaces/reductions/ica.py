@@ -35,8 +35,7 @@ def unmix(left: Fitted, settings: CountSettings) -> Fitted:
     model = FastICA(
         whiten=False, max_iter=settings.iterations, tol=TOLERANCE, random_state=settings.seed
     )
-    with serial_libraries(), warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    with serial_libraries(), warnings.catch_warnings(record=True, action="always") as caught:
         variances, axes = np.linalg.eigh(mixed.T @ mixed / len(mixed))
         if variances[0] < LEAST_VARIANCE * variances[-1] or not variances[-1]:
             raise UserError(

@@ -22,7 +22,7 @@ from lexprobe.kernels.simd import (
     store,
     total,
 )
-from lexprobe.runtime.arrays import Float32s, Floats, Int32s, Ints
+from lexprobe.runtime.arrays import Float32s, Floats
 from lexprobe.runtime.threads import map_parts
 from lexprobe.spaces.counts.weighted_matrix import weighted_pair
 from lexprobe.spaces.reductions.convergence import Epochs, until_settled, without_checkpoints
@@ -48,32 +48,19 @@ def train_lda(training: Training, settings: CountSettings) -> Fitted:
     """The documents are the corpus's own, or else each word's bag of contexts is one."""
     matrix, transposed = weighted_pair(training, settings)
     of_documents = settings.context == "documents"
-    topics = fit_topics(
-        *((transposed, matrix) if of_documents else (matrix, transposed)),
-        settings.dim,
-        alpha=settings.alpha,
-        beta=settings.beta,
-        iterations=settings.iterations,
-        seed=settings.seed,
-        threads=training.threads,
-        epochs=training.epochs,
-    )
+    by_document, by_term = (transposed, matrix) if of_documents else (matrix, transposed)
+    topics = fit_topics(by_document, by_term, settings, training.threads, training.epochs)
     return Fitted(topics.of_columns if of_documents else topics.of_rows, topics.facts)
 
 
 def fit_topics(
     matrix: SparseRows,
     transposed: SparseRows,
-    n_topics: int,
-    *,
-    alpha: float,
-    beta: float,
-    iterations: int,
-    seed: int,
+    settings: CountSettings,
     threads: int,
     epochs: Epochs = without_checkpoints,
 ) -> Topics:
-    rng = np.random.default_rng(seed)
+    n_topics, rng = settings.dim, np.random.default_rng(settings.seed)
     frequencies = np.array([c.sum(dtype=np.float64) for _, c in transposed.every_nth_row(0, 1)])
     n_tokens = frequencies.sum()
     shares = frequencies[frequencies > 0] / n_tokens
@@ -81,10 +68,10 @@ def fit_topics(
     theta, phi = padded_zeros(matrix.n_rows, n_topics), padded_zeros(transposed.n_rows, n_topics)
 
     def set_theta(counts: Float32s) -> None:
-        _set_shares(theta[:, :n_topics], counts, alpha, axis=1)
+        _set_shares(theta[:, :n_topics], counts, settings.alpha, axis=1)
 
     def set_phi(counts: Float32s) -> None:
-        _set_shares(phi[:, :n_topics], counts, beta, axis=0)
+        _set_shares(phi[:, :n_topics], counts, settings.beta, axis=0)
 
     def run(n_iterations: int) -> float:
         for _ in range(n_iterations):
@@ -94,11 +81,11 @@ def fit_topics(
 
     set_theta(rng.standard_exponential(theta.shape, dtype=np.float32))
     set_phi((rng.standard_exponential(phi.shape) * frequencies[:, None]).astype(np.float32))
-    gain, facts = until_settled("LDA", run, [theta, phi], iterations, TOLERANCE, epochs)
+    gain, facts = until_settled("LDA", run, [theta, phi], settings.iterations, TOLERANCE, epochs)
     facts["perplexity"] = float(np.exp(entropy - gain))
     facts["perplexity_of_one_topic"] = float(np.exp(entropy))
     by_term = np.empty((len(phi), n_topics), np.float32)
-    _set_shares(by_term, _expected(transposed, phi, theta, threads)[0], beta, axis=1)
+    _set_shares(by_term, _expected(transposed, phi, theta, threads)[0], settings.beta, axis=1)
     return Topics(
         theta[:, :n_topics] * matrix.has_cells[:, None],
         by_term * transposed.has_cells[:, None],
@@ -120,8 +107,8 @@ def _expected(
     counts, scores = padded_zeros(*own.shape), np.zeros(len(own))
 
     def expect(block: Block) -> None:
-        cells, rows = (block.starts, block.columns, block.values), block.rows
-        _expect(*cells, own[rows], other, counts[rows], scores[rows], scored)
+        rows = block.rows
+        _expect(block, own[rows], other, counts[rows], scores[rows], scored)
 
     map_parts(expect, matrix.blocks, threads)
     return counts, float(scores.sum())
@@ -129,15 +116,9 @@ def _expected(
 
 @lean_kernel
 def _expect(
-    starts: Ints,
-    columns: Int32s,
-    values: Float32s,
-    own: Float32s,
-    other: Float32s,
-    counts: Float32s,
-    scores: Floats,
-    scored: bool,
+    block: Block, own: Float32s, other: Float32s, counts: Float32s, scores: Floats, scored: bool
 ) -> None:
+    _, starts, columns, values = block
     width = own.shape[1]
     for row in range(len(starts) - 1):
         for cell in range(starts[row], starts[row + 1]):

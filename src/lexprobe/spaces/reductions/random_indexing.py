@@ -4,14 +4,14 @@ Rows are counted, weighted, projected and forgotten, so the matrix never exists.
 needs the matrix's margins costs one more pass over the corpus.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from lexprobe.corpus.store import TokenStore
 from lexprobe.kernels.chance import draw_below, stream_key
 from lexprobe.kernels.jit import kernel
-from lexprobe.runtime.arrays import Float32s, Int32s, Ints
+from lexprobe.runtime.arrays import Float32s, Int32s
 from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.counts.counting import columns_of, count_rows
 from lexprobe.spaces.counts.weighted_matrix import check_columns, nothing_weighted
@@ -22,42 +22,36 @@ from lexprobe.study.models import CountSettings
 
 
 def train_random_indexing(training: Training, settings: CountSettings) -> Float32s:
-    store, contexts = training.store, settings.contexts()
-    n_columns = columns_of(store, contexts).n_columns
+    store, threads = training.store, training.threads
+    n_columns = columns_of(store, settings.contexts()).n_columns
     check_columns(n_columns, settings)
-    weighting = fit_weighting(
-        settings, contexts, all_rows(store, settings, training.threads), n_columns
-    )
-    index = IndexVectors(n_columns, settings)
+    project = projector(store, settings, n_columns, threads)
     vectors = np.zeros((len(store.words), settings.dim), dtype=np.float32)
-
-    def project(block: Block) -> tuple[slice, Float32s]:
-        return block.rows, index.project(weighting.weigh(block))
-
-    for rows, values in stream_parts(
-        project, all_rows(store, settings, training.threads), training.threads
-    ):
+    blocks = _all_rows(store, settings, threads)
+    for rows, values in stream_parts(lambda block: (block.rows, project(block)), blocks, threads):
         vectors[rows] = values
     if not vectors.any():
         raise nothing_weighted(settings)
     return vectors
 
 
-def all_rows(store: TokenStore, settings: CountSettings, threads: int) -> Iterator[Block]:
+def projector(
+    store: TokenStore, settings: CountSettings, n_columns: int, threads: int
+) -> Callable[[Block], Float32s]:
+    """What weighs rows of counts, and sums their contexts' index vectors.
+
+    Each of those has length 1: ±1/√nonzeros at one place in each of `nonzeros` equal stretches of
+    the dimensions. So dot products are right on average.
+    """
+    every = _all_rows(store, settings, threads)
+    weighting = fit_weighting(settings, settings.contexts(), every, n_columns)
+    nonzeros = min(settings.nonzeros, settings.dim)
+    slots = _draw_slots(stream_key(settings.seed), n_columns, settings.dim, nonzeros)
+    return lambda block: _project(weighting.weigh(block), slots, settings.dim)
+
+
+def _all_rows(store: TokenStore, settings: CountSettings, threads: int) -> Iterator[Block]:
     return count_rows(store, settings.contexts(), 0, len(store.words), threads)
-
-
-class IndexVectors:
-    """A vector of length 1 for each context: ±1/√nonzeros at one place in each of `nonzeros`
-    equal stretches of the dimensions. So dot products are right on average."""
-
-    def __init__(self, n_columns: int, settings: CountSettings) -> None:
-        self._dim = settings.dim
-        nonzeros = min(settings.nonzeros, settings.dim)
-        self._slots = _draw_slots(stream_key(settings.seed), n_columns, settings.dim, nonzeros)
-
-    def project(self, block: Block) -> Float32s:
-        return _project(block.starts, block.columns, block.values, self._slots, self._dim)
 
 
 @kernel
@@ -72,7 +66,8 @@ def _draw_slots(key: int, n_columns: int, dim: int, nonzeros: int) -> Int32s:
 
 
 @kernel
-def _project(starts: Ints, columns: Int32s, values: Float32s, slots: Int32s, dim: int) -> Float32s:
+def _project(block: Block, slots: Int32s, dim: int) -> Float32s:
+    _, starts, columns, values = block
     vectors = np.empty((len(starts) - 1, dim), dtype=np.float32)
     sums = np.empty(2 * dim)
     scale = 1 / np.sqrt(slots.shape[1])

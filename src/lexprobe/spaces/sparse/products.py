@@ -72,10 +72,10 @@ def transpose(matrix: SparseRows, folder: Path, threads: int) -> SparseRows:
     def turn(band: tuple[int, int]) -> Block:
         starts = np.concatenate([[0], np.cumsum(lengths[slice(*band)])])
         cells = np.empty(starts[-1], dtype=np.int32), np.empty(starts[-1], dtype=np.float32)
-        cursors = starts[:-1].copy()
+        turned, cursors = Block(band[0], starts, *cells), starts[:-1].copy()
         for block in matrix.blocks:
-            _scatter(*block, band[0], cursors, *cells)
-        return Block(band[0], starts, *cells)
+            _scatter(block, turned, cursors)
+        return turned
 
     # A band costs a search in every row, which must stay small beside moving its cells.
     bands = ranges_of_load(lengths, max(CELLS_PER_BAND, 8 * matrix.n_rows))
@@ -90,17 +90,10 @@ def _count_cells(columns: Int32s, lengths: Ints) -> None:
 
 
 @kernel
-def _scatter(
-    first_row: int,
-    starts: Ints,
-    columns: Int32s,
-    values: Float32s,
-    first_column: int,
-    cursors: Ints,
-    new_columns: Int32s,
-    new_values: Float32s,
-) -> None:
-    """Put each cell of column `first_column + c` at `cursors[c]`, which moves on."""
+def _scatter(block: Block, band: Block, cursors: Ints) -> None:
+    """Put each cell of column `band.first_row + c` at `cursors[c]`, which moves on."""
+    first_row, starts, columns, values = block
+    first_column, _, new_columns, new_values = band
     for row in range(len(starts) - 1):
         start, stop = starts[row], starts[row + 1]
         for cell in range(start + np.searchsorted(columns[start:stop], first_column), stop):
