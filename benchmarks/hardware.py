@@ -29,7 +29,7 @@ def kernel_shares(store, count_parts, scratch):
     with serial_libraries():
         sgemm = 2 * 2048**3 / seconds_of(lambda: square @ square) / 1e9
         bandwidth = long.nbytes / seconds_of(lambda: long @ long) / 1e9
-    training = Training(store, count_parts, scratch, threads=1)
+    training = Training(store, count_parts, scratch, threads=1, checkpoints=scratch)
     counts, dim = training.counted(), 300
 
     trainer = sgns.Trainer(store, SgnsSettings(), threads=1)

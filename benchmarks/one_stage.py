@@ -39,7 +39,7 @@ def run(stage, folder, threads, slice_seconds, files):
     from lexprobe.spaces.sparse.rows import SparseRows
     from lexprobe.spaces.train import train_space
 
-    store, counts, scratch = TokenStore.open(folder / "tokens"), folder / "counts", folder / "work"
+    store, counts = TokenStore.open(folder / "tokens"), folder / "counts"
     if stage == "count":
         # Both trainers get these counts: a window's weights change no cost.
         count_part(store, GloveSettings().counting(), counts, threads=threads)
@@ -48,9 +48,9 @@ def run(stage, folder, threads, slice_seconds, files):
         stop_training_after(slice_seconds)
     try:
         model, out = MODELS[stage], folder / stage
-        train_space(store, model, out, counts=[counts], scratch=scratch, threads=threads)
+        train_space(store, model, out, counts=[counts], threads=threads)
     except SliceOver as over:
-        shutil.rmtree(scratch)
+        shutil.rmtree(folder / f".{stage}.training")
         return over.args[0]
     return {}
 

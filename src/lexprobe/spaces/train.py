@@ -16,18 +16,12 @@ from lexprobe.study.models import CountSettings, ModelSettings
 
 
 def train_space(
-    store: TokenStore,
-    model: ModelSettings,
-    out: Path,
-    *,
-    counts: Sequence[Path] = (),
-    scratch: Path | None = None,
-    threads: int,
+    store: TokenStore, model: ModelSettings, out: Path, *, counts: Sequence[Path] = (), threads: int
 ) -> Space:
     """Train `model`, going on from the checkpoint of an interrupted run if there is one.
 
     `counts` are the folders from `count_part`, in order; without them, a model that needs counts
-    makes its own. `scratch` holds checkpoints and working files, by default beside `out`.
+    makes its own. Checkpoints and working files are in a hidden folder beside `out`.
     """
     check_can_save(out, sparse=gives_sparse(model))
     if "dim" not in model.idle() and model.dim > len(store.words):
@@ -36,7 +30,7 @@ def train_space(
             "min_count. Lower dim or min_count, or give more text."
         )
     out = out.resolve()
-    scratch = scratch or out.with_name(f".{out.name}.training")
+    scratch = out.with_name(f".{out.name}.training")
     busy = f"Another run is training this space, in {scratch}. Wait for it."
     with (
         resumable_folder(scratch, busy, origin_of(store, model)) as checkpoints,

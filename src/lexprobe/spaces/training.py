@@ -34,7 +34,7 @@ class Training:
     count_parts: list[Path]
     scratch: Path
     threads: int
-    checkpoints: Path | None = None
+    checkpoints: Path
 
     def counted(self) -> SparseRows:
         """The co-occurrence counts, for a model whose settings ask for them."""
@@ -45,10 +45,9 @@ class Training:
 
     def epochs(self, n_epochs: int, progress: Progress, *state: Float32s) -> Iterator[int]:
         """The epochs still to run. `state`, all that they change, is restored and saved here."""
-        folder = self.checkpoints or self.scratch
         done = np.zeros(1, np.int64)
         arrays: list[NDArray[Any]] = [done, *state]
-        if checkpoint := find_kept(folder, "epochs"):
+        if checkpoint := find_kept(self.checkpoints, "epochs"):
             with checkpoint.open("rb") as file:
                 for array in arrays:
                     array[:] = np.load(file)
@@ -58,7 +57,7 @@ class Training:
             yield epoch
             done += 1
             if epoch + 1 < n_epochs:
-                with keeping(folder, "epochs") as draft, draft.open("wb") as saved:
+                with keeping(self.checkpoints, "epochs") as draft, draft.open("wb") as saved:
                     for array in arrays:
                         save_array(saved, array)
 

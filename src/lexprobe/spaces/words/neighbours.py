@@ -11,7 +11,6 @@ from lexprobe.spaces.similarity import measure_of, similarities_to
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.words.lookup import find_typed
 from lexprobe.spaces.words.notes import setting_for, some_entries
-from lexprobe.study.fields import Measure
 
 
 def neighbours(space: Space, word: str, n: int) -> list[tuple[str, float]]:
@@ -23,17 +22,13 @@ def neighbours(space: Space, word: str, n: int) -> list[tuple[str, float]]:
 
 
 def nearest(
-    space: Space,
-    vector: Float32s,
-    n: int,
-    exclude: Collection[int] = (),
-    measure: Measure | None = None,
+    space: Space, vector: Float32s, n: int, exclude: Collection[int] = ()
 ) -> list[tuple[str, float]]:
     """The `n` words most like a vector of `space.dim` numbers, other than the rows `exclude`.
 
     Ties go to the earlier row.
     """
-    scores = similarities_to(space, vector[None], measure or measure_of(space))[0]
+    scores = similarities_to(space, vector[None], measure_of(space))[0]
     scores[list(exclude)] = np.nan
     return [(space.words[row], float(scores[row])) for row in _highest(scores, n)]
 
