@@ -20,8 +20,7 @@ def unit_or_nan(vectors: ArrayLike) -> Floats:
 
 
 def additive(words: ArrayLike) -> Floats:
-    total: Floats = np.sum(np.asarray(words), axis=-2, dtype=np.float64)
-    return total
+    return np.sum(np.asarray(words), axis=-2, dtype=np.float64)
 
 
 def weighted_additive(words: ArrayLike, weights: ArrayLike) -> Floats:
@@ -39,8 +38,7 @@ def frequency_weights(shares: Floats, smoothing: float = 1e-3) -> Floats:
 
 def multiplicative(words: ArrayLike) -> Floats:
     """The product, dimension by dimension. Two negative values give a positive one."""
-    product: Floats = np.prod(np.asarray(words), axis=-2, dtype=np.float64)
-    return product
+    return np.prod(np.asarray(words), axis=-2, dtype=np.float64)
 
 
 def fit_weights(words: ArrayLike, observed: ArrayLike) -> Floats:

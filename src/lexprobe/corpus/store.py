@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexprobe.corpus.annotation import Annotation, Parses
-from lexprobe.runtime.arrays import Bools, Int32s, Ints
+from lexprobe.runtime.arrays import Bools, Int32s, Ints, map_array
 from lexprobe.runtime.files import read_meta, read_words
 from lexprobe.runtime.unrecorded import AT_ONCE, checked_array, count_words, require
 
@@ -68,7 +68,7 @@ class TokenStore:
         meta = read_meta(folder, KIND, FORMAT_VERSION, _check_unrecorded)
 
         def mapped(name: str) -> NDArray[Any]:
-            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+            return map_array(folder / f"{name}.npy")
 
         names = meta.get("relations")  # empty if there are only tags
         parses = Parses(mapped("heads"), mapped("relations"), names) if names else None

@@ -1,4 +1,4 @@
-"""Names for the array types that cross module borders, and the writing of arrays."""
+"""Names for the array types that cross module borders, and arrays in files."""
 
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,6 +13,11 @@ Int32s = NDArray[np.int32]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
+
+
+def map_array(path: Path) -> NDArray[Any]:
+    """A stored array, which is read-only and stays on disk."""
+    return np.asarray(np.load(path, mmap_mode="r"))
 
 
 def save_array(target: Path | IO[bytes], array: NDArray[Any]) -> None:

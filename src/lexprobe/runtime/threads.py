@@ -1,18 +1,15 @@
 """Parallel work whose result does not depend on the number of threads."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 from threadpoolctl import threadpool_limits
 
 
 def available_threads() -> int:
     """The cores that this process may use, which under SLURM is fewer than the node has."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def serial_libraries() -> threadpool_limits:
@@ -41,10 +38,4 @@ def stream_parts[Part, Result](
         yield from map(work, parts)
         return
     with ThreadPoolExecutor(threads) as pool:
-        waiting: deque[Future[Result]] = deque()
-        for part in parts:
-            waiting.append(pool.submit(work, part))
-            if len(waiting) == 2 * threads:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+        yield from pool.map(work, parts, buffersize=2 * threads - 1)  # besides the one awaited

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
+from lexprobe.runtime.arrays import map_array
 from lexprobe.runtime.files import read_words
 from lexprobe.runtime.integrity import damaged
 
@@ -21,7 +21,7 @@ def require(is_sound: object, file: Path, why: str) -> None:
 
 def checked_array(file: Path, length: int | None = None) -> NDArray[Any]:
     with _naming(file):
-        array = np.asarray(np.load(file, mmap_mode="r"))
+        array = map_array(file)
     require(length in (None, len(array)), file, f"it has {len(array):,} entries, not {length}")
     return array
 

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from lexprobe.runtime.arrays import Bools, Float32s, Floats, Int32s, Ints, save_array
+from lexprobe.runtime.arrays import Bools, Float32s, Floats, Int32s, Ints, map_array, save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_words, write_words
 
@@ -80,7 +80,7 @@ class DenseVectors:
 
     @staticmethod
     def load(folder: Path) -> Float32s:
-        return _mapped(folder / "vectors.npy")
+        return map_array(folder / "vectors.npy")
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,7 +178,7 @@ class SparseVectors:
 
     @classmethod
     def load(cls, folder: Path) -> SparseVectors:
-        starts, columns, values = (_mapped(folder / name) for name in cls.FILES[:3])
+        starts, columns, values = (map_array(folder / name) for name in cls.FILES[:3])
         return cls(starts, columns, values, read_words(folder / "contexts.txt"))
 
     def _spread(self, columns: Int32s, width: int) -> Float32s:
@@ -201,7 +201,3 @@ def unit_length[Float: np.floating[Any]](vectors: NDArray[Float]) -> NDArray[Flo
     """Each row scaled to length 1, in its own precision. A row of zeros stays as it is."""
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
-
-
-def _mapped(file: Path) -> NDArray[Any]:
-    return np.asarray(np.load(file, mmap_mode="r"))

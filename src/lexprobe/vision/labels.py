@@ -91,14 +91,10 @@ def _places(files: list[str]) -> Iterator[tuple[str, str, str]]:
             yield place, file, ""
             continue
         folder = ARCHIVE_SUFFIX.sub("", place)
-        names = dict.fromkeys(name for name, _ in read_members(Path(file), _never, 0))
+        names = dict.fromkeys(name for name, _ in read_members(Path(file), lambda _: False, 0))
         for name in names:
             if is_image(name) and not is_clutter(name):
                 yield os.path.normpath(f"{folder}/{name}"), file, name
-
-
-def _never(name: str) -> bool:
-    return False
 
 
 def _common(folders: set[str]) -> str:

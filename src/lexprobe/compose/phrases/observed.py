@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lexprobe.compose.phrases.phrase_types import TYPES
-from lexprobe.runtime.arrays import Float32s, Ints, save_array
+from lexprobe.runtime.arrays import Float32s, Ints, map_array, save_array
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.files import read_meta, stored_folder
 from lexprobe.runtime.unrecorded import checked_array, require
@@ -77,7 +77,7 @@ def load_observed(folder: Path, space: Space) -> Observed:
             "spaces/<corpus>/<model> are in its phrases/<corpus>/<model>."
         )
     return {
-        name: Examples(*(np.load(folder / f"{name}.{a}.npy", mmap_mode="r") for a in _ARRAYS))
+        name: Examples(*(map_array(folder / f"{name}.{array}.npy") for array in _ARRAYS))
         for name in TYPES
     }
 

@@ -103,5 +103,4 @@ def _shares(examples: Floats, queries: Floats, penalty: float) -> Floats:
 
 def _without_self(inverse: Floats) -> Floats:
     """Row i holds the shares that predict example i from the others."""
-    shares: Floats = np.eye(len(inverse)) - inverse / np.diag(inverse)[:, None]
-    return shares
+    return np.eye(len(inverse)) - inverse / np.diag(inverse)[:, None]

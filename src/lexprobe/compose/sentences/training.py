@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -54,10 +55,7 @@ def train_autoencoder(
             f"The autoencoder has no sentence to train on with 2 to {settings.max_words} words "
             "that have vectors. Raise `max_words`, or check `train_on` and the space's language."
         )
-    parts = [
-        Forest.of(drawn[first : first + TREES_PER_PART])
-        for first in range(0, len(drawn), TREES_PER_PART)
-    ]
+    parts = [Forest.of(some) for some in batched(drawn, TREES_PER_PART, strict=False)]
     starts = range(0, len(parts), PARTS_PER_STEP)
     adam = _Adam(model.parameters, settings.learning_rate, settings.epochs * len(starts))
 

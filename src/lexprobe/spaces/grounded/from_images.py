@@ -1,9 +1,9 @@
 """A visual space in one call, by the steps that a study runs as rules."""
 
-import tempfile
 from pathlib import Path
 
 from lexprobe.runtime.files import check_can_store
+from lexprobe.runtime.scratch import scratch_folder
 from lexprobe.spaces.pretrained.build import build_pretrained
 from lexprobe.spaces.space import KIND, Space
 from lexprobe.study.images import ImageSettings
@@ -15,7 +15,7 @@ from lexprobe.vision.describe import describe_shard
 def space_from_images(settings: ImageSettings, out: Path, *, threads: int) -> Space:
     check_can_store(out, KIND)
     codebook = fit_codebook(settings, threads=threads) if settings.needs_codebook() else None
-    with tempfile.TemporaryDirectory() as shard:
-        describe_shard(settings, codebook, Path(shard), threads=threads)
+    with scratch_folder() as shard:
+        describe_shard(settings, codebook, shard, threads=threads)
         entry = VectorsSettings(images=settings)
-        return build_pretrained(entry, None, out, parts=[Path(shard)], threads=threads)
+        return build_pretrained(entry, [], out, parts=[shard], threads=threads)

@@ -36,7 +36,7 @@ class Ingredients:
 
 def build_pretrained(
     settings: VectorsSettings,
-    wanted: list[Ratings] | None,
+    ratings: Sequence[Ratings],
     out: Path,
     *,
     parts: Sequence[Path] = (),
@@ -49,9 +49,9 @@ def build_pretrained(
     `word_lists` are the stored `WordTable`s of benchmarks.
     """
     check_can_store(out, KIND)
-    word_tables = [*map(rated_words, wanted or []), *map(WordTable.load, word_lists)]
+    word_tables = [*map(rated_words, ratings), *map(WordTable.load, word_lists)]
     if settings.word_list:
-        word_tables.append(listed_words(read_word_list(settings.word_list), wanted or []))
+        word_tables.append(listed_words(read_word_list(settings.word_list), ratings))
     space: Space = settings.function()(Ingredients(settings, word_tables, parts, store, threads))
     if not space.words:
         words = [*dict.fromkeys(word for table in word_tables for word in table.words)]

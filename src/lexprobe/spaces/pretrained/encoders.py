@@ -1,7 +1,7 @@
 """The space of an entry with `encoder`: a Hugging Face model's states, averaged over contexts."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import batched, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from lexprobe.runtime.arrays import Float32s
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.hub import HubModel
 from lexprobe.runtime.progress import Progress, log
-from lexprobe.runtime.threads import map_parts
+from lexprobe.runtime.threads import stream_parts
 from lexprobe.spaces.files.collect import Collector
 from lexprobe.spaces.pretrained.build import Ingredients
 from lexprobe.spaces.pretrained.encoder_texts import WordInText, corpus_texts, template_texts
@@ -19,7 +19,6 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.vectors import VectorsSettings
 
 TOKENS_PER_BATCH = 512
-_BATCHES_PER_WAVE = 256
 _TEXTS_PER_CALL = 4096
 
 
@@ -73,11 +72,8 @@ def _tokenise(
     longest = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 1 << 30))
     unknown = tokenizer.unk_token_id
     space, start_token = _space_before_words(tokenizer), _start_token(tokenizer)
-    for first in range(0, len(contexts), _TEXTS_PER_CALL):
-        some = [
-            one._replace(before=one.before or space)
-            for one in contexts[first : first + _TEXTS_PER_CALL]
-        ]
+    for part in batched(contexts, _TEXTS_PER_CALL, strict=False):
+        some = [one._replace(before=one.before or space) for one in part]
         encoded = tokenizer(["".join(context) for context in some], return_offsets_mapping=True)
         for context, ids, spans in zip(
             some, encoded.input_ids, encoded.offset_mapping, strict=True
@@ -122,11 +118,10 @@ def _start_token(tokenizer: Any) -> int | None:
     return next((token for token in known if token is not None), None)
 
 
-def _batches(texts: list[_Tokenised]) -> Iterator[list[_Tokenised]]:
+def _batches(texts: list[_Tokenised]) -> Iterator[Sequence[_Tokenised]]:
     """Texts of equal length go together, so nothing is spent on padding."""
     for length, same in groupby(sorted(texts, key=lambda t: len(t.ids)), lambda t: len(t.ids)):
-        members, size = list(same), max(1, TOKENS_PER_BATCH // length)
-        yield from (members[first : first + size] for first in range(0, len(members), size))
+        yield from batched(same, max(1, TOKENS_PER_BATCH // length), strict=False)
 
 
 def _mean_states(
@@ -137,7 +132,7 @@ def _mean_states(
 
     progress = Progress(f"Encoding with {settings.encoder}", sum(len(t.ids) for t in texts))
 
-    def encode(batch: list[_Tokenised]) -> list[Float32s]:
+    def encode(batch: Sequence[_Tokenised]) -> list[Float32s]:
         torch.set_num_threads(1)
         ids = torch.tensor([text.ids for text in batch])
         with torch.inference_mode():
@@ -151,10 +146,8 @@ def _mean_states(
     try:
         # One text alone first: it sets the model's hooks, and shows the width of this layer.
         sums = np.zeros((len(words), len(encode(batches[0][:1])[0])))
-        for first in range(0, len(batches), _BATCHES_PER_WAVE):
-            wave = batches[first : first + _BATCHES_PER_WAVE]
-            for batch, vectors in zip(wave, map_parts(encode, wave, threads), strict=True):
-                np.add.at(sums, [row_of[text.word] for text in batch], vectors)
+        for batch, vectors in zip(batches, stream_parts(encode, batches, threads), strict=True):
+            np.add.at(sums, [row_of[text.word] for text in batch], vectors)
     finally:
         torch.set_num_threads(torch_threads)
     counts = np.bincount([row_of[text.word] for text in texts])
