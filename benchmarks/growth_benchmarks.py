@@ -11,7 +11,7 @@ from lexprobe.data.known.benchmarks import DATASETS
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.benchmarks.comparison import compare
+from lexprobe.tasks.benchmarks.comparison import Comparison
 from lexprobe.tasks.benchmarks.score import score_items
 from lexprobe.tasks.evaluate import evaluate
 from lexprobe.tasks.reading import read_items
@@ -81,7 +81,7 @@ def tables(folder, scale):
 
     def work():
         for name, (items, outcomes) in benchmarks.items():
-            comparison = compare(name, items, outcomes, None, 0.5, AnalysisSettings())
+            comparison = Comparison(name, items, outcomes, None, 0.5, AnalysisSettings())
             list(comparison.scores())
             list(comparison.differences())
 

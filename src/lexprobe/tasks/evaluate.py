@@ -4,7 +4,7 @@ from lexprobe.runtime.errors import UserError
 from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
-from lexprobe.tasks.benchmarks.comparison import Row, compare
+from lexprobe.tasks.benchmarks.comparison import Comparison, Row
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
 from lexprobe.tasks.benchmarks.score import log_items, score_items
@@ -34,4 +34,4 @@ def evaluate(
             "corpus. Give it under `benchmarks:` in a study."
         )
     analysis = analysis or AnalysisSettings()
-    return list(compare(name, items, outcomes, score, settings.min_shared, analysis).scores())
+    return list(Comparison(name, items, outcomes, score, settings.min_shared, analysis).scores())

@@ -11,7 +11,7 @@ from support.benchmarks import QUICK, items_of, random_space, rows_of_each_kind,
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import WORD_KINDS, BenchmarkSettings
 from lexprobe.tasks.benchmarks.columns import TABLES
-from lexprobe.tasks.benchmarks.comparison import compare, shared_items
+from lexprobe.tasks.benchmarks.comparison import Comparison, shared_items
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import SHARE
 from lexprobe.tasks.benchmarks.outcomes import Outcomes, load_outcomes, save_outcomes
@@ -25,7 +25,7 @@ def of_choices(credits, units=None, analysis=QUICK):
     n = len(next(iter(next(iter(credits.values())).values())))
     items = Items({"target": ["x"] * n, "choices": [["y", "z"]] * n}, [], units, kind="choice")
     outcomes = {s: {m: Outcomes.of(v) for m, v in own.items()} for s, own in credits.items()}
-    return compare("test", items, outcomes, None, 0.5, analysis)
+    return Comparison("test", items, outcomes, None, 0.5, analysis)
 
 
 def test_a_space_that_shares_little_costs_the_others_nothing():
@@ -51,7 +51,7 @@ def test_words_that_another_space_lacks_do_not_touch_a_score(kind, tmp_path):
         return score_items(some, spaces[space], BenchmarkSettings(path=path), threads=1)
 
     outcomes = {space: score(space, items) for space in spaces}
-    rows = list(compare("test", items, outcomes, score, 0.5, QUICK).scores())
+    rows = list(Comparison("test", items, outcomes, score, 0.5, QUICK).scores())
     assert tuple(rows[0]) == TABLES["benchmarks"].columns
     full, most, few = {row["model"]: row for row in rows if row["main"]}.values()
     assert full["n_covered"] == len(items) > full["n_used"] == most["n_used"] == most["n_covered"]

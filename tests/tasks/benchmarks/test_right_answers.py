@@ -14,7 +14,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks import chapter as benchmarks_chapter
-from lexprobe.tasks.benchmarks.comparison import compare
+from lexprobe.tasks.benchmarks.comparison import Comparison
 from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.benchmarks.score import score_items
 from lexprobe.tasks.benchmarks.views import by_main_method
@@ -125,7 +125,7 @@ def benchmark(kind, tmp_path):
 
 def compared(items, outcomes, seed=0):
     named = {f"c/{number}": own for number, own in enumerate(outcomes)}
-    return compare("test", items, named, None, 0.5, AnalysisSettings(bootstrap=200, seed=seed))
+    return Comparison("test", items, named, None, 0.5, AnalysisSettings(bootstrap=200, seed=seed))
 
 
 def main_method(by_method):
@@ -191,7 +191,7 @@ def test_the_best_of_many_spaces_of_noise_shows_no_priming(benchmark):
     items, score = benchmark
 
     def shows_priming(spaces):
-        comparison = compare("test", items, spaces, None, 0.5, AnalysisSettings(bootstrap=0))
+        comparison = Comparison("test", items, spaces, None, 0.5, AnalysisSettings(bootstrap=0))
         table, gaps = pd.DataFrame(comparison.scores()), pd.DataFrame(comparison.differences())
         text = " ".join(benchmarks_chapter._findings(table, gaps, by_main_method(table)))
         return "shows priming for 0" not in text

@@ -305,6 +305,7 @@ def test_the_learners_agree_with_scikit_learn():
 
     labels, seen = np.digitize(ratings, [-0.7, 0.7]), inputs[train]
     with_ones = np.column_stack([seen, np.ones(200)])
-    fit = sentences_learner.logistic(with_ones, seen.var(axis=0), np.eye(3)[labels])
+    start = np.zeros((43, 3))
+    found = sentences_learner.logistic(with_ones, seen.var(axis=0), np.eye(3)[labels], 0.01, start)
     peer = LogisticRegression(alpha=200 * 0.01, tol=1e-9, max_iter=1000).fit(seen, labels)
-    np.testing.assert_allclose(fit(0.01, np.zeros((43, 3)))[:-1], peer.coef_.T, atol=0.01)
+    np.testing.assert_allclose(found[:-1], peer.coef_.T, atol=0.01)

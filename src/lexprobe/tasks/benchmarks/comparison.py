@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cache
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
@@ -27,16 +27,42 @@ class Cell(NamedTuple):
     method: str
 
 
-@dataclass(frozen=True, eq=False)
 class Comparison:
-    """All cells on one benchmark. `n_covered` counts in `own`, and all else in `scored`."""
+    """The spaces of `outcomes`, each named `<corpus>/<model>`, on the items that they share.
 
-    name: str
-    items: Items
-    own: Mapping[Cell, Outcomes]
-    scored: Mapping[Cell, Outcomes]
-    compared: Mapping[Cell, bool]
-    analysis: AnalysisSettings
+    For a `joint` kind, `score_again` gets each space that has other items too, and the shared ones.
+    `n_covered` counts in a cell's `own` outcomes, and all else in those that are `scored`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        items: Items,
+        outcomes: Mapping[str, ByMethod],
+        score_again: Callable[[str, Items], ByMethod],
+        min_shared: float,
+        analysis: AnalysisSettings,
+    ) -> None:
+        self.name, self.items, self.analysis = name, items, analysis
+        self.own = {
+            Cell(*space.partition("/")[::2], method): one
+            for space, by_method in outcomes.items()
+            for method, one in by_method.items()
+        }
+        shared, flags = shared_items([one.covered for one in self.own.values()], min_shared)
+        self.compared, self.scored = dict(zip(self.own, flags, strict=True)), dict(self.own)
+        self._main_metrics: dict[tuple[Cell, bytes], Metric] = {}
+        again = cache(lambda space: score_again(space, items.take(np.flatnonzero(shared))))
+        for cell, one in self.own.items():
+            if not self.compared[cell] or np.array_equal(one.covered, shared):
+                continue
+            self.scored[cell] = replace(one, covered=shared)
+            if kind_named(items.kind).joint:
+                fresh, covered = again(f"{cell.corpus}/{cell.model}")[cell.method], shared.copy()
+                covered[shared] = fresh.covered
+                values = np.full_like(one.values, np.nan)
+                values[covered] = fresh.values[fresh.covered]
+                self.scored[cell] = Outcomes(values, covered)
 
     def scores(self) -> Iterator[Row]:
         """The scores over all items come first, and then those of each subset."""
@@ -96,10 +122,6 @@ class Comparison:
             self._main_metrics[key] = next(sample.metrics())
         return self._main_metrics[key]
 
-    @cached_property
-    def _main_metrics(self) -> dict[tuple[Cell, bytes], Metric]:
-        return {}
-
     def _sample(self, outcomes: Outcomes, rows: Ints, subset: str = "") -> Sample:
         return Sample(
             self.items, outcomes, rows, self.analysis.bootstrap, self.analysis.seed, subset
@@ -130,41 +152,6 @@ class Comparison:
             "lecture": metric.lecture,
             "lecture_note": metric.lecture_note,
         }
-
-
-def compare(
-    name: str,
-    items: Items,
-    outcomes: Mapping[str, ByMethod],
-    score_again: Callable[[str, Items], ByMethod],
-    min_shared: float,
-    analysis: AnalysisSettings,
-) -> Comparison:
-    """Put the spaces of `outcomes`, each named `<corpus>/<model>`, on the items that they share.
-
-    For a `joint` kind, `score_again` gets each space that has other items too, and the shared ones.
-    """
-    own = {
-        Cell(*space.partition("/")[::2], method): one
-        for space, by_method in outcomes.items()
-        for method, one in by_method.items()
-    }
-    shared, flags = shared_items([one.covered for one in own.values()], min_shared)
-    compared, scored = dict(zip(own, flags, strict=True)), dict(own)
-    again: dict[str, ByMethod] = {}
-    for cell, one in own.items():
-        if not compared[cell] or np.array_equal(one.covered, shared):
-            continue
-        scored[cell] = replace(one, covered=shared)
-        if kind_named(items.kind).joint:
-            if (space := f"{cell.corpus}/{cell.model}") not in again:
-                again[space] = score_again(space, items.take(np.flatnonzero(shared)))
-            fresh, covered = again[space][cell.method], shared.copy()
-            covered[shared] = fresh.covered
-            values = np.full_like(one.values, np.nan)
-            values[covered] = fresh.values[fresh.covered]
-            scored[cell] = Outcomes(values, covered)
-    return Comparison(name, items, own, scored, compared, analysis)
 
 
 def shared_items(covered: Sequence[Bools], min_shared: float) -> tuple[Bools, list[bool]]:

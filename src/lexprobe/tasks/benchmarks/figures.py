@@ -26,11 +26,11 @@ _WIDTH, _GAP, _BAND_GAP = 66, 14, 58  # points
 _BLUE, _ORANGE = COLOURS[:2]
 
 
-def draw_benchmarks(scores_file: Path, folder: Path) -> None:
-    rows = by_main_method(TABLES["benchmarks"].read(scores_file.parent))
+def draw_benchmarks(scores: Path, out: Path) -> None:
+    rows = by_main_method(TABLES["benchmarks"].read(scores.parent))
     with canvas.journal_style([*rows["space"], *rows["benchmark"], *rows["subset"]]):
-        canvas.save(_overview(rows[rows["main"]]), folder / "benchmarks")
-        canvas.save(_subsets(rows), folder / "benchmark_subsets")
+        canvas.save(_overview(rows[rows["main"]]), out / "benchmarks")
+        canvas.save(_subsets(rows), out / "benchmark_subsets")
 
 
 def _overview(overall: pd.DataFrame) -> Figure:

@@ -139,7 +139,7 @@ def _word_counts(n_words: int, n_resamples: int, seed: int) -> Resamples:
 
 
 def _from_zero(numbers: Ints) -> Ints:
-    return np.unique(numbers, return_inverse=True)[1].reshape(numbers.shape)
+    return np.unique(numbers, return_inverse=True)[1]
 
 
 def _sums(keys: Ints, values: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """Some of a benchmark's items with their outcomes, and statistics over resamples of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -46,27 +46,21 @@ class Sample:
         return self.resampling.total(np.asarray(values, np.float64))
 
     def mean(self, values: ArrayLike) -> Draws:
-        return ratio(self.total(values), self._size)
+        return ratio(self.total(values), self.size)
 
-    def totals(self, codes: ArrayLike, n_codes: int) -> Draws:
-        """How many items have each code from 0: (codes, draws)."""
-        ones = np.ones(len(self.rows))
-        return self.resamples.totals(ones, np.asarray(codes, np.int64), n_codes)
+    def pearson(self, x: ArrayLike, y: ArrayLike) -> Metric:
+        return _correlation("pearson", self.resamples.pearson, x, y)
 
-    def pearson(self, x: ArrayLike, y: ArrayLike) -> Draws:
-        draws: Draws = self.resamples.pearson(_upright(x), _upright(y))[0]
-        return draws
-
-    def spearman(self, x: ArrayLike, y: ArrayLike) -> Draws:
-        draws: Draws = self.resamples.spearman(_upright(x), _upright(y), threads=1)[0]
-        return draws
+    def spearman(self, x: ArrayLike, y: ArrayLike, name: str = "spearman") -> Metric:
+        return _correlation(name, partial(self.resamples.spearman, threads=1), x, y)
 
     def auc(self, values: ArrayLike, is_positive: ArrayLike) -> Draws:
         """The chance that a positive item has a higher value than another. A tie counts as half."""
         distinct, levels = np.unique(values, return_inverse=True)
         positive = np.asarray(is_positive, bool)
-        high, low = (
-            self.totals(np.where(own, levels, -1), len(distinct)) for own in (positive, ~positive)
+        high, low = (  # how many items of each side have each value: (values, draws)
+            self.resamples.totals(own.astype(np.float64), levels, len(distinct))
+            for own in (positive, ~positive)
         )
         wins = np.sum(high * (np.cumsum(low, axis=0) - low / 2), axis=0)
         return ratio(wins, high.sum(axis=0) * low.sum(axis=0))
@@ -74,10 +68,6 @@ class Sample:
     def f1(self, is_predicted: Bools, is_true: Bools) -> Draws:
         n_right = self.total(is_predicted & is_true)
         return ratio(2 * n_right, self.total(is_predicted) + self.total(is_true))
-
-    def correlations(self, x: ArrayLike, y: ArrayLike) -> Iterator[Metric]:
-        yield Metric("spearman", self.spearman(x, y), 0, CORRELATION)
-        yield Metric("pearson", self.pearson(x, y), 0, CORRELATION)
 
     @cached_property
     def resampling(self) -> Resampling:
@@ -88,9 +78,13 @@ class Sample:
         return self.resampling.of_items()
 
     @cached_property
-    def _size(self) -> Draws:
+    def size(self) -> Draws:
         return self.total(np.ones(len(self.rows)))
 
 
-def _upright(values: ArrayLike) -> Floats:
-    return np.asarray(values, np.float64).reshape(-1, 1)
+def _correlation(
+    name: str, of_columns: Callable[[Floats, Floats], Draws], x: ArrayLike, y: ArrayLike
+) -> Metric:
+    """Items without either number are left out."""
+    a, b = (np.asarray(side, np.float64).reshape(-1, 1) for side in (x, y))
+    return Metric(name, of_columns(a, b)[0], 0, CORRELATION, n_used=int(np.sum(~np.isnan(a + b))))

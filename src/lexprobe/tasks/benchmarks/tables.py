@@ -9,7 +9,7 @@ from lexprobe.spaces.space import Space
 from lexprobe.study.analysis import AnalysisSettings
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.columns import TABLES
-from lexprobe.tasks.benchmarks.comparison import Row, compare
+from lexprobe.tasks.benchmarks.comparison import Comparison, Row
 from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, load_outcomes, save_outcomes
 from lexprobe.tasks.benchmarks.score import score_items
@@ -42,7 +42,7 @@ def write_benchmark_tables(
         if not any(outcomes.values()):
             continue
         loaded, again = Items.load(items[name]), partial(score_again, settings)
-        comparison = compare(name, loaded, outcomes, again, settings.min_shared, analysis)
+        comparison = Comparison(name, loaded, outcomes, again, settings.min_shared, analysis)
         apart = ["/".join(cell[:2]) for cell, is_in in comparison.compared.items() if not is_in]
         if apart:
             listed = ", ".join(dict.fromkeys(apart))

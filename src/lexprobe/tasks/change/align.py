@@ -8,9 +8,9 @@ import numpy as np
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
 from lexprobe.runtime.errors import UserError
 from lexprobe.runtime.threads import serial_libraries
+from lexprobe.spaces.matrices import unit_length
 from lexprobe.spaces.similarity import paired
 from lexprobe.spaces.space import Space
-from lexprobe.tasks.texts.word_weights import centred
 
 
 def procrustes(source: Float32s, target: Float32s) -> Floats:
@@ -20,11 +20,11 @@ def procrustes(source: Float32s, target: Float32s) -> Floats:
         return np.asarray(left @ right)
 
 
-def shared_words(a: Space, b: Space) -> list[str]:
-    """The words with a vector in both, by the falling lower of their two counts."""
-    words = [word for word, has in zip(a.words, a.has_vector, strict=True) if has]
-    lower = np.minimum(counts_in(a, words), counts_in(b, words))
-    return [words[at] for at in np.argsort(-lower, kind="stable") if lower[at]]
+def centred(space: Space, rows: Ints, weights: Floats | None = None) -> Float32s:
+    """All vectors at unit length, less the mean of `rows`, and at unit length again."""
+    vectors = unit_length(space.vectors[:])
+    vectors[space.has_vector] -= np.average(vectors[rows], axis=0, weights=weights)
+    return unit_length(vectors)
 
 
 def align(a: Space, b: Space, anchors: Sequence[str]) -> tuple[Space, Space]:

@@ -21,9 +21,8 @@ from lexprobe.runtime.threads import map_parts, serial_libraries
 from lexprobe.spaces.space import Space
 from lexprobe.stats.groups import assign_folds
 from lexprobe.study.change import Comparison, Unit
-from lexprobe.tasks.change.align import counts_in, rows_in
+from lexprobe.tasks.change.align import centred, counts_in, rows_in
 from lexprobe.tasks.texts.text_units import flag_of, unit_ends
-from lexprobe.tasks.texts.word_weights import centred
 
 N_GROUPS, FEWEST_GROUPS = 64, 4
 _WORDS_PER_PART = 64
@@ -36,13 +35,6 @@ class Spreads(NamedTuple):
     variance: Floats
     df: Floats
     n: Ints
-
-
-class Broadening(NamedTuple):
-    difference: Floats
-    low: Floats
-    high: Floats
-    p: Floats
 
 
 def context_terms(shared: Space) -> Float32s:
@@ -87,7 +79,7 @@ def spreads(
     return _jackknife(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def broadening(a: Spreads, b: Spreads, confidence: float) -> Broadening:
+def broadening(a: Spreads, b: Spreads, confidence: float) -> dict[str, Floats]:
     """The spread in b less that in a, with Welch's interval and two-sided p."""
     difference, variance = b.spread - a.spread, a.variance + b.variance
     variance[variance == 0] = np.nan
@@ -100,7 +92,7 @@ def broadening(a: Spreads, b: Spreads, confidence: float) -> Broadening:
     df = np.minimum(welch_df(a.variance / variance, b.variance / variance), by_texts)
     reach = np.sqrt(variance) * stdtrit(df, (1 + confidence) / 2)
     p = 2 * stdtr(df, -np.abs(difference) / np.sqrt(variance))
-    return Broadening(difference, difference - reach, difference + reach, p)
+    return {"broadening": difference, "low": difference - reach, "high": difference + reach, "p": p}
 
 
 def _jackknife(cosines: Floats, sizes: Floats) -> Spreads:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import digamma, polygamma, stdtr, stdtrit
 
-from lexprobe.runtime.arrays import Floats
+from lexprobe.runtime.arrays import Floats, Ints
 from lexprobe.runtime.threads import serial_libraries
 
 _NEAREST = 1e-7  # float32 vectors tell no smaller distance
@@ -24,8 +24,8 @@ class Moves(NamedTuple):
     """Cosine distances, NaN where a word has none, and the word's counts on the two sides."""
 
     distances: Floats
-    counts_a: Floats
-    counts_b: Floats
+    counts_a: Ints
+    counts_b: Ints
 
 
 class Expected(NamedTuple):

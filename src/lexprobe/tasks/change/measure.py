@@ -15,8 +15,8 @@ from lexprobe.spaces.words.lookup import find_typed
 from lexprobe.spaces.words.neighbours import nearest
 from lexprobe.stats.significance import q_values
 from lexprobe.study.change import SIDES, Comparison, Unit
-from lexprobe.tasks.change.align import align, counts_in, distances, shared_words
-from lexprobe.tasks.change.breadth import Broadening, broadening, spreads
+from lexprobe.tasks.change.align import align, counts_in, distances
+from lexprobe.tasks.change.breadth import broadening, spreads
 from lexprobe.tasks.change.excess import Expected, Moves, expected_by_chance, usual_at_frequency
 from lexprobe.tasks.change.tables import ChangeTables, broader_and_narrower, discoveries
 from lexprobe.tasks.texts.text_units import choose_unit, unit_ends
@@ -85,9 +85,10 @@ def measure_change(
 
 
 def words_and_anchors(spaces: Sequence[Space], settings: Comparison) -> tuple[list[str], list[str]]:
+    """Both have a vector in each space, and go by the falling lower of their two counts."""
     a, b = spaces
-    shared = shared_words(a, b)
-    lower = np.minimum(counts_in(a, shared), counts_in(b, shared))
+    lower = np.minimum(counts_in(a, a.words), counts_in(b, a.words))
+    shared = [a.words[row] for row in np.argsort(-lower, kind="stable") if lower[row]]
     words = shared[: int(np.sum(lower >= settings.min_occurrences))]
     if len(words) < FEWEST_WORDS:
         raise UserError(
@@ -98,23 +99,21 @@ def words_and_anchors(spaces: Sequence[Space], settings: Comparison) -> tuple[li
 
 
 def _moves(a: Space, b: Space, words: list[str]) -> Moves:
-    counts_a, counts_b = (counts_in(space, words).astype(np.float64) for space in (a, b))
-    return Moves(distances(a, b, words), counts_a, counts_b)
+    return Moves(distances(a, b, words), counts_in(a, words), counts_in(b, words))
 
 
 def _moved(words: list[str], real: Moves, expected: Expected) -> pd.DataFrame:
     return _strongest_first(
         "excess",
         word=words,
-        count_a=real.counts_a.astype(np.int64),
-        count_b=real.counts_b.astype(np.int64),
+        count_a=real.counts_a,
+        count_b=real.counts_b,
         distance=real.distances,
         expected=expected.distance,
         excess=real.distances - expected.distance,
         low=real.distances - expected.high,
         high=real.distances - expected.low,
         p=expected.p,
-        q=q_values(expected.p),
     )
 
 
@@ -150,7 +149,7 @@ def _breadth(
     )
     found = broadening(a, b, settings.confidence)
     if not unit:
-        found = Broadening(found.difference, *np.full((3, len(words)), np.nan))
+        found |= dict.fromkeys(("low", "high", "p"), np.full(len(words), np.nan))
     return _strongest_first(
         "broadening",
         word=words,
@@ -158,15 +157,12 @@ def _breadth(
         n_contexts_b=b.n,
         spread_a=a.spread,
         spread_b=b.spread,
-        broadening=found.difference,
-        low=found.low,
-        high=found.high,
-        p=found.p,
-        q=q_values(found.p),
+        **found,
     )
 
 
 def _strongest_first(score: str, **columns: object) -> pd.DataFrame:
     """By the interval's lower end where there is one, so that no rare word leads by luck."""
     table = pd.DataFrame(columns)
+    table["q"] = q_values(table["p"].to_numpy())
     return table.sort_values(["low", score], ascending=False, kind="stable", ignore_index=True)

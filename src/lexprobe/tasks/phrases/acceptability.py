@@ -12,7 +12,7 @@ from lexprobe.compose.phrases.composer import Composer
 from lexprobe.runtime.arrays import Floats
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items
-from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric, Trial
+from lexprobe.tasks.benchmarks.kind import Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.phrases.draws import draw_attested
 from lexprobe.tasks.phrases.files import read_judged
@@ -58,7 +58,7 @@ def metrics(sample: Sample) -> Iterator[Metric]:
         if len(levels) == 2:
             yield Metric(f"auc_{name}", sample.auc(values, gold == max(levels)), 0.5)
         else:
-            yield Metric(f"spearman_{name}", sample.spearman(values, gold), 0, CORRELATION)
+            yield sample.spearman(values, gold, f"spearman_{name}")
 
 
 ACCEPTABILITY = Kind(

@@ -41,8 +41,7 @@ def metrics(sample: Sample) -> Iterator[Metric]:
         yield Metric("spearman_within_types", _within_types(sample, ratings), 0, CORRELATION)
     every = np.arange(len(ratings))
     yield Metric("spearman", _with_single_ratings(sample, ratings, every), 0, CORRELATION)
-    means = mean_ratings(ratings)
-    yield Metric("spearman_means", sample.spearman(sample.values, means), 0, CORRELATION)
+    yield sample.spearman(sample.values, mean_ratings(ratings), "spearman_means")
 
 
 def _with_single_ratings(sample: Sample, ratings: list[list[float]], chosen: Ints) -> Floats:
@@ -61,7 +60,7 @@ def _within_types(sample: Sample, ratings: list[list[float]]) -> Floats:
     from lexprobe.stats.bootstrap import ratio
 
     types = sample.column("type")
-    total, weight = np.zeros((2, sample.resamples.counts.shape[1]))
+    total, weight = np.zeros((2, sample.resamples.n_draws))
     for name in np.unique(types):
         chosen = np.flatnonzero(types == name)
         rho = _with_single_ratings(sample, ratings, chosen)

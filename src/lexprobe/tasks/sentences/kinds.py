@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexprobe.study.composition import AdditiveSettings, MultiplicativeSettings
-from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric, Trial
+from lexprobe.tasks.benchmarks.kind import Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod
 from lexprobe.tasks.sentences.files import read_pairs
 
@@ -39,8 +39,8 @@ def _known_words(sample: Sample) -> Metric:
 
 def _relatedness(sample: Sample) -> Iterator[Metric]:
     predicted, gold = sample.values[:, 0], sample.column("gold")
-    yield Metric("pearson", sample.pearson(predicted, gold), 0, CORRELATION)
-    yield Metric("spearman", sample.spearman(predicted, gold), 0, CORRELATION)
+    yield sample.pearson(predicted, gold)
+    yield sample.spearman(predicted, gold)
     yield _known_words(sample)
 
 

@@ -3,7 +3,6 @@
 Scaling and the penalty come from the training items alone.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -100,11 +99,11 @@ def _tuned_logistic(design: Floats, variances: Floats, targets: Floats, seed: in
     order = np.random.default_rng(seed).permutation(len(design))
     folds = np.array_split(order, N_FOLDS)
     folds = folds[: -(-ENOUGH_HELD_OUT // len(folds[0]))]
-    fits = [logistic(np.delete(design, f, 0), variances, np.delete(targets, f, 0)) for f in folds]
+    rests = [(np.delete(design, f, 0), variances, np.delete(targets, f, 0)) for f in folds]
     starts = [np.zeros((design.shape[1], targets.shape[1]))] * len(folds)
     least, chosen, best = np.inf, PENALTIES[0], starts[0]
     for penalty in PENALTIES:
-        fitted = [fit(penalty, start) for fit, start in zip(fits, starts, strict=True)]
+        fitted = [logistic(*rest, penalty, at) for rest, at in zip(rests, starts, strict=True)]
         loss = -sum(
             float(np.vdot(targets[fold], _log_chances(design[fold] @ weights)))
             for fold, weights in zip(folds, fitted, strict=True)
@@ -114,38 +113,31 @@ def _tuned_logistic(design: Floats, variances: Floats, targets: Floats, seed: in
         if loss < least:
             least, chosen, best = loss, penalty, fitted[0]
         starts = fitted
-    return logistic(design, variances, targets)(chosen, best)
+    return logistic(design, variances, targets, chosen, best)
 
 
 def logistic(
-    design: Floats, variances: Floats, targets: Floats
-) -> Callable[[float, Floats], Floats]:
-    """From a penalty and a first guess to the W that minimises cross-entropy + penalty |W|² / 2.
+    design: Floats, variances: Floats, targets: Floats, penalty: float, start: Floats
+) -> Floats:
+    """The W that minimises cross-entropy + penalty |W|² / 2, from the first guess `start`.
 
     The last column of `design` is ones, and has no penalty. The others are nearly uncorrelated, so
     their `variances` give the curvature, and L-BFGS needs few steps.
     """
-    shape = design.shape[1], targets.shape[1]
+    penalties = np.append(np.full(len(variances), penalty), 0)[:, None]
+    scales = 1 / np.sqrt(np.append(variances, 1)[:, None] / 4 + penalties)
 
-    def fit(penalty: float, start: Floats) -> Floats:
-        penalties = np.append(np.full(len(variances), penalty), 0)[:, None]
-        scales = 1 / np.sqrt(np.append(variances, 1)[:, None] / 4 + penalties)
+    def loss(scaled: Floats) -> tuple[float, Floats]:
+        weights = scaled.reshape(start.shape) * scales
+        logs = _log_chances(design @ weights)
+        slopes = ((np.exp(logs) - targets).T @ design).T / len(design) + penalties * weights
+        value = np.vdot(weights, penalties * weights) / 2 - np.vdot(targets, logs) / len(design)
+        return float(value), (slopes * scales).ravel()
 
-        def loss(scaled: Floats) -> tuple[float, Floats]:
-            weights = scaled.reshape(shape) * scales
-            logs = _log_chances(design @ weights)
-            slopes = ((np.exp(logs) - targets).T @ design).T / len(design) + penalties * weights
-            value = np.vdot(weights, penalties * weights) / 2 - np.vdot(targets, logs) / len(design)
-            return float(value), (slopes * scales).ravel()
-
-        options = {"gtol": 1e-4, "maxiter": 200}
-        found = minimize(
-            loss, (start / scales).ravel(), jac=True, method="L-BFGS-B", options=options
-        )
-        weights: Floats = found.x.reshape(shape) * scales
-        return weights
-
-    return fit
+    options = {"gtol": 1e-4, "maxiter": 200}
+    found = minimize(loss, (start / scales).ravel(), jac=True, method="L-BFGS-B", options=options)
+    weights: Floats = found.x.reshape(start.shape) * scales
+    return weights
 
 
 def _log_chances(scores: Floats) -> Floats:

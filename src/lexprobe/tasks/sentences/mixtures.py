@@ -115,7 +115,7 @@ def compose(
     for n_words in np.unique(lengths[lengths > 0]).tolist():
         same = np.flatnonzero(lengths == n_words)
         for block in np.array_split(same, len(same) * n_words * space.dim // _VALUES_AT_ONCE + 1):
-            rows = np.array([sentences[at] for at in block], np.int64).reshape(-1, n_words)
+            rows = np.array([sentences[at] for at in block.tolist()], np.int64).reshape(-1, n_words)
             words = space.vectors[rows]
             composed[block] = (
                 _product(words) if weights is None else weighted_additive(words, weights[rows])

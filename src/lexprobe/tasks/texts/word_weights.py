@@ -1,19 +1,14 @@
 """How frequent a space's words are, and how their vectors are readied for adding up."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lexprobe.runtime.arrays import Float32s, Floats, Ints
-from lexprobe.spaces.matrices import matrix_of, unit_length
+from lexprobe.spaces.matrices import matrix_of
 from lexprobe.spaces.space import Space
 from lexprobe.spaces.sparse.rows import as_scipy
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-type Matrix = Float32s | csr_array
 
 _ALPHABETICAL = 0.9  # the share of neighbours in order; in a list by frequency it is about half
 
@@ -33,14 +28,7 @@ def frequencies(space: Space) -> Floats | None:
     return np.asarray(shares / shares.sum())
 
 
-def unit_rows(space: Space, rows: Ints) -> Matrix:
+def unit_rows(space: Space, rows: Ints) -> Float32s | csr_array:
     """These rows, none of them zero, at unit length. Those of a sparse space stay sparse."""
     chosen = matrix_of(space.matrix.select(rows))
     return as_scipy(chosen.at_unit_length()) if chosen.is_sparse else chosen.at_unit_length()
-
-
-def centred(space: Space, rows: Ints, weights: Floats | None = None) -> Float32s:
-    """All vectors at unit length, less the mean of `rows`, and at unit length again."""
-    vectors = unit_length(space.vectors[:])
-    vectors[space.has_vector] -= np.average(vectors[rows], axis=0, weights=weights)
-    return unit_length(vectors)

@@ -105,7 +105,7 @@ def metrics(sample: Sample) -> Iterator[Metric]:
     sizes = resamples.totals(np.ones(len(members)), places, int(places.max()) + 1)
     right = sum(cells.max(axis=0) for cells in np.split(sizes, starts[1:]))
     # Copies of a word fall in one cluster, which makes every resample look purer.
-    purity = recentre(right / sample.total(np.ones(len(categories))))
+    purity = recentre(right / sample.size)
     yield Metric("purity", purity, by_chance / N_SHUFFLES / len(categories))
 
 

@@ -46,9 +46,10 @@ def score(trial: Trial) -> ByMethod:
 
 
 def metrics(sample: Sample) -> Iterator[Metric]:
-    for metric in sample.correlations(sample.values, sample.column("score")):
-        in_lecture = (sample.items.dataset, metric.name) == ("rg65", "pearson")
-        yield replace(metric, lecture=0.65, lecture_note=_ON_RG65) if in_lecture else metric
+    ratings, in_lecture = sample.column("score"), sample.items.dataset == "rg65"
+    yield sample.spearman(sample.values, ratings)
+    pearson = sample.pearson(sample.values, ratings)
+    yield replace(pearson, lecture=0.65, lecture_note=_ON_RG65) if in_lecture else pearson
 
 
 SIMILARITY = Kind(

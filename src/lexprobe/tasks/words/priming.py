@@ -16,7 +16,7 @@ from lexprobe.spaces.similarity import similarity_matrix
 from lexprobe.spaces.words.lookup import UNKNOWN
 from lexprobe.study.benchmarks import BenchmarkSettings
 from lexprobe.tasks.benchmarks.items import Items, distinct, linked, numbered
-from lexprobe.tasks.benchmarks.kind import CORRELATION, UNBOUNDED, Kind, Metric, Trial
+from lexprobe.tasks.benchmarks.kind import UNBOUNDED, Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 
 if TYPE_CHECKING:
@@ -95,18 +95,13 @@ def metrics(sample: Sample) -> Iterator[Metric]:
     yield _paired_t(sample, related - control)
     columns = sample.items.columns
     if "effect" in columns:
-        effects = sample.column("effect").astype(np.float64)
-        for metric in sample.correlations(related, effects):
-            yield replace(metric, n_used=int(np.sum(~np.isnan(effects))))
+        effects = sample.column("effect")
+        yield sample.spearman(related, effects)
+        yield sample.pearson(related, effects)
         if "unrelated" in columns and not sample.subset:
-            yield _rho(sample, "spearman_contrast", related - unrelated, effects)
+            yield sample.spearman(related - unrelated, effects, "spearman_contrast")
     if "late_effect" in columns and not sample.subset:
-        yield _rho(sample, "spearman_late", related, sample.column("late_effect").astype(float))
-
-
-def _rho(sample: Sample, name: str, x: Floats, y: Floats) -> Metric:
-    n_used = int(np.sum(~np.isnan(x + y)))
-    return Metric(name, sample.spearman(x, y), 0, CORRELATION, n_used=n_used)
+        yield sample.spearman(related, sample.column("late_effect"), "spearman_late")
 
 
 def _paired_t(sample: Sample, differences: Floats) -> Metric:
