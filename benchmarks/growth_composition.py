@@ -79,9 +79,9 @@ def scoring(folder, scale):
     composer = Composer(space, AdditiveSettings())
 
     def work():
-        ranks(items, composer, {ADJECTIVE_NOUN.name: examples})
-        settings = BenchmarkSettings(corpus="any", kind="acceptability")
-        measures(Trial(items, space, settings), composer)
+        trial = Trial(items, space, BenchmarkSettings(corpus="any", kind="acceptability"))
+        ranks(trial, composer, {ADJECTIVE_NOUN.name: examples})
+        measures(trial, composer)
 
     return f"{len(items):,} phrases", work
 

@@ -1,9 +1,11 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.benchmarks import random_space, rows_of_each_kind, words, write_rows
 
+import lexprobe as lp
 from lexprobe.study.benchmarks import WORD_KINDS
 from lexprobe.tasks.benchmarks.columns import TABLES
 
@@ -67,3 +69,20 @@ def test_a_mistake_gets_one_message(lexprobe, files, arguments, message):
     done = lexprobe("evaluate", "space", *arguments)
     assert (done.status, done.out) == (2, "")
     assert message in done.err
+
+
+@pytest.mark.parametrize("kind", ["phrases", "relatedness"])
+def test_case_is_ignored_for_phrases_and_sentences_too(tmp_path, kind):
+    rng = np.random.default_rng(0)
+    words = ["red", "old", "dog", "cat", "hat", "car", "big", "sun"]
+    vectors = dict(zip(words, rng.normal(size=(len(words), 60)), strict=True))
+    texts = [" ".join(rng.choice(words, 2, replace=False)) for _ in range(120)]
+    rows = [f"{a},{b},{rng.integers(1, 6)}\n" for a, b in zip(texts[::2], texts[1::2], strict=True)]
+    (file := tmp_path / "items.csv").write_text("".join(rows))
+    odd = {"rEd" if word == "red" else word: vector for word, vector in vectors.items()}
+
+    def scores(vectors, case):
+        return lp.evaluate(vectors, file, kind=kind, case=case, bootstrap=20)[["score", "n_used"]]
+
+    assert scores(odd, "ignore").equals(scores(vectors, "nearest"))
+    assert not scores(odd, "nearest").equals(scores(vectors, "nearest"))

@@ -69,7 +69,7 @@ def scores(space, items, settings):
 )
 def test_layouts_of_pairs_give_the_same_items(read, text):
     items, _ = read(text)
-    meant = dict(zip(items.words, items.word_table().read(None), strict=True))
+    meant = dict(zip(items.words, items.word_table("nearest").read(None), strict=True))
     phrases = {
         name: [[meant[word].casings[0] for word in words] for words in items.columns[name]]
         for name in ("phrase", "other")

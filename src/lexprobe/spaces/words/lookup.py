@@ -68,8 +68,8 @@ def find_typed(word: str, space: Space) -> str | None:
     return find_entry(word, space)
 
 
-def find_entries(table: WordTable, space: Space) -> list[str | None]:
-    """The entry for each of a table's words."""
+def words_meant(table: WordTable, space: Space) -> Sequence[Word]:
+    """A table's words, in the letter cases that its setting `case` tries in this space."""
     words = table.read(language_of(space.meta))
     if table.case == "ignore":
         first = {caseless(entry): entry for entry in reversed(space.words)}
@@ -78,6 +78,12 @@ def find_entries(table: WordTable, space: Space) -> list[str | None]:
             word._replace(casings=(entry[: len(entry) - len(word.tag)],)) if entry else word
             for word, entry in zip(words, spelt, strict=True)
         ]
+    return words
+
+
+def find_entries(table: WordTable, space: Space) -> list[str | None]:
+    """The entry for each of a table's words."""
+    words = words_meant(table, space)
     entries = [find_entry(word, space) for word in words]
     if any(word.tag for word in words):
         # All or none keep their tags, since a large vocabulary has `rock-n` by accident.

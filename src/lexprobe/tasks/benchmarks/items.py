@@ -38,7 +38,7 @@ class Items:
     word_columns: list[list[str]] = field(default_factory=list)
     """The words of each column that has words, as the file had them. Filled in by `read_items`."""
 
-    def word_table(self, case: str = "nearest") -> WordTable:
+    def word_table(self, case: str) -> WordTable:
         return WordTable(self.words, case, columns=self.word_columns)
 
     def __len__(self) -> int:

@@ -31,7 +31,7 @@ def read(files: list[Path], settings: BenchmarkSettings) -> Items:
 
 def measures(trial: Trial, composer: Composer) -> Outcomes:
     """Each phrase's cosine to its head, its length, and the mean cosine of its neighbours."""
-    phrases = PhraseRows.of(trial.items, trial.space)
+    phrases = PhraseRows.of(trial)
     values = np.empty((len(trial.items), len(MEASURES)))
     for batch in phrases.batches(NEIGHBOURHOOD):
         vectors = phrases.composed(composer, batch)

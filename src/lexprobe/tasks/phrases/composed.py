@@ -59,9 +59,7 @@ def score_composed(
         **(STANDING if is_held_out else {}),
         **{name: model for name, model in models.items() if name not in STANDING},
     }
-    sides = [
-        PhraseRows.of(items, space, key) for key in ("phrase", "other") if key in items.columns
-    ]
+    sides = [PhraseRows.of(trial, key) for key in ("phrase", "other") if key in items.columns]
     withheld = {rows for side in sides for rows in side.rows if rows is not None}
     outcomes, fits = {}, []
     for name, model in methods.items():
@@ -69,7 +67,7 @@ def score_composed(
             continue
         composer = Composer(space, model, observed, withheld)
         if observed is not None and is_held_out:
-            outcomes[name] = ranks(items, composer, observed)
+            outcomes[name] = ranks(trial, composer, observed)
         else:
             score = phrase_similarities if items.kind == "phrases" else measures
             outcomes[name] = score(trial, composer)

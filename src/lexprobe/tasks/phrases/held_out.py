@@ -10,8 +10,7 @@ from lexprobe.compose.phrases.composer import Composer
 from lexprobe.compose.phrases.observed import Observed
 from lexprobe.runtime.arrays import Floats
 from lexprobe.runtime.threads import serial_libraries
-from lexprobe.tasks.benchmarks.items import Items
-from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric
+from lexprobe.tasks.benchmarks.kind import CORRELATION, Kind, Metric, Trial
 from lexprobe.tasks.benchmarks.outcomes import Outcomes
 from lexprobe.tasks.phrases.draws import draw_held_out
 from lexprobe.tasks.phrases.rows import NEIGHBOURHOOD, PhraseRows
@@ -22,13 +21,13 @@ if TYPE_CHECKING:
 TOP = 10
 
 
-def ranks(items: Items, composer: Composer, observed: Observed) -> Outcomes:
+def ranks(trial: Trial, composer: Composer, observed: Observed) -> Outcomes:
     """For each phrase: its observed vector's rank, the number of candidates, and its cosine.
 
     The candidates are the words, but for the phrase's own, and all the held-out phrases. Tied
     candidates share their ranks.
     """
-    phrases = PhraseRows.of(items, composer.space)
+    items, phrases = trial.items, PhraseRows.of(trial)
     targets = np.full((len(items), composer.space.dim), np.nan)
     for item, (phrase_type, rows) in enumerate(zip(phrases.types, phrases.rows, strict=True)):
         seen = observed[phrase_type.name]

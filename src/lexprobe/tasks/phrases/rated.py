@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def phrase_similarities(trial: Trial, composer: Composer) -> Outcomes:
     items, measure = trial.items, trial.measure
-    sides = [PhraseRows.of(items, trial.space, column) for column in ("phrase", "other")]
+    sides = [PhraseRows.of(trial, column) for column in ("phrase", "other")]
     values = np.full(len(items), np.nan)
     for batch in sides[0].batches():
         vectors = np.array([side.composed(composer, batch, measure) for side in sides])

@@ -14,10 +14,9 @@ from lexprobe.compose.phrases.phrase_types import PhraseType, type_of
 from lexprobe.runtime.arrays import Floats
 from lexprobe.spaces.similarity import similarities_to
 from lexprobe.spaces.space import Space
-from lexprobe.spaces.words.lookup import UNKNOWN, row_finder, top_words
+from lexprobe.spaces.words.lookup import UNKNOWN, top_words
 from lexprobe.study.composition import STANDING
 from lexprobe.study.fields import Measure
-from lexprobe.tasks.benchmarks.items import Items
 from lexprobe.tasks.benchmarks.kind import Trial
 from lexprobe.tasks.benchmarks.outcomes import ByMethod, Outcomes
 
@@ -40,11 +39,11 @@ class PhraseRows:
     rows: list[tuple[int, ...] | None]
 
     @classmethod
-    def of(cls, items: Items, space: Space, column: str = "phrase") -> PhraseRows:
-        phrases, rows_of = items.columns[column], row_finder(items.word_table(), space)
-        rows = [tuple(rows_of(words).tolist()) for words in phrases]
+    def of(cls, trial: Trial, column: str = "phrase") -> PhraseRows:
+        items, phrases = trial.items, trial.items.columns[column]
+        rows = [tuple(trial.rows_of(words).tolist()) for words in phrases]
         types = list(map(type_of, items.columns["type"], map(len, phrases), strict=True))
-        return cls(space, types, [None if UNKNOWN in own else own for own in rows])
+        return cls(trial.space, types, [None if UNKNOWN in own else own for own in rows])
 
     def batches(self, width: int = 0) -> Iterator[range]:
         """Ranges of items that fit in memory with their words, and `width` numbers for each."""

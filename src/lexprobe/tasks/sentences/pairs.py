@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from lexprobe.runtime.arrays import Bools, Floats, Ints
-from lexprobe.spaces.words.lookup import UNKNOWN, language_of, words_in
+from lexprobe.spaces.words.lookup import UNKNOWN, words_in, words_meant
 from lexprobe.stats.groups import assign_folds
 from lexprobe.tasks.benchmarks.columns import WITH_FEATURES
 from lexprobe.tasks.benchmarks.items import distinct
@@ -45,7 +45,9 @@ class Pairs:
         self.has_labels = items.kind != "relatedness"
         self.is_directed = items.kind == "entailment"
 
-        meant = zip(items.words, items.word_table().read(language_of(space.meta)), strict=True)
+        meant = zip(
+            items.words, words_meant(items.word_table(trial.settings.case), space), strict=True
+        )
         spelling = {written: word.casings[0] for written, word in meant}
         self.rows_for = cache(lambda word: running_rows(spelling.get(word) or word, space))
         self.unknown_in = cache(lambda word: unknown_pieces(word, self.rows_for(word), space))
