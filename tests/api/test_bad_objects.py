@@ -173,3 +173,26 @@ def test_nothing_of_the_users_is_overwritten(planted, monkeypatch, tmp_path):
     assert "is an input" in refusal(lp.export, space, "space/words.txt")
     assert {file.read_text() for file in own} == {"mine"}
     assert not list(tmp_path.glob(".partial-*"))
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        (["word1", "word2", "rating", "score"], "both 'score' and 'rating'"),
+        (["prime", "target", "similarity", "rt"], "kind='similarity'"),
+    ],
+)
+def test_a_choice_that_changes_a_benchmarks_score_is_asked(columns, cause):
+    pairs = pd.DataFrame(
+        [["a", "b", 1.5, 3], ["a", "c", 2, 1.5], ["b", "c", 3, 2]], columns=columns
+    )
+    assert cause in refusal(lp.evaluate, pd.DataFrame(GOOD, WORDS), pairs)
+
+
+def test_newcomers_slips_are_named(tmp_path):
+    vectors = pd.DataFrame(GOOD, WORDS)
+    assert "`.T`" in refusal(lp.load, vectors.T)
+    assert "Give one of 'linear'" in refusal(lp.probe, vectors, vectors, object())
+    assert "no study file" in refusal(lp.run, tmp_path / "studdy")
+    (tmp_path / "notes.txt").touch()
+    assert "notes.txt" in refusal(lp.init, tmp_path / "notes.txt")

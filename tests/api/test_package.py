@@ -1,6 +1,7 @@
 """What `import lexprobe` offers, what it costs, and what its functions leave alone."""
 
 import ast
+import inspect
 import subprocess
 import sys
 from pathlib import Path
@@ -77,3 +78,9 @@ assert state() == before
 """)
     assert done.stdout == ""
     assert "No vector for 1 of the rated words: unseen" in done.stderr
+
+
+def test_every_function_shows_its_signature():
+    functions = [one for name in lp.__all__ if inspect.isfunction(one := getattr(lp, name))]
+    assert all("settings" in inspect.signature(one).parameters for one in (lp.probe, lp.evaluate))
+    assert all(str(inspect.signature(one)).startswith("(") for one in functions)

@@ -203,6 +203,22 @@ def test_cohesion_and_coherence(lexprobe, planted, texts):
         scores = lp.coherence("space", held).scores
         assert list(scores.index) == [("texts", 1), ("texts", 2)]
         assert scores["score"].iloc[1] == printed["score"]
+    scores = lp.coherence("space", pd.Series(essays, ["p2", "p1"])).scores
+    assert scores.loc["p1", "score"] == printed["score"]
+
+
+def test_the_order_of_a_data_frames_rows_is_no_frequency(planted, texts):
+    frame, essay = lp.load("space").to_frame(), ". ".join(texts[:9]).title()
+    shuffled = (frame.sample(frac=1, random_state=seed) for seed in (0, 1))
+    first, second = (lp.coherence(one, [essay]).scores["score"].iloc[0] for one in shuffled)
+    assert first == pytest.approx(second)
+
+
+@pytest.mark.parametrize("name", [None, "cue"])
+def test_an_index_of_words_goes_before_a_column_of_lemmas(planted, name):
+    norms = read("norms.csv").set_index("word").rename_axis(name)
+    with_lemmas = norms.assign(lemma=norms.index[::-1])
+    assert lp.probe("space", with_lemmas).rho == lp.probe("space", norms).rho
 
 
 def test_change(lexprobe, texts):

@@ -1,10 +1,13 @@
 """What every public function does: check its plain arguments, and word messages for Python."""
 
 import functools
+import inspect
+import math
 import numbers
 import os
 import re
 import reprlib
+from annotationlib import Format
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from logging import LogRecord
@@ -45,7 +48,11 @@ def public[**P, R](function: Callable[P, R]) -> Callable[P, R]:
                 return function(*args, **keywords)
         except UserError as error:  # a notebook would show every frame above the message
             raise error.with_traceback(None) from None
+        except OSError as error:
+            raise UserError(str(error)) from error
 
+    # Some of its types are imported only for type checkers, and cannot be looked up.
+    vars(call)["__signature__"] = inspect.signature(function, annotation_format=Format.STRING)
     return call
 
 
@@ -119,10 +126,12 @@ def as_words(source: str, words: object) -> list[str]:
     listed = list(words)
     for position, word in enumerate(listed):
         if not isinstance(word, str):
+            is_lost = isinstance(word, float) and math.isnan(word)
             raise UserError(
                 f"{source}: the word at position {position} is {reprlib.repr(word)}, which is not "
-                "text. Give words as strings; pandas keeps `null` and `007` as they are with "
-                "`keep_default_na=False` and `dtype=str`."
+                "text. Give each word as a string."
+                + " pandas keeps `null` as a word with `keep_default_na=False`."
+                * is_lost
             )
     return list(map(str, listed))  # NumPy's strings have another repr
 

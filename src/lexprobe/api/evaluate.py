@@ -1,6 +1,6 @@
 """Vectors on benchmarks."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @public
 def evaluate(
     vectors: VectorsLike,
-    *benchmarks: TableLike | list[TableLike],
+    *benchmarks: TableLike | Sequence[TableLike],
     threads: int | None = None,
     unpickle: bool = False,
     **settings: Any,
@@ -41,7 +41,9 @@ def evaluate(
     A benchmark is a catalogue name, a path or a DataFrame of items. The rows are those of a study's
     benchmarks.csv. Settings are those of a benchmark, and `bootstrap`, `confidence` and `seed`.
     """
-    each = [one for some in benchmarks for one in (some if isinstance(some, list) else [some])]
+    each: list[Any] = []
+    for some in benchmarks:
+        each += some if isinstance(some, list | tuple) else [some]
     if not each:
         raise UserError('Give a benchmark, such as "men". `lexprobe.datasets()` lists them.')
     rows, _ = benchmark_rows(vectors, each, threads, unpickle, settings)

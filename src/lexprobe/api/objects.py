@@ -29,7 +29,7 @@ def space_of(vectors: Any) -> Space:
     if hasattr(vectors, "iloc"):
         return _from_rows("the Series", vectors.index, vectors)
     if hasattr(keyed := getattr(vectors, "wv", vectors), "index_to_key"):
-        return _collected("the KeyedVectors", keyed.index_to_key, keyed.vectors)
+        return _collected("the KeyedVectors", keyed.index_to_key, keyed.vectors, is_ranked=True)
     wanted = 'a path, "hf:MODEL", a DataFrame indexed by word, a dict or KeyedVectors'
     raise wrong_type("vectors", vectors, wanted)
 
@@ -44,6 +44,11 @@ def _from_frame(frame: Any) -> Space:
                 f"the DataFrame: the column {name!r} holds {dtype}, and not numbers. Put the words "
                 "in the index, and keep only the dimensions as columns."
             )
+    if frame.index.dtype.kind in "iu" and frame.columns.dtype.kind == "O":
+        raise UserError(
+            "the DataFrame: its index holds numbers. Put the words there, with `.T` if they are "
+            "the columns."
+        )
     return _collected("the DataFrame", frame.index, frame.to_numpy(float, na_value=np.nan))
 
 
@@ -64,7 +69,8 @@ def _from_rows(source: str, words: Iterable[Any], vectors: Iterable[Any]) -> Spa
     return _collected(source, words, np.array(rows))
 
 
-def _collected(source: str, labels: Iterable[Any], matrix: Any) -> Space:
+def _collected(source: str, labels: Iterable[Any], matrix: Any, is_ranked: bool = False) -> Space:
+    """`is_ranked` if the rows come in order of frequency, as those of published vectors do."""
     if not (words := as_words(source, labels)):
         raise UserError(f"{source} holds no vectors. Give one for each word.")
     if matrix.dtype.kind not in _REAL_KINDS:
@@ -78,4 +84,5 @@ def _collected(source: str, labels: Iterable[Any], matrix: Any) -> Space:
         )
     rows = Collector(source, matrix.shape[1], None)
     rows.pick(words, matrix, range(len(words)))
-    return rows.space()
+    space = rows.space()
+    return space if is_ranked else replace(space, meta=space.meta | {"is_ranked": False})

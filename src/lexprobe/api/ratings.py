@@ -59,7 +59,10 @@ class ProbeResult(Result):
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        """Held-out predictions: words by attributes, in the order of the ratings."""
+        """Held-out predictions: words by attributes, in the order of the ratings.
+
+        Their plain correlation with the ratings leans negative, so take ρ from `scores`.
+        """
         aligned = self._probe.alignment
         words, attributes = pd.Index(aligned.ratings.words, name="word"), aligned.ratings.attributes
         frame = pd.DataFrame(self._probe.predictions, words, attributes, copy=True)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, Union, get_args, get_origin
 
+from lexprobe.api.calls import wrong_type
 from lexprobe.runtime.errors import UserError, suggest
 from lexprobe.study.load import validate
 from lexprobe.study.settings import Settings
@@ -84,8 +85,10 @@ def model_named(kind: str) -> Section:
 
 
 def kind_named(kind: str, kinds: Mapping[str, type[Settings]], option: str) -> Section:
-    if str(kind) not in kinds:
-        raise UserError(f"{option} {kind}: there is no such kind. {suggest(str(kind), kinds)}")
+    if not isinstance(kind, str):
+        raise wrong_type(option.lstrip("-"), kind, f"one of {', '.join(map(repr, kinds))}")
+    if kind not in kinds:
+        raise UserError(f"{option} {kind}: there is no such kind. {suggest(kind, kinds)}")
     return Section(kinds[kind])
 
 

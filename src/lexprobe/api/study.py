@@ -1,6 +1,7 @@
 """Whole studies: starting one, running it, and opening its results."""
 
 import importlib
+import re
 import signal
 import subprocess
 from collections import deque
@@ -107,8 +108,7 @@ def init(folder: StrPath) -> Path:
     return path
 
 
-@public
-def run(
+def run(  # not @public, since its messages are about a study file
     folder: StrPath = ".",
     configfile: StrPath = "config.yaml",
     *,
@@ -122,6 +122,8 @@ def run(
     """
     home = as_path("folder", folder)
     file = home / as_path("configfile", configfile)
+    if not file.is_file():
+        raise UserError(f"There is no study file {file}. Give its folder, and then its name.")
     args = [f"--cores={as_count('cores', cores)}"] if cores is not None else []
     args += [f"--profile={as_path('profile', profile)}"] if profile else []
     command = workflow_command([*args, f"--configfile={file.absolute()}"])
@@ -138,5 +140,6 @@ def run(
             snakemake.communicate()
             raise
     if snakemake.returncode:
-        raise UserError(f"The study {file} failed. Snakemake ended with:\n{''.join(last)}")
+        causes = re.split("^Error: ", "".join(last), flags=re.MULTILINE)  # a run ends on these
+        raise UserError(f"The study {file} failed. Snakemake ended with:\n{causes[-1]}")
     return StudyResults(home / "results" / str(read_yaml(file).get("name", file.stem)))

@@ -15,6 +15,7 @@ from lexprobe.api.data import source_of
 from lexprobe.data.norms.columns import WORD_NAMES
 from lexprobe.data.sheets.table import key
 from lexprobe.runtime.errors import UserError
+from lexprobe.runtime.progress import log
 from lexprobe.runtime.scratch import scratch_folder
 
 if TYPE_CHECKING:  # a name or a path is spared the import
@@ -54,13 +55,23 @@ def _with_index(table: pd.DataFrame | pd.Series[Any], kind: str) -> pd.DataFrame
         frame = frame.set_axis([" ".join(map(str, one)).strip() for one in frame.columns], axis=1)
     is_numbered = frame.index.name is None and pd.api.types.is_integer_dtype(frame.index)
     if not is_numbered and frame.index.name not in frame.columns:
-        if kind == "ratings" and frame.index.names == [None] and not _word_columns(frame):
+        if kind == "ratings" and _index_needs_the_name_word(frame):
             frame = frame.rename_axis("word")
         frame = frame.reset_index(allow_duplicates=True)
+    if flags := [str(name) for name, dtype in frame.dtypes.items() if dtype.kind == "b"]:
+        log.warning("True and False are no numbers. To use %s, call `astype(int)`.", flags)
     for position in _word_columns(frame)[:1] if kind == "ratings" else []:
         words = frame.iloc[:, position].astype(object)
         as_words("the DataFrame", words.where(words.notna(), ""))  # the reader names empty cells
     return frame
+
+
+def _index_needs_the_name_word(frame: pd.DataFrame) -> bool:
+    """It has none, or the reader would take the words from a column such as `lemma`."""
+    if frame.index.nlevels > 1 or "word" in (key(str(name)) for name in frame.columns):
+        return False
+    has_rival = bool(_word_columns(frame))
+    return frame.index.dtype.kind == "O" if has_rival else frame.index.name is None
 
 
 def _word_columns(frame: pd.DataFrame) -> list[int]:

@@ -31,11 +31,13 @@ _NUMBERS = ["score", "baseline", "low", "high", "effect", "p"]
 @dataclass(frozen=True, eq=False, repr=False)
 class CoherenceResult(Result):
     texts: list[Coherence]
+    index: Any = None
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """A row for each text, by `file` and `number`: its `score`, and that of shuffled order."""
-        return _frame(map(asdict, self.texts)).set_index(["file", "number"])
+        """Each text's `score`, and that of shuffled order, by file, or by a Series' index."""
+        frame = _frame(map(asdict, self.texts)).set_index(["file", "number"])
+        return frame if self.index is None else frame.set_axis(self.index)
 
     def plot(self) -> Figure:
         """Each text's coherence, beside the range of its shuffled orders."""
@@ -87,7 +89,11 @@ def coherence(
         )
     if all(result.n_sentences < 2 for result in results):
         log.warning("No text has two sentences. If each line is one, set lines_end_sentences=true.")
-    return CoherenceResult([replace(one, file="texts") for one in results] if is_list else results)
+    if not is_list:
+        return CoherenceResult(results)
+    is_labelled = hasattr(texts, "iloc") and test.unit == "document"
+    index = getattr(texts, "index", None) if is_labelled else None
+    return CoherenceResult([replace(one, file="texts") for one in results], index)
 
 
 def _refuse_wordless(texts: list[Any]) -> None:

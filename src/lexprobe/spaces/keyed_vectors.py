@@ -38,8 +38,8 @@ def unpickle_gensim(path: Path, wanted: Collection[str] | None) -> Space:
         model = SaveLoad.load(str(path.resolve()), mmap=mapped)
     except Exception as error:  # a pickle can raise anything
         raise UserError(
-            f"gensim cannot load {path} ({error}). Keep its .npy files beside it, or save the "
-            "vectors with save_word2vec_format in the gensim that made them."
+            f"gensim cannot load {path} ({error}). It must be a model that gensim saved, with its "
+            ".npy files beside it. Otherwise write the vectors out with the program that made them."
         ) from error
     keyed = getattr(model, "wv", model)
     if not isinstance(keyed, KeyedVectors):

@@ -117,6 +117,13 @@ def named_columns(
         if part.name not in columns and (column := part.column_in(table, [*columns.values()])):
             table.refuse_twins(table.named(column.name))
             columns[part.name] = column
+            is_score = part.number and not part.optional and settings.dataset is None
+            if is_score and (other := part.column_in(table, [*columns.values()])):
+                raise UserError(
+                    f"{table.path}: both '{column.name}' and '{other.name}' may hold the "
+                    f"`{part.name}`. Choose one, as in "
+                    f"{hint('columns', settings.columns | {part.name: column.name})}."
+                )
     return columns
 
 

@@ -20,7 +20,9 @@ def kind_of_file(path: Path, settings: BenchmarkSettings) -> str:
         return "analogy"
     every_part = [part for parts in PARTS.values() for part in parts]
     table = as_table(sheet, settings, names_of(every_part, settings))
-    if kind := _by_names(table, settings) or _by_shape(table):
+    kind = _by_names(table, settings) or _by_shape(table)
+    # Primes and targets with a rating of their similarity can be scored either way.
+    if kind and not (kind == "priming" and PARTS["similarity"][-1].column_in(table)):
         return kind
     raise UserError(
         f"{path}: its columns do not tell which kind of benchmark it is. They are {listed(table)}. "

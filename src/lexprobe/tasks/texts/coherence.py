@@ -129,7 +129,7 @@ def _weights(space: Space, settings: CoherenceSettings) -> Floats:
     if settings.weights == "frequency":
         if (shares := frequencies(space)) is not None:
             return frequency_weights(shares)
-        log.info("The vectors are in alphabetical order and have no counts: all words weigh alike.")
+        log.info("The vectors have no counts and no order of frequency: all words weigh alike.")
     return np.ones(len(space.words))
 
 

@@ -16,10 +16,12 @@ _ALPHABETICAL = 0.9  # the share of neighbours in order; in a list by frequency 
 def frequencies(space: Space) -> Floats | None:
     """Each word's share of the corpus: from its count, or else from its row by Zipf's law.
 
-    None for a file in alphabetical order, whose rows tell nothing.
+    None if the rows tell nothing: in a DataFrame, a dict, or a file in alphabetical order.
     """
     if space.counts is not None:
         return np.asarray(space.counts / space.counts.sum())
+    if not space.meta.get("is_ranked", True):
+        return None
     # The first rows alone, since rare words of equal count are often listed alphabetically.
     pairs = list(pairwise(word.casefold() for word in space.words[:1000]))
     if sum(first <= second for first, second in pairs) >= _ALPHABETICAL * len(pairs):
