@@ -223,6 +223,6 @@ def test_a_combined_space_gives_each_part_the_entry_that_it_gets_alone(tmp_path)
         Space(words, np.eye(len(words), dtype="f4")).save(tmp_path / name)
     settings = VectorsSettings(combine=tuple(parts), words="all")
     folders = [tmp_path / name for name in parts]
-    both = build_pretrained(settings, None, tmp_path / "both", parts=folders, threads=1)
+    both = build_pretrained(settings, [], tmp_path / "both", parts=folders, threads=1)
     found = {word: both.vectors[both.rows[word]].tolist() for word in both.words}
     assert found == {"essen": [1, 0, 0, 0, 1], "Essen": [0, 1, 0, 0, 1], "Brot": [0, 0, 1, 1, 0]}

@@ -212,9 +212,9 @@ def test_other_bytes_from_the_same_job_are_followed_by_all_that_reads_them(folde
     (tmp_path / "sitecustomize.py").write_text(
         "import sys\n"
         "if sys.argv[0].endswith('train.py'):\n"
-        "    from lexprobe.spaces import space\n"
-        "    save = space.save_array\n"
-        "    space.save_array = lambda file, array: save(file, array * 2)\n"
+        "    from lexprobe.spaces import matrices\n"
+        "    save = matrices.save_array\n"
+        "    matrices.save_array = lambda file, array: save(file, array * 2)\n"
     )
     env = {"PYTHONPATH": f"{tmp_path}{os.pathsep}{REPOSITORY / 'src'}"}
     before = spaces(folder)["spaces/b/ppmi/vectors.npy"]
