@@ -75,7 +75,9 @@ rule summary:
         jobs.summary,
     output:
         [
-            report(file, caption=str(OWN_CAPTIONS / "table3.rst"), category="{ratings}")
+            report(
+                file, caption=str(OWN_CAPTIONS / "table3.rst"), category="{ratings}"
+            )
             for file in jobs.table3
         ],
     conda:
@@ -90,7 +92,9 @@ rule figures:
         jobs.figures,
     output:
         [
-            report(file, caption=str(OWN_CAPTIONS / f"{name}.rst"), category="{ratings}")
+            report(
+                file, caption=str(OWN_CAPTIONS / f"{name}.rst"), category="{ratings}"
+            )
             for name, file in jobs.pictures.items()
         ],
         jobs.print_copies,

@@ -19,7 +19,7 @@ from lexprobe.runtime.files import stored_names
 from lexprobe.runtime.progress import log
 from lexprobe.spaces.files.array_words import is_array, words_beside
 from lexprobe.spaces.files.collect import MAX_WORD_BYTES, Collector, shown
-from lexprobe.spaces.files.vector_tables import Line, Table, find_table
+from lexprobe.spaces.files.vector_tables import Line, VectorTable, find_table
 from lexprobe.spaces.space import Space
 
 BLOCK_BYTES = 1 << 22
@@ -194,7 +194,9 @@ def _width(path: Path, lines: list[Line]) -> int:
     return Counter(counts).most_common(1)[0][0]
 
 
-def _parse(rows: Collector, lines: list[Line], table: Table | None) -> tuple[list[str], Float32s]:
+def _parse(
+    rows: Collector, lines: list[Line], table: VectorTable | None
+) -> tuple[list[str], Float32s]:
     """All lines in one call, or one by one if any has a phrase or a fault."""
     pairs = [table.split(text) if table else text.split(None, 1) for _, text in lines]
     try:
@@ -210,7 +212,7 @@ def _parse(rows: Collector, lines: list[Line], table: Table | None) -> tuple[lis
     return [word for word, _ in parsed], vectors
 
 
-def _fields(text: bytes, dim: int, table: Table | None) -> list[bytes]:
+def _fields(text: bytes, dim: int, table: VectorTable | None) -> list[bytes]:
     """The word, and then each of its values."""
     if table:
         word, values = table.split(text)
@@ -220,7 +222,7 @@ def _fields(text: bytes, dim: int, table: Table | None) -> list[bytes]:
 
 
 def _parse_line(
-    rows: Collector, line: Line, table: Table | None, hint: str = ""
+    rows: Collector, line: Line, table: VectorTable | None, hint: str = ""
 ) -> tuple[str, Float32s]:
     number, text = line
     word, *fields = _fields(text, rows.dim, table)

@@ -30,7 +30,7 @@ _NAME_FOR_WORDS = re.compile(rb"(word|term|token|lemma|name|label|index)s?|0|", 
 
 
 @dataclass(frozen=True)
-class Table:
+class VectorTable:
     """`row` matches a line and has the groups `word` and `values`."""
 
     dim: int
@@ -62,7 +62,7 @@ class Table:
         )
 
 
-def find_table(path: Path, lines: list[Line]) -> Table | None:
+def find_table(path: Path, lines: list[Line]) -> VectorTable | None:
     """The layout of a file that starts with these lines, or None if it is GloVe's."""
     texts = [text for _, text in lines if text.strip(_PADDING)]
     if not texts:
@@ -92,7 +92,7 @@ def find_table(path: Path, lines: list[Line]) -> Table | None:
     _check_columns(path, columns, names if has_header else [b""] * width, word, values)
     header = texts[0].rstrip(_PADDING) if has_header else None
     row = _row_pattern(separator, word, values)
-    return Table(len(values), header, separator, row, has_commas)
+    return VectorTable(len(values), header, separator, row, has_commas)
 
 
 def _cell_pattern(separator: bytes) -> tuple[bytes, bytes]:
