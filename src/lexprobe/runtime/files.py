@@ -27,7 +27,7 @@ def staged(target: Path) -> Iterator[Path]:
     with scratch_folder(target.parent) as holder:
         draft = holder / target.name
         yield draft
-        _flush_for(target, [*draft.rglob("*"), draft])
+        flush_for(target, [*draft.rglob("*"), draft])
         if draft.is_dir() and target.is_dir():
             for path in target.rglob("*"):
                 if not (draft / path.relative_to(target)).exists():
@@ -36,7 +36,7 @@ def staged(target: Path) -> Iterator[Path]:
         draft.replace(target)
 
 
-def _flush_for(target: Path, paths: Iterable[Path]) -> None:
+def flush_for(target: Path, paths: Iterable[Path]) -> None:
     if not is_scratch(target):  # which nothing reads after a power cut
         flush(path for path in paths if not path.is_symlink())
 
@@ -85,7 +85,7 @@ def stored_folder(target: Path, kind: str, version: int, meta: Mapping[str, Any]
 
 
 def _move_in(draft: Path, target: Path, names: list[str]) -> None:
-    _flush_for(target, draft.iterdir())
+    flush_for(target, draft.iterdir())
     earlier = stored_names(target)
     write_json(target / MOVING, {_RECORDS: sorted({*earlier, *names})})
     (target / META).unlink(missing_ok=True)
@@ -93,7 +93,7 @@ def _move_in(draft: Path, target: Path, names: list[str]) -> None:
         (target / name).unlink()
     for name in names:
         (draft / name).replace(target / name)
-    _flush_for(target, [target])
+    flush_for(target, [target])
     (draft / META).replace(target / META)
     (target / MOVING).unlink()
 

@@ -11,12 +11,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexprobe.runtime.errors import UserError
-from lexprobe.runtime.files import staged
+from lexprobe.runtime.files import flush_for
 from lexprobe.runtime.integrity import checksum
 from lexprobe.runtime.locks import hold_lock
 from lexprobe.runtime.memo import fingerprint
 from lexprobe.runtime.progress import log
-from lexprobe.runtime.scratch import sweep_below
+from lexprobe.runtime.scratch import scratch_folder, sweep_below
 
 _RUN = re.compile(r"run-[0-9a-f]{16}(\.[0-9a-f]{8})?")
 
@@ -29,9 +29,13 @@ def run_name(origin: object) -> str:
 @contextmanager
 def keeping(folder: Path, origin: object) -> Iterator[Path]:
     """Yield a path to write a file at. On success it is kept, with its checksum in its name."""
-    with staged(file := folder / run_name(origin)) as draft:
-        yield draft
-    _remove_runs(folder, but=file.rename(file.with_suffix(f".{checksum(file)}")))
+    folder.mkdir(parents=True, exist_ok=True)
+    with scratch_folder(folder) as holder:
+        yield (draft := holder / "draft")
+        file = folder / f"{run_name(origin)}.{checksum(draft)}"
+        flush_for(file, [draft])
+        draft.replace(file)  # in one move, so that a kill cannot leave it under another name
+    _remove_runs(folder, but=file)
 
 
 def find_kept(folder: Path, origin: object) -> Path | None:
