@@ -43,14 +43,14 @@ def test_a_full_disk_is_named_and_spares_the_earlier_result(lexprobe, planted, c
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("moment", ["ids.npy", run_name("epochs"), "out/vectors.npy"])
+@pytest.mark.parametrize("moment", ["/ids", run_name("epochs"), "out/vectors"])
 def test_train_goes_on_after_a_kill_and_clears_up(lexprobe, planted, moment):
     program = f"""
 import os
 from lexprobe.cli import main
 def replace(source, target, replace=os.replace):
     replace(source, target)
-    if str(target).endswith({moment!r}):
+    if os.path.splitext(target)[0].endswith({moment!r}):
         os.kill(os.getpid(), 9)
 os.replace = replace
 main()
